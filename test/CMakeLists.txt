@@ -1,0 +1,7 @@
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+
+find_program(PTXFOLD_LIT lit HINTS "${LLVM_TOOLS_BINARY_DIR}")
+add_custom_target(check
+  COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}"
+  COMMAND "${PTXFOLD_LIT}" -sv --show-unsupported "${CMAKE_CURRENT_BINARY_DIR}"
+  USES_TERMINAL VERBATIM)

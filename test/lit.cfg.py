@@ -1,0 +1,41 @@
+"""lit's configuration. In a RUN line, llc, opt and clang are PTXFold's."""
+
+# ruff: noqa: F821
+import os
+import shlex
+
+import lit.formats
+
+config.name = "PTXFold"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".ll", ".cu", ".cl", ".c", ".ptx", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.join(config.source_dir, "test")
+config.test_exec_root = os.path.join(config.build_dir, "test")
+
+path = [os.path.join(config.build_dir, "bin"), config.llvm_bin]
+if config.cuda_path:
+    config.available_features.add("cuda")
+    path.append(os.path.join(config.cuda_path, "bin"))
+    config.environment["PTXFOLD_PTXAS"] = os.path.join(path[-1], "ptxas")
+if config.ptxas32:
+    config.environment["PTXFOLD_PTXAS32"] = config.ptxas32
+if config.cuda_path and config.cutlass_include:
+    config.available_features.add("cutlass")
+config.environment["PATH"] = os.pathsep.join([*path, config.environment["PATH"]])
+
+
+def substitute(name, *words):
+    config.substitutions.append((name, shlex.join(words)))
+
+
+for tool in ["llc", "opt", "clang"]:
+    substitute(f"%stock-{tool}", os.path.join(config.llvm_bin, tool))
+substitute("%llc", "llc", "-verify-machineinstrs")
+substitute("%plugin", os.path.join(config.build_dir, "lib", "libPTXFold.so"))
+substitute("%assemble", os.path.join(config.test_source_root, "Inputs", "assemble"))
+substitute(
+    "%cuda-flags", f"--cuda-path={config.cuda_path}", "-Wno-unknown-cuda-version"
+)
+substitute("%cutlass-include", config.cutlass_include)
+substitute("%root", config.source_dir)
