@@ -1,0 +1,59 @@
+//===- AddressSpaces.h - PTX state spaces ---------------------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The numbers are LLVM's (NVPTXAddrSpace.h); this adds what PTX says of each.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_SUPPORT_ADDRESSSPACES_H
+#define PTXFOLD_SUPPORT_ADDRESSSPACES_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
+
+namespace llvm::ptxfold {
+
+namespace Space {
+constexpr unsigned Generic = NVPTXAS::ADDRESS_SPACE_GENERIC;
+constexpr unsigned Global = NVPTXAS::ADDRESS_SPACE_GLOBAL;
+constexpr unsigned Shared = NVPTXAS::ADDRESS_SPACE_SHARED;
+constexpr unsigned Const = NVPTXAS::ADDRESS_SPACE_CONST;
+constexpr unsigned Local = NVPTXAS::ADDRESS_SPACE_LOCAL;
+constexpr unsigned Tensor = NVPTXAS::ADDRESS_SPACE_TENSOR;
+constexpr unsigned SharedCluster = NVPTXAS::ADDRESS_SPACE_SHARED_CLUSTER;
+constexpr unsigned Param = NVPTXAS::ADDRESS_SPACE_PARAM;
+} // namespace Space
+
+/// The qualifier that names \p AS in an instruction or a declaration, such as
+/// ".global". Empty for the generic space, and for numbers that name no space.
+inline StringRef spaceQualifier(unsigned AS) {
+  switch (AS) {
+  case Space::Global:
+    return ".global";
+  case Space::Shared:
+    return ".shared";
+  case Space::Const:
+    return ".const";
+  case Space::Local:
+    return ".local";
+  case Space::SharedCluster:
+    return ".shared::cluster";
+  case Space::Param:
+    return ".param";
+  default:
+    return "";
+  }
+}
+
+/// Whether an access to \p AS reads only the low 32 bits of its address,
+/// however wide the data layout makes the pointer.
+inline bool hasNarrowAddresses(unsigned AS) {
+  return AS != Space::Global && !spaceQualifier(AS).empty();
+}
+
+} // namespace llvm::ptxfold
+
+#endif // PTXFOLD_SUPPORT_ADDRESSSPACES_H
