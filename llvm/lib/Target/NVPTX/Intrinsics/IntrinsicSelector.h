@@ -1,0 +1,36 @@
+//===- IntrinsicSelector.h - NVVM intrinsics in the DAG -------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The three steps of an intrinsic through a SelectionDAG: it gets its memory
+// operand, loses its illegal types, and becomes a machine instruction. All take
+// it that whyUnavailable had no objection to the call.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_INTRINSICS_INTRINSICSELECTOR_H
+#define PTXFOLD_INTRINSICS_INTRINSICSELECTOR_H
+
+#include "llvm/CodeGen/TargetLowering.h"
+
+namespace llvm::ptxfold {
+
+/// For TargetLowering::getTgtMemIntrinsic.
+bool describeIntrinsicAccess(TargetLowering::IntrinsicInfo &Info,
+                             const CallBase &Call);
+
+/// For TargetLowering::PerformDAGCombine, on INTRINSIC_WO_CHAIN,
+/// INTRINSIC_W_CHAIN and INTRINSIC_VOID. Returns what replaces \p N, or
+/// nothing. The first round of combining leaves no intrinsic with an illegal
+/// type, so none needs an operation action.
+SDValue combineIntrinsic(SDNode *N, SelectionDAG &DAG);
+
+/// The instruction for \p N, with the same results. Null if \p N is not an NVVM
+/// intrinsic.
+MachineSDNode *selectIntrinsic(SelectionDAG &DAG, SDNode *N);
+
+} // namespace llvm::ptxfold
+
+#endif // PTXFOLD_INTRINSICS_INTRINSICSELECTOR_H
