@@ -2,3 +2,4 @@ add_library(PTXFold SHARED)
 target_link_options(PTXFold PRIVATE LINKER:-z,defs)
 
 ptxfold_component(Plugin PassPlugin.cpp)
+add_subdirectory(Intrinsics)

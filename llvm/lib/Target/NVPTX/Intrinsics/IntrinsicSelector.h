@@ -13,6 +13,7 @@
 #ifndef PTXFOLD_INTRINSICS_INTRINSICSELECTOR_H
 #define PTXFOLD_INTRINSICS_INTRINSICSELECTOR_H
 
+#include "Support/Chip.h"
 #include "llvm/CodeGen/TargetLowering.h"
 
 namespace llvm::ptxfold {
@@ -29,7 +30,8 @@ SDValue combineIntrinsic(SDNode *N, SelectionDAG &DAG);
 
 /// The instruction for \p N, with the same results. Null if \p N is not an NVVM
 /// intrinsic.
-MachineSDNode *selectIntrinsic(SelectionDAG &DAG, SDNode *N);
+MachineSDNode *selectIntrinsic(SelectionDAG &DAG, SDNode *N,
+                               const Chip &Target);
 
 } // namespace llvm::ptxfold
 

@@ -43,6 +43,10 @@ const IntrinsicRow *lookupIntrinsic(Intrinsic::ID ID);
 /// to anything but an NVVM intrinsic.
 SmallVector<unsigned, 3> addressArguments(const CallBase &Call);
 
+/// Whether the instruction for \p ID depends on the space of its first
+/// argument.
+bool isOverloadedOnSpace(Intrinsic::ID ID);
+
 /// Why \p Call cannot be compiled for \p Target, as a phrase to follow the
 /// intrinsic's name: "needs sm_80 and PTX 7.0". Nothing if selection will
 /// succeed, or if the callee is not an NVVM intrinsic.

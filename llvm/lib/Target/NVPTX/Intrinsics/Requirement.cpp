@@ -1,0 +1,95 @@
+//===- Requirement.cpp - Which chips have an instruction ------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Reads the requirements of the intrinsic table, and explains unmet ones.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Intrinsics/Requirement.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace llvm::ptxfold;
+
+/// The least chip that a term admits.
+static Chip parseTerm(StringRef Term) {
+  Chip Least;
+  unsigned Major = 0, Minor = 0;
+  Term.consume_front("sm_");
+  Term.consumeInteger(10, Least.SM);
+  if (Term.consume_front("a"))
+    Least.Suffix = Chip::Architecture;
+  else if (Term.consume_front("f"))
+    Least.Suffix = Chip::Family;
+  if (Term.consume_front("/")) {
+    Term.consumeInteger(10, Major);
+    Term.consume_front(".");
+    Term.consumeInteger(10, Minor);
+  }
+  assert(Least.SM && Term.empty() && "malformed requirement");
+  Least.PTX = Major * 10 + Minor;
+  return Least;
+}
+
+/// Chips of one major version are a family, but for sm_101, which is sm_110.
+static unsigned familyOf(unsigned SM) { return SM == 101 ? 11 : SM / 10; }
+
+static bool admitsHardware(const Chip &Least, const Chip &Target) {
+  if (Target.SM < Least.SM || Target.Suffix < Least.Suffix)
+    return false;
+  if (Least.Suffix == Chip::Architecture)
+    return Target.SM == Least.SM;
+  return Least.Suffix == Chip::Portable ||
+         familyOf(Target.SM) == familyOf(Least.SM);
+}
+
+static std::string versionName(unsigned PTX) {
+  return formatv("PTX {0}.{1}", PTX / 10, PTX % 10);
+}
+
+static std::string describe(const Chip &Least) {
+  std::string Name = "sm_" + utostr(Least.SM);
+  if (Least.Suffix != Chip::Portable)
+    Name += Least.Suffix == Chip::Family ? 'f' : 'a';
+  if (!Least.PTX)
+    return Name;
+  constexpr unsigned OldestChip = 20;
+  if (Least.SM == OldestChip)
+    return versionName(Least.PTX);
+  return Name + " and " + versionName(Least.PTX);
+}
+
+std::optional<std::string> ptxfold::whyNotMet(StringRef Requirement,
+                                              const Chip &Target) {
+  SmallVector<StringRef, 8> Terms;
+  Requirement.split(Terms, ' ', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
+
+  SmallVector<Chip, 8> Admitted;
+  for (StringRef Term : Terms) {
+    bool Withdrawn = Term.consume_front("!");
+    Chip Least = parseTerm(Term);
+    if (!Withdrawn)
+      Admitted.push_back(Least);
+    else if (Target.has(Least.SM, Least.PTX))
+      return "was withdrawn as of " + describe(Least);
+  }
+  if (Admitted.empty())
+    return std::nullopt;
+
+  // Where only the PTX version is at fault, name the nearest that would do.
+  const Chip *Nearest = nullptr;
+  for (const Chip &Least : Admitted)
+    if (admitsHardware(Least, Target) && (!Nearest || Least.PTX < Nearest->PTX))
+      Nearest = &Least;
+  if (!Nearest)
+    return "needs " + join(map_range(Admitted, describe), ", or ");
+  if (Target.PTX < Nearest->PTX)
+    return "needs " + describe(*Nearest);
+  return std::nullopt;
+}
