@@ -1,0 +1,134 @@
+//===- Explanation.cpp - A kernel's source and remarks --------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Reads the .file and .loc directives of PTX, and optimisation records.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Explanation.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Remarks/Remark.h"
+#include "llvm/Remarks/RemarkParser.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace ptxfold::compare {
+
+void Explanation::merge(const Explanation &Other) {
+  for (const auto &[File, Numbers] : Other.Lines)
+    Lines[File].insert(Numbers.begin(), Numbers.end());
+  for (const auto &[Said, Count] : Other.Remarks)
+    Remarks[Said] += Count;
+}
+
+/// One spelling for a file, whichever way the compiler named it.
+static std::string canonicalPath(StringRef Path) {
+  SmallString<128> Real;
+  return sys::fs::real_path(Path, Real) ? Path.str() : Real.str().str();
+}
+
+/// Takes the next string literal from Text, undoing the assembler's escapes.
+static std::string consumeString(StringRef &Text) {
+  std::string Value;
+  Text = Text.split('"').second;
+  while (!Text.empty() && !Text.consume_front("\"")) {
+    unsigned Byte;
+    if (Text.consume_front("\\") && !Text.take_front(3).getAsInteger(8, Byte)) {
+      Value += char(Byte);
+      Text = Text.substr(3);
+    } else {
+      Value += Text.take_front();
+      Text = Text.substr(1);
+    }
+  }
+  return Value;
+}
+
+/// Reads `.file 1 "folder/name"` and `.file 1 "folder" "name"`.
+static StringMap<std::string> readFileTable(StringRef PTX) {
+  StringMap<std::string> Files;
+  for (StringRef Line : split(PTX, '\n')) {
+    auto [Directive, Rest] = getToken(Line);
+    if (Directive != ".file")
+      continue;
+    StringRef Number = getToken(Rest).first;
+    SmallString<128> Path(consumeString(Rest));
+    sys::path::append(Path, consumeString(Rest));
+    Files[Number] = canonicalPath(Path.str().rtrim('/'));
+  }
+  return Files;
+}
+
+/// The symbol that a line such as `.visible .func (.param .b32 r) f(` names.
+static StringRef findDeclaredFunction(StringRef Line) {
+  StringRef Rest = Line.split(".entry ").second;
+  if (Rest.empty())
+    Rest = Line.split(".func ").second.ltrim();
+  if (Rest.starts_with("("))
+    Rest = Rest.split(')').second;
+  return getToken(Rest, " \t(").first;
+}
+
+static void readLineTables(StringRef PTX, StringMap<Explanation> &Functions) {
+  StringMap<std::string> Files = readFileTable(PTX);
+  StringRef Symbol, HomeFile;
+  for (StringRef Line : split(PTX, '\n')) {
+    if (StringRef Declared = findDeclaredFunction(Line); !Declared.empty()) {
+      Symbol = Declared;
+      HomeFile = {};
+    }
+    auto [Directive, Rest] = getToken(Line);
+    if (Directive != ".loc")
+      continue;
+    auto [File, Position] = getToken(Rest);
+    // A function's first location is its own definition.
+    if (HomeFile.empty())
+      HomeFile = File;
+    unsigned Number;
+    if (Files[File] == Files[HomeFile] &&
+        to_integer(getToken(Position).first, Number) && Number != 0)
+      Functions[Symbol].Lines[Files[File]].insert(Number);
+  }
+}
+
+static void addRemark(const remarks::Remark &Saved, Explanation &Function) {
+  Remark Said;
+  Said.Name = Saved.RemarkName.str();
+  Said.Message = Saved.getArgsAsMsg();
+  Said.Missed = Saved.RemarkType != remarks::Type::Passed;
+  if (Saved.Loc && Saved.Loc->SourceLine != 0) {
+    Said.File = canonicalPath(Saved.Loc->SourceFilePath);
+    Said.Line = Saved.Loc->SourceLine;
+    Function.Lines[Said.File].insert(Said.Line);
+  }
+  ++Function.Remarks[Said];
+}
+
+Expected<StringMap<Explanation>> explain(StringRef PTX, StringRef Record) {
+  StringMap<Explanation> Functions;
+  readLineTables(PTX, Functions);
+  if (Record.empty())
+    return Functions;
+
+  auto Parser = remarks::createRemarkParser(remarks::Format::YAML, Record);
+  if (!Parser)
+    return Parser.takeError();
+  while (true) {
+    Expected<std::unique_ptr<remarks::Remark>> Next = (*Parser)->next();
+    if (Next) {
+      addRemark(**Next, Functions[(*Next)->FunctionName]);
+      continue;
+    }
+    if (Error Failure = handleErrors(Next.takeError(),
+                                     [](const remarks::EndOfFileError &) {}))
+      return std::move(Failure);
+    return Functions;
+  }
+}
+
+} // namespace ptxfold::compare

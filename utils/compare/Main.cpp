@@ -1,0 +1,359 @@
+//===- Main.cpp - ptxfold-compare -----------------------------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Reads the command line, finds the inputs and the tools, and writes the
+// reports.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Reports.h"
+#include "Summary.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace ptxfold::compare;
+
+static cl::OptionCategory Compiling("What to compare");
+static cl::list<std::string>
+    InputPaths(cl::Positional, cl::cat(Compiling),
+               cl::desc("FILE-OR-FOLDER... [-- compiler flags]"));
+static cl::opt<std::string> Arch("arch", cl::init("sm_90"), cl::cat(Compiling),
+                                 cl::value_desc("sm_NN"),
+                                 cl::desc("The GPU (default: sm_90)"));
+static cl::opt<bool>
+    SameIR("same-ir", cl::cat(Compiling),
+           cl::desc("Give both back ends stock clang's IR of a .cu file"));
+static cl::opt<bool> NoNvcc("no-nvcc", cl::cat(Compiling),
+                            cl::desc("Leave nvcc out"));
+static cl::list<std::string>
+    ForkFlags("Xfork", cl::cat(Compiling), cl::value_desc("flag"),
+              cl::desc("Pass an llc flag to PTXFold alone"));
+static cl::list<std::string> NvccFlags("Xnvcc", cl::cat(Compiling),
+                                       cl::value_desc("flag"),
+                                       cl::desc("Pass a flag to nvcc"));
+static cl::list<std::string> PtxasFlags("Xptxas", cl::cat(Compiling),
+                                        cl::value_desc("flag"),
+                                        cl::desc("Pass a flag to ptxas"));
+
+static cl::OptionCategory Reporting("What to report");
+static cl::opt<bool> JSON("json", cl::cat(Reporting),
+                          cl::desc("Print JSON instead of tables"));
+static cl::opt<std::string>
+    HTMLPath("html", cl::cat(Reporting), cl::value_desc("file"),
+             cl::desc("Write a page with a chart, sources and listings"));
+static cl::opt<bool> SummaryOnly("summary", cl::cat(Reporting),
+                                 cl::desc("Print only the means and losses"));
+static cl::opt<bool> Remarks("remarks", cl::cat(Reporting),
+                             cl::desc("Show what was folded, and why not"));
+static cl::opt<std::string>
+    ListingPattern("sass", cl::cat(Reporting), cl::value_desc("text"),
+                   cl::desc("List the kernels whose names contain this"));
+static cl::opt<bool>
+    FailOnRegression("fail-on-regression", cl::cat(Reporting),
+                     cl::desc("Exit with 2 if a kernel loses against stock"));
+static cl::opt<cl::boolOrDefault>
+    Progress("progress", cl::cat(Reporting),
+             cl::desc("Show progress (default: on a terminal)"));
+
+static cl::OptionCategory Running("Where and how to run the tools");
+static cl::opt<unsigned>
+    Jobs("jobs", cl::cat(Running), cl::value_desc("N"),
+         cl::desc("Compilations at once (default: one for each core)"));
+static cl::alias JobsAlias("j", cl::aliasopt(Jobs), cl::Prefix);
+static cl::opt<std::string>
+    CacheFolder("cache", cl::cat(Running), cl::value_desc("folder"),
+                cl::desc("Keep machine code here, for PTX that is unchanged"));
+static cl::opt<std::string>
+    CUDAPath("cuda-path", cl::cat(Running), cl::value_desc("folder"),
+             cl::desc("The CUDA toolkit, with ptxas and nvdisasm in bin"));
+static cl::opt<std::string> ForkLLC("fork-llc", cl::cat(Running),
+                                    cl::value_desc("program"),
+                                    cl::desc("Use this as PTXFold's llc"));
+static cl::opt<std::string>
+    ForkClang("fork-clang", cl::cat(Running), cl::value_desc("program"),
+              cl::desc("Use this as PTXFold's clang++"));
+static cl::opt<std::string> StockLLC("stock-llc", cl::cat(Running),
+                                     cl::value_desc("program"),
+                                     cl::desc("Use this as the stock llc"));
+static cl::opt<std::string>
+    StockClang("stock-clang", cl::cat(Running), cl::value_desc("program"),
+               cl::desc("Use this as the stock clang++"));
+
+static constexpr char Overview[] =
+    "compiles .cu, .ll and .bc files with stock LLVM, PTXFold and nvcc,\n"
+    "and compares the machine code that one ptxas makes of each.\n\n"
+    "Flags after -- go to clang for CUDA and to llc for IR; nvcc gets -I, -D,\n"
+    "-U, -std, -include and -isystem.\n";
+
+static bool isInput(StringRef Path) {
+  return is_contained({".cu", ".ll", ".bc"}, sys::path::extension(Path));
+}
+
+static std::vector<std::string> listFolder(const std::string &Folder) {
+  std::vector<std::string> Files;
+  std::error_code Failure;
+  for (sys::fs::recursive_directory_iterator
+           Entry(Folder, Failure, /*follow_symlinks=*/false),
+       End;
+       !Failure && Entry != End; Entry.increment(Failure))
+    if (isInput(Entry->path()) && sys::fs::is_regular_file(Entry->path()))
+      Files.push_back(Entry->path());
+  if (Failure)
+    fail("cannot read the folder '" + Folder + "': " + Failure.message());
+  if (Files.empty())
+    fail("no .cu, .ll or .bc file in '" + Folder +
+         "'; name a folder with some");
+  sort(Files);
+  return Files;
+}
+
+static std::vector<std::string> findInputs() {
+  if (InputPaths.empty())
+    fail("no input; name .cu, .ll or .bc files, or folders of them");
+  SetVector<std::string, std::vector<std::string>, std::set<std::string>> Files;
+  for (const std::string &Path : InputPaths) {
+    if (sys::fs::is_directory(Path))
+      Files.insert_range(listFolder(Path));
+    else if (!sys::fs::exists(Path))
+      fail("'" + Path + "' does not exist; name a .cu, .ll or .bc file, or " +
+           "a folder");
+    else if (!isInput(Path))
+      fail("'" + Path + "' is of an unknown kind; name a .cu, .ll or .bc file");
+    else
+      Files.insert(Path);
+  }
+  return Files.takeVector();
+}
+
+/// The toolkit that the user named, else the one that PTXFold was built with,
+/// else the one on PATH.
+static std::string findToolkit() {
+  if (!CUDAPath.empty())
+    return CUDAPath;
+  if (std::optional<std::string> Named = sys::Process::GetEnv("CUDA_PATH"))
+    return *Named;
+  if (sys::fs::can_execute(PTXFOLD_CUDA_PATH "/bin/ptxas"))
+    return PTXFOLD_CUDA_PATH;
+  SmallString<128> Ptxas;
+  if (ErrorOr<std::string> Found = sys::findProgramByName("ptxas"))
+    if (!sys::fs::real_path(*Found, Ptxas))
+      return sys::path::parent_path(sys::path::parent_path(Ptxas)).str();
+  return "/usr/local/cuda";
+}
+
+static std::string findCUDATool(StringRef Toolkit, StringRef Name) {
+  std::string Path = (Toolkit + "/bin/" + Name).str();
+  if (!sys::fs::can_execute(Path))
+    fail("no " + Name + " in '" + Toolkit + "/bin'; install the CUDA toolkit " +
+         "and name its folder with --cuda-path");
+  return Path;
+}
+
+/// The program that Option names, or else the launcher beside this program.
+static std::string findCompiler(const cl::opt<std::string> &Option,
+                                StringRef Launcher) {
+  if (!Option.empty()) {
+    ErrorOr<std::string> Found = sys::findProgramByName(Option);
+    if (!Found || !sys::fs::can_execute(*Found))
+      fail("cannot run '" + Option + "'; give --" + Option.ArgStr +
+           " the path of a program");
+    return *Found;
+  }
+  std::string Self = sys::fs::getMainExecutable("ptxfold-compare", &Arch);
+  StringRef Folder = sys::path::parent_path(Self);
+  // Once installed, an unprefixed neighbour may be the system's own compiler.
+  for (StringRef Prefix : {"/ptxfold-", "/"})
+    if (std::string Path = (Folder + Prefix + Launcher).str();
+        sys::fs::can_execute(Path))
+      return Path;
+  fail("no ptxfold-" + Launcher + " in '" + Folder +
+       "'; build or install all of PTXFold, or name one with --" +
+       Option.ArgStr);
+}
+
+static Command llcCommand(Compiler Which, ArrayRef<std::string> Flags) {
+  Command Words = {findCompiler(Which == Fork ? ForkLLC : StockLLC, "llc"),
+                   "-mcpu=" + Arch};
+  // llc refuses a second -O.
+  if (none_of(Flags, [](StringRef Flag) { return Flag.starts_with("-O"); }))
+    Words.push_back("-O3");
+  append_range(Words, Flags);
+  if (Which == Fork)
+    append_range(Words, ForkFlags);
+  else if (StockLLC.empty())
+    Words.push_back("-ptxfold-stock");
+  return Words;
+}
+
+static Command clangCommand(Compiler Which, const std::string &Toolkit,
+                            ArrayRef<std::string> Flags) {
+  Command Words = {
+      findCompiler(Which == Fork ? ForkClang : StockClang, "clang++"),
+      "--cuda-device-only",
+      "--offload-arch=" + Arch,
+      "--cuda-path=" + Toolkit,
+      "-Wno-unknown-cuda-version",
+      "-O3"};
+  append_range(Words, Flags);
+  if (Which == Fork)
+    for (const std::string &Flag : ForkFlags)
+      append_values(Words, "-mllvm", Flag);
+  else if (StockClang.empty())
+    append_values(Words, "-mllvm", "-ptxfold-stock");
+  return Words;
+}
+
+static Command nvccCommand(const std::string &Toolkit,
+                           ArrayRef<std::string> Flags) {
+  // nvcc finds its parts relative to the path that it is called by.
+  SmallString<128> Path;
+  if (sys::fs::real_path(Toolkit + "/bin/nvcc", Path)) {
+    WithColor::warning(errs(), "ptxfold-compare")
+        << "no nvcc in '" << Toolkit
+        << "/bin'; install it, or pass --no-nvcc\n";
+    return {};
+  }
+  // clang lets device code call constexpr functions without being asked.
+  Command Words = {Path.str().str(), "-ptx", "-arch=" + Arch,
+                   "--expt-relaxed-constexpr"};
+  Regex Shared("^-([IDU]|std=)"), TakesValue("^-([IDU]|include|isystem)$");
+  bool IsValue = false;
+  for (const std::string &Flag : Flags) {
+    bool ValueFollows = !IsValue && TakesValue.match(Flag);
+    if (IsValue || ValueFollows || Shared.match(Flag))
+      Words.push_back(Flag);
+    IsValue = ValueFollows;
+  }
+  append_range(Words, NvccFlags);
+  return Words;
+}
+
+static void setUpAssembler(const std::string &Toolkit, Toolchain &Tools) {
+  std::string Ptxas = findCUDATool(Toolkit, "ptxas");
+  Tools.Nvdisasm = {findCUDATool(Toolkit, "nvdisasm"), "-c"};
+  Tools.Ptxas = {Ptxas, "-v", "-arch=" + Arch};
+  append_range(Tools.Ptxas, PtxasFlags);
+
+  Expected<std::string> Version = run({Ptxas, "--version"});
+  Expected<std::string> Help =
+      Version ? run({Ptxas, "--help"}) : Version.takeError();
+  if (!Help)
+    fail("cannot run '" + Ptxas + "': " + toString(Help.takeError()));
+  Tools.PtxasVersion = getToken(StringRef(*Version).split(", V").second).first;
+  if (!StringRef(Arch).starts_with("sm_") ||
+      !StringRef(*Help).contains("'" + Arch + "'"))
+    fail("ptxas " + Tools.PtxasVersion + " does not know '" + Arch +
+         "'; give --arch one that it does, such as sm_90");
+
+  Tools.CacheFolder = CacheFolder;
+  if (!CacheFolder.empty())
+    if (std::error_code Failure = sys::fs::create_directories(CacheFolder))
+      fail("cannot create '" + CacheFolder + "': " + Failure.message());
+}
+
+static Toolchain findTools(ArrayRef<std::string> Files,
+                           ArrayRef<std::string> Flags) {
+  bool HasCUDA = any_of(Files, isCUDA), HasIR = !all_of(Files, isCUDA);
+  if (HasCUDA && HasIR && !Flags.empty())
+    fail("flags after -- cannot suit both clang and llc; compare the CUDA and "
+         "the IR files separately");
+
+  Toolchain Tools;
+  Tools.Arch = Arch;
+  Tools.SameIR = SameIR;
+  std::string Toolkit = findToolkit();
+  setUpAssembler(Toolkit, Tools);
+  if (HasIR || SameIR) {
+    Tools.StockLLC = llcCommand(Stock, HasIR ? Flags : ArrayRef<std::string>());
+    Tools.ForkLLC = llcCommand(Fork, HasIR ? Flags : ArrayRef<std::string>());
+  }
+  if (HasCUDA) {
+    Tools.StockClang = clangCommand(Stock, Toolkit, Flags);
+    if (!SameIR)
+      Tools.ForkClang = clangCommand(Fork, Toolkit, Flags);
+    if (!NoNvcc)
+      Tools.Nvcc = nvccCommand(Toolkit, Flags);
+  }
+  return Tools;
+}
+
+/// Finds out before the long work whether the page can be written.
+static void checkPagePath() {
+  StringRef Folder = sys::path::parent_path(HTMLPath);
+  if (sys::fs::is_directory(HTMLPath) ||
+      !sys::fs::can_write(Folder.empty() ? "." : Folder))
+    fail("cannot write '" + HTMLPath +
+         "'; give --html a file in a writable folder");
+}
+
+static void report(const Comparison &Result, const Toolchain &Tools) {
+  if (JSON) {
+    printJSON(Result, Tools, outs());
+  } else if (!Result.Kernels.empty()) {
+    if (ListingPattern.getNumOccurrences())
+      printListings(Result, ListingPattern, outs());
+    if (!SummaryOnly)
+      printKernels(Result, Remarks, outs());
+    printSummary(Result, Tools, outs());
+  }
+  outs().flush();
+
+  for (const Failure &Failed : Result.Failures)
+    (Failed.Which == NVCC ? WithColor::warning(errs(), "ptxfold-compare")
+                          : WithColor::error(errs(), "ptxfold-compare"))
+        << Failed.File << " failed with " << CompilerNames[Failed.Which] << ": "
+        << Failed.Message << '\n';
+
+  if (HTMLPath.empty() || Result.Kernels.empty())
+    return;
+  if (Error Failure = writeToOutput(HTMLPath, [&](raw_ostream &OS) {
+        printHTML(Result, Tools, OS);
+        return Error::success();
+      }))
+    fail("cannot write " + toString(std::move(Failure)));
+}
+
+int main(int Argc, char **Argv) {
+  InitLLVM Init(Argc, Argv);
+  char **End = Argv + Argc;
+  char **Dashes = std::find(Argv, End, StringRef("--"));
+  std::vector<std::string> Flags(Dashes == End ? End : Dashes + 1, End);
+  cl::HideUnrelatedOptions({&Compiling, &Reporting, &Running});
+  cl::SetVersionPrinter([](raw_ostream &OS) {
+    OS << "ptxfold-compare: PTXFold " PTXFOLD_VERSION
+          ", LLVM " LLVM_VERSION_STRING "\n";
+  });
+  cl::ParseCommandLineOptions(Dashes - Argv, Argv, Overview);
+
+  std::vector<std::string> Files = findInputs();
+  Toolchain Tools = findTools(Files, Flags);
+  if (!HTMLPath.empty())
+    checkPagePath();
+  ComparisonOptions Options;
+  Options.Jobs = Jobs;
+  Options.Explain = Remarks || !HTMLPath.empty();
+  Options.ShowProgress = Progress == cl::BOU_UNSET ? errs().is_displayed()
+                                                   : Progress == cl::BOU_TRUE;
+  Comparison Result = compareFiles(Files, Tools, Options);
+  report(Result, Tools);
+
+  // Code that nvcc refuses can still be compared with stock.
+  if (any_of(Result.Failures, [](const Failure &F) { return F.Which != NVCC; }))
+    return 1;
+  if (Result.Kernels.empty())
+    fail("the inputs have no kernels; a template needs an instantiation");
+  return FailOnRegression && !findLosses(Result, Stock).empty() ? 2 : 0;
+}

@@ -1,0 +1,41 @@
+//===- Reports.h - A comparison, written out --------------------*- C++ -*-===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The forms of output: text for a terminal, JSON for scripts, and a page.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_UTILS_COMPARE_REPORTS_H
+#define PTXFOLD_UTILS_COMPARE_REPORTS_H
+
+#include "Comparison.h"
+
+namespace ptxfold::compare {
+
+/// The architecture, the assembler, and what was compared, in one line.
+std::string describeSetup(const Toolchain &Tools);
+
+/// Each kernel's counts under each compiler.
+void printKernels(const Comparison &Result, bool WithRemarks,
+                  llvm::raw_ostream &OS);
+
+/// The machine code of the kernels whose names contain Pattern.
+void printListings(const Comparison &Result, llvm::StringRef Pattern,
+                   llvm::raw_ostream &OS);
+
+/// The means and the losses.
+void printSummary(const Comparison &Result, const Toolchain &Tools,
+                  llvm::raw_ostream &OS);
+
+void printJSON(const Comparison &Result, const Toolchain &Tools,
+               llvm::raw_ostream &OS);
+
+void printHTML(const Comparison &Result, const Toolchain &Tools,
+               llvm::raw_ostream &OS);
+
+} // namespace ptxfold::compare
+
+#endif // PTXFOLD_UTILS_COMPARE_REPORTS_H

@@ -1,0 +1,62 @@
+//===- Toolchain.h - From an input to machine code --------------*- C++ -*-===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The three compilers, and the one assembler that they share.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_UTILS_COMPARE_TOOLCHAIN_H
+#define PTXFOLD_UTILS_COMPARE_TOOLCHAIN_H
+
+#include "Process.h"
+#include <array>
+#include <optional>
+
+namespace ptxfold::compare {
+
+enum Compiler { Stock, Fork, NVCC };
+inline constexpr Compiler Compilers[] = {Stock, Fork, NVCC};
+template <typename T> using PerCompiler = std::array<T, std::size(Compilers)>;
+inline constexpr PerCompiler<llvm::StringRef> CompilerNames = {
+    "stock", "PTXFold", "nvcc"};
+
+bool isCUDA(llvm::StringRef Path);
+
+struct Assembly {
+  /// What `ptxas -v` said.
+  std::string Log;
+  /// What `nvdisasm -c` printed.
+  std::string Listing;
+};
+
+/// Each command holds the flags that do not depend on the file. One that the
+/// inputs do not need is empty. Safe to use from several threads.
+struct Toolchain {
+  Command StockClang, ForkClang, StockLLC, ForkLLC, Nvcc, Ptxas, Nvdisasm;
+  std::string Arch;
+  /// As in "12.9.86".
+  std::string PtxasVersion;
+  /// Give both back ends the IR of stock clang, instead of running each clang.
+  bool SameIR = false;
+  /// Where assemblies are kept between runs; empty for nowhere.
+  std::string CacheFolder;
+
+  /// Compiles CUDA or IR to PTX. With a RecordPath, the PTX has line tables
+  /// and PTXFold's remarks are saved there.
+  llvm::Expected<std::string>
+  compile(Compiler Which, const std::string &Path,
+          const std::optional<std::string> &RecordPath = std::nullopt) const;
+
+  /// Stock clang's optimised bitcode for a CUDA file.
+  llvm::Expected<std::string> emitIR(const std::string &Path,
+                                     bool LineTables = false) const;
+
+  llvm::Expected<Assembly> assemble(llvm::StringRef PTX) const;
+};
+
+} // namespace ptxfold::compare
+
+#endif // PTXFOLD_UTILS_COMPARE_TOOLCHAIN_H
