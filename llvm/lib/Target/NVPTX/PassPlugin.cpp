@@ -9,11 +9,21 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Plugins/PassPlugin.h"
+#include "Addressing/AddressPlanner.h"
 #include "llvm/Passes/PassBuilder.h"
 
 using namespace llvm;
 
-static void registerPasses(PassBuilder &PB) {}
+static void registerPasses(PassBuilder &PB) {
+  PB.registerPipelineParsingCallback(
+      [](StringRef Name, FunctionPassManager &Passes,
+         ArrayRef<PassBuilder::PipelineElement>) {
+        if (Name != "ptxfold-addresses")
+          return false;
+        Passes.addPass(ptxfold::AddressPlannerPass());
+        return true;
+      });
+}
 
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo
 llvmGetPassPluginInfo() {

@@ -1,0 +1,39 @@
+//===- AddressPlanner.h - The address passes ------------------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The planner gives a function's memory accesses the cheapest bases that it can
+// prove right, in four steps that are kept apart:
+//
+//   Decomposer  each address as a polynomial
+//   Proofs      the facts that let arithmetic leave an extension
+//   Chooser     a base for each, priced by CostModel
+//   Rewriter    the only step that changes addresses
+//
+// It stands in for separate-const-offset-from-gep, slsr and loop-reduce.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_ADDRESSING_ADDRESSPLANNER_H
+#define PTXFOLD_ADDRESSING_ADDRESSPLANNER_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace llvm {
+class FunctionPass;
+
+namespace ptxfold {
+
+/// `opt -passes=ptxfold-addresses`.
+struct AddressPlannerPass : PassInfoMixin<AddressPlannerPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses);
+};
+
+FunctionPass *createAddressPlannerLegacyPass();
+
+} // namespace ptxfold
+} // namespace llvm
+
+#endif // PTXFOLD_ADDRESSING_ADDRESSPLANNER_H

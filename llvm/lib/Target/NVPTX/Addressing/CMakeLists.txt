@@ -1,0 +1,12 @@
+ptxfold_component(Addressing
+  Accesses.cpp
+  AddressPlanner.cpp
+  Chooser.cpp
+  CostModel.cpp
+  Decomposer.cpp
+  Polynomial.cpp
+  Proofs.cpp
+  RangeFacts.cpp
+  Recipe.cpp
+  Rewriter.cpp
+  )

@@ -1,0 +1,478 @@
+//===- Chooser.cpp - The cheapest base for each address -------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Greedy, in preorder of the dominator tree, with bounded work for each
+// address. The same search serves a whole address and the index under an
+// extension.
+//
+// Invariant: a choice for a polynomial has that polynomial's value wherever the
+// current access dominates.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Addressing/Chooser.h"
+#include "Addressing/CostModel.h"
+#include "Addressing/Legality.h"
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+using namespace llvm::ptxfold;
+
+float tune(const char *Name, float Default);
+namespace {
+
+/// Whether the constant can be left to the user, as an immediate offset.
+enum class Constants : uint8_t { Left, Added };
+
+/// A polynomial that a dominating access has computed.
+struct Computed {
+  /// The value of Base.
+  const Polynomial *Form;
+  const Step *Base;
+};
+
+class Chooser {
+public:
+  Chooser(Decomposition &Addresses, RecipeBook &Book, CostModel &Costs,
+          const LoopInfo &LI)
+      : Addresses(Addresses), Table(Addresses.Table), Book(Book), Costs(Costs),
+        LI(LI) {}
+
+  std::vector<Choice> run(const DominatorTree &DT);
+
+private:
+  using Candidates = SmallVectorImpl<Choice>;
+  using Addends = SmallVector<const Step *, 6>;
+
+  Choice choose(const Address &A);
+  void collectParts(const Expansion *Root);
+  bool mayReuse(const Expansion &E) const { return TrustFlags || !E.Flagged; }
+  void publish(const Polynomial &P, const Choice &C);
+  std::optional<Choice> findComputed(const Polynomial &P);
+
+  Choice solve(const Polynomial &P, Constants Mode);
+  const Step *solveExactly(const Polynomial &P) {
+    return solve(P, Constants::Added).Base;
+  }
+  void proposeChains(const Polynomial &P, Candidates &Out);
+  void proposeRecurrence(const Polynomial &P, Candidates &Out);
+  void proposeSums(const Polynomial &Rest, Addends &Taken, Strategy How,
+                   unsigned Limit, Candidates &Out);
+  std::optional<Polynomial> takePart(const Polynomial &P, const Expansion &Part,
+                                     Addends &Taken);
+
+  Choice asWritten(const Expansion &E);
+  Choice asWrittenUncached(const Expansion &E);
+  Choice termByTerm(const Polynomial &P);
+  const Step *stepFor(const Atom &A);
+  const Step *sum(Addends Items);
+  const Step *product(Addends Factors, const Term &Multiplier, unsigned Width);
+  const Step *unsignedIfPossible(const Step *S);
+  const Step *whole(const Choice &C, unsigned Width) {
+    return Book.addConstant(C.Base, C.Offset, Width);
+  }
+
+  Decomposition &Addresses;
+  PolynomialTable &Table;
+  RecipeBook &Book;
+  CostModel &Costs;
+  const LoopInfo &LI;
+  DominatingMap<const Polynomial *, Computed> ByTerms, ByOneTerm;
+
+  // The state of the search for one address.
+  const Loop *CurrentLoop = nullptr;
+  /// If set, a solution must be computable before this loop.
+  const Loop *Before = nullptr;
+  bool TrustFlags = false;
+  unsigned Depth = 0;
+  /// The subexpressions of the address, larger ones first.
+  SmallSetVector<const Expansion *, 32> Parts;
+  MapVector<std::tuple<const Polynomial *, Constants, const Loop *>, Choice>
+      Solved;
+  DenseMap<std::pair<const Expansion *, const Loop *>, Choice> Written;
+  SmallPtrSet<const Step *, 8> NonNegative;
+};
+
+} // namespace
+
+static constexpr unsigned MaxParts = 64;
+static constexpr unsigned MaxChains = 3;
+static constexpr unsigned MaxSums = 12;
+static constexpr unsigned MaxDepth = 24;
+
+static bool isRoot(const Term &T) {
+  const Atom &A = *T.Product.factors().front();
+  return A.Opaque && A.Opaque->getType()->isPointerTy();
+}
+
+void Chooser::collectParts(const Expansion *Root) {
+  size_t Next = Parts.size(), Limit = Next + MaxParts;
+  Parts.insert(Root);
+  for (; Next < Parts.size() && Parts.size() < Limit; ++Next) {
+    const Expansion &E = *Parts[Next];
+    for (const Expansion *Operand : {E.Left, E.Right, E.Narrow})
+      if (Operand && !Operand->Form->isConstant())
+        Parts.insert(Operand);
+  }
+}
+
+const Step *Chooser::stepFor(const Atom &A) {
+  if (A.Opaque)
+    return Book.given(A.Opaque, A.Width);
+  const Step *Left = solveExactly(*A.Left);
+  if (A.Right)
+    return Book.operation(A.Opcode, Left, solveExactly(*A.Right));
+  const Step *Extended = Book.extension(A.Opcode, Left, A.Width);
+  if (any_of(Parts, [&](const Expansion *E) {
+        return E->IsSExt && E->IsZExt && E->Narrow->Form == A.Left &&
+               mayReuse(*E);
+      }))
+    NonNegative.insert(Extended);
+  return Extended;
+}
+
+/// Where no IMAD.WIDE does the extension, a zero upper half is the cheaper.
+const Step *Chooser::unsignedIfPossible(const Step *S) {
+  return NonNegative.contains(S)
+             ? Book.extension(Instruction::ZExt, S->X, S->Width)
+             : S;
+}
+
+const Step *Chooser::product(Addends Factors, const Term &Multiplier,
+                             unsigned Width) {
+  for (const Atom *A : Multiplier.Product.factors())
+    Factors.push_back(stepFor(*A));
+  sort(Factors,
+       [&](const Step *A, const Step *B) { return Book.comesFirst(*A, *B); });
+  const Step *Scale = Book.constant(Multiplier.Scale, Width);
+  // A constant goes with the invariant factors, unless it would spoil an
+  // IMAD.WIDE of the last two.
+  auto *Position = partition_point(Factors, [&](const Step *S) {
+    return Book.levelOf(*S) < Book.levelOf(*Factors.back());
+  });
+  bool Widened = all_of(Factors, std::mem_fn(&Step::isExtension));
+  Factors.insert(Position == Factors.begin() || (Widened && Factors.size() == 2)
+                     ? Factors.end()
+                     : Position,
+                 Scale);
+
+  const Step *Result = Factors.front();
+  for (const Step *Factor : drop_begin(Factors)) {
+    const Step *Signed = Book.multiply(Result, Factor);
+    Result = Signed->isWideProduct() ||
+                     (Signed == Result && Factor != Factors.back())
+                 ? Signed
+                 : Book.multiply(unsignedIfPossible(Result),
+                                 unsignedIfPossible(Factor));
+  }
+  return Result;
+}
+
+const Step *Chooser::sum(Addends Items) {
+  sort(Items,
+       [&](const Step *A, const Step *B) { return Book.comesFirst(*A, *B); });
+  const Step *Result = nullptr;
+  for (const Step *Item : Items)
+    Result = Book.add(Result, Item);
+  return Result;
+}
+
+Choice Chooser::termByTerm(const Polynomial &P) {
+  Addends Items;
+  for (const Term &T : P.terms())
+    Items.push_back(product({}, T, P.width()));
+  return {sum(Items), P.constant()};
+}
+
+/// The source's own computation of \p E, less its constants.
+Choice Chooser::asWritten(const Expansion &E) {
+  if (auto Found = Written.find({&E, Before}); Found != Written.end())
+    return Found->second;
+  SaveAndRestore Deeper(Depth, Depth + 1);
+  Choice C = asWrittenUncached(E);
+  return Written[{&E, Before}] = C;
+}
+
+Choice Chooser::asWrittenUncached(const Expansion &E) {
+  const Polynomial &P = *E.Form;
+  unsigned Width = P.width();
+  if (P.isConstant())
+    return {nullptr, P.constant()};
+  if (E.Source && Costs.survives(E.Source) && !isa<CastInst>(E.Source) &&
+      mayReuse(E) && (!Before || Before->isLoopInvariant(E.Source)))
+    return {Book.given(E.Source, Width), 0};
+  if (std::optional<Choice> Earlier = findComputed(P))
+    return *Earlier;
+  if (Depth > MaxDepth)
+    return termByTerm(P);
+  if (E.Narrow && mayReuse(E) && (E.Shape != Expansion::Leaf || E.Source)) {
+    const Step *Extended =
+        Book.extension(E.IsSExt ? Instruction::SExt : Instruction::ZExt,
+                       solveExactly(*E.Narrow->Form), Width);
+    if (E.IsSExt && E.IsZExt)
+      NonNegative.insert(Extended);
+    return {Extended, 0};
+  }
+  if (E.Shape == Expansion::Leaf)
+    return termByTerm(P);
+  Choice Left = asWritten(*E.Left);
+  if (E.Shape == Expansion::Copy)
+    return Left;
+  Choice Right = asWritten(*E.Right);
+  if (E.Shape == Expansion::Sum)
+    return {Book.add(Left.Base, Right.Base),
+            SignExtend64(uint64_t(Left.Offset) + Right.Offset, Width)};
+  if (!Left.Base)
+    std::swap(Left, Right);
+  if (!Right.Base)
+    return {product({Left.Base}, {{}, Right.Offset}, Width),
+            SignExtend64(uint64_t(Left.Offset) * Right.Offset, Width)};
+  return {product({whole(Left, Width), whole(Right, Width)}, {{}, 1}, Width),
+          0};
+}
+
+/// If a multiple of \p Part accounts for the first term of \p P and as many
+/// others as it has, adds that to \p Taken and returns what is left.
+std::optional<Polynomial>
+Chooser::takePart(const Polynomial &P, const Expansion &Part, Addends &Taken) {
+  const Polynomial &Q = *Part.Form;
+  const Term &Wanted = P.terms().front(), &Leading = Q.terms().front();
+  std::optional<Monomial> Quotient = Wanted.Product.over(Leading.Product);
+  if (!Quotient || Q.terms().size() > P.terms().size() ||
+      Wanted.Scale == INT64_MIN || Wanted.Scale % Leading.Scale)
+    return std::nullopt;
+  Term Multiplier{*Quotient, Wanted.Scale / Leading.Scale};
+  auto Subtract = [&](const Polynomial &Value) -> std::optional<Polynomial> {
+    std::optional<Polynomial> Covered =
+        Value.times(Polynomial(P.width(), Multiplier));
+    if (!Covered)
+      return std::nullopt;
+    Polynomial Rest = P.minus(*Covered);
+    if (Rest.terms().size() + Q.terms().size() > P.terms().size())
+      return std::nullopt;
+    return Rest;
+  };
+  if (!Subtract(Q.withConstant(0)))
+    return std::nullopt;
+  Choice C = asWritten(Part);
+  std::optional<Polynomial> Rest = Subtract(Q.plus(-uint64_t(C.Offset)));
+  if (Rest)
+    Taken.push_back(product({C.Base}, Multiplier, P.width()));
+  return Rest;
+}
+
+/// Proposes \p Taken plus ways to sum \p Rest, until \p Out has \p Limit.
+void Chooser::proposeSums(const Polynomial &Rest, Addends &Taken, Strategy How,
+                          unsigned Limit, Candidates &Out) {
+  if (Rest.isConstant()) {
+    const Step *Base = sum(Taken);
+    if (none_of(Out, [&](const Choice &C) { return C.Base == Base; }))
+      Out.push_back({Base, Rest.constant(), How});
+    return;
+  }
+  const Term &First = Rest.terms().front();
+  SmallVector<const Step *, 8> Tried;
+  auto Continue = [&](const Polynomial &Left) {
+    if (!is_contained(Tried, Taken.back())) {
+      Tried.push_back(Taken.back());
+      proposeSums(Left, Taken, How, Limit, Out);
+    }
+    Taken.pop_back();
+  };
+  // Solving an index may add parts.
+  for (size_t N = 0; N < Parts.size() && Out.size() < Limit; ++N) {
+    const Expansion &Part = *Parts[N];
+    bool Distinct = Part.Narrow || Part.Shape == Expansion::Sum ||
+                    Part.Shape == Expansion::Product;
+    if (Distinct && Depth <= MaxDepth && Part.Form->width() == Rest.width() &&
+        !Part.Form->isConstant())
+      if (std::optional<Polynomial> Left = takePart(Rest, Part, Taken))
+        Continue(*Left);
+  }
+  Taken.push_back(product({}, First, Rest.width()));
+  Continue(Rest.minus(Polynomial(Rest.width(), First)));
+}
+
+void Chooser::proposeChains(const Polynomial &P, Candidates &Out) {
+  SmallVector<std::pair<Polynomial, const Step *>, 4> Nearest;
+  static const bool Star = tune("STAR", 0);
+  for (const Term &T : P.terms()) {
+    ArrayRef<Computed> Related =
+        ByOneTerm.lookup(Table.unique(Polynomial(P.width(), T)));
+    SmallVector<Computed> Order(reverse(Related.take_back(4)));
+    if (Star && !Related.empty())
+      Order.insert(Order.begin(), Related.front());
+    for (const Computed &Earlier : Order) {
+      Polynomial Stride = P.minus(*Earlier.Form);
+      if (!Stride.isConstant() && Stride.terms().size() <= P.terms().size() &&
+          none_of(Stride.terms(), isRoot) &&
+          !is_contained(make_second_range(Nearest), Earlier.Base))
+        Nearest.emplace_back(Stride, Earlier.Base);
+    }
+  }
+  for (unsigned N = 0; N < MaxChains && !Nearest.empty(); ++N) {
+    auto *Shortest = min_element(Nearest, [](const auto &A, const auto &B) {
+      return A.first.terms().size() < B.first.terms().size();
+    });
+    Addends Taken{Shortest->second};
+    proposeSums(Shortest->first, Taken, Strategy::StrideChain, Out.size() + 2,
+                Out);
+    Nearest.erase(Shortest);
+  }
+}
+
+void Chooser::proposeRecurrence(const Polynomial &P, Candidates &Out) {
+  const Loop *L = Before ? Before->getParentLoop() : CurrentLoop;
+  while (L && !variesIn(P, *L))
+    L = L->getParentLoop();
+  if (!L)
+    return;
+  unsigned Width = P.width();
+  Polynomial Start(Width, P.constant()), Stride(Width, 0);
+  for (const Term &T : P.terms()) {
+    auto Varying = to_vector<4>(make_filter_range(
+        T.Product.factors(), [&](const Atom *A) { return variesIn(*A, *L); }));
+    if (Varying.empty()) {
+      Start = Start.plus(Polynomial(Width, T));
+      continue;
+    }
+    Induction Variable = Addresses.Inductions.lookup(Varying.front());
+    if (Varying.size() > 1 || Variable.L != L || !Variable.Step)
+      return;
+    Polynomial Factor(Width,
+                      {*T.Product.over(Monomial(Varying.front())), T.Scale});
+    std::optional<Polynomial> First = Factor.times(*Variable.Start->Form);
+    std::optional<Polynomial> Each = Factor.times(*Variable.Step);
+    if (!First || !Each)
+      return;
+    Start = Start.plus(*First);
+    Stride = Stride.plus(*Each);
+    collectParts(Variable.Start);
+  }
+  SaveAndRestore Outside(Before, L);
+  Choice Initial = solve(Start, Constants::Left);
+  const Step *First = Initial.Base ? Initial.Base : Book.constant(0, Width);
+  Out.push_back({Book.recurrence(*L, First, solveExactly(Stride)),
+                 Initial.Offset, Strategy::BumpedPointer});
+}
+
+std::optional<Choice> Chooser::findComputed(const Polynomial &P) {
+  ArrayRef<Computed> Same = ByTerms.lookup(Table.variablePart(P));
+  if (Same.empty() || (Before && Before->contains(Same.back().Base->Earliest)))
+    return std::nullopt;
+  return Choice{Same.back().Base, P.minus(*Same.back().Form).constant(),
+                Strategy::SharedBase};
+}
+
+Choice Chooser::solve(const Polynomial &P, Constants Mode) {
+  auto Finish = [&](Choice C) {
+    return Mode == Constants::Left ? C : Choice{whole(C, P.width()), 0, C.How};
+  };
+  if (P.isConstant())
+    return Finish({nullptr, P.constant()});
+  std::tuple Key(Table.unique(P), Mode, Before);
+  if (auto *Found = Solved.find(Key); Found != Solved.end())
+    return Found->second;
+
+  SaveAndRestore Deeper(Depth, Depth + 1);
+  SmallVector<Choice, 16> Proposals;
+  if (std::optional<Choice> Earlier = findComputed(P)) {
+    if (Mode == Constants::Left || Earlier->Offset == 0)
+      return *Earlier;
+    Proposals.push_back(*Earlier);
+  }
+  Addends Taken;
+  proposeSums(P, Taken, Strategy::Recomputed, MaxSums, Proposals);
+  if (Depth <= MaxDepth) {
+    proposeChains(P, Proposals);
+    static const int Rec = tune("REC", 96);
+    if (Rec & P.width())
+      proposeRecurrence(P, Proposals);
+  }
+
+  std::optional<Choice> Best;
+  float BestPrice = 0;
+  for (const Choice &Proposal : Proposals) {
+    Choice C = Finish(Proposal);
+    if (Before && Before->contains(C.Base->Earliest))
+      continue;
+    Costs.noteCandidate(*C.Base);
+    constexpr float Tie = 1e-3;
+    if (float Price = Costs.priceOf(*C.Base);
+        !Best || Price < BestPrice - Tie) {
+      Best = C;
+      BestPrice = Price;
+    }
+  }
+  Choice C = Best ? *Best : Finish(termByTerm(P));
+  return Solved[Key] = C;
+}
+
+void Chooser::publish(const Polynomial &P, const Choice &C) {
+  Computed Entry{Table.unique(P.plus(-uint64_t(C.Offset))), C.Base};
+  ByTerms.insert(Table.variablePart(P), Entry);
+  // Another access may not have the same operands, and these may be poison.
+  if (!TrustFlags)
+    return;
+  for (const Term &T : P.terms())
+    ByOneTerm.insert(Table.unique(Polynomial(P.width(), T)), Entry);
+}
+
+Choice Chooser::choose(const Address &A) {
+  const Polynomial &P = *A.Tree->Form;
+  Parts.clear();
+  Solved.clear();
+  Written.clear();
+  NonNegative.clear();
+  Costs.nextAddress();
+  TrustFlags = A.Site.ProvesFlags;
+
+  std::optional<Choice> C = findComputed(P);
+  if (!C) {
+    collectParts(A.Tree);
+    C = solve(P, Constants::Left);
+  }
+  if (!C->Base)
+    return *C;
+  bool Rebased = !isFreeOffset(C->Offset, A.Site.AddressSpace);
+  if (Rebased)
+    C = {whole(*C, P.width()), 0};
+  Costs.commit(*C->Base);
+  for (const auto &[Key, Solution] : Solved)
+    if (Costs.isCommitted(*Solution.Base))
+      publish(*std::get<0>(Key), Solution);
+  if (Rebased)
+    publish(P, *C);
+  return *C;
+}
+
+std::vector<Choice> Chooser::run(const DominatorTree &DT) {
+  std::vector<Choice> Choices;
+  ArrayRef<Address> Pending = Addresses.Addresses;
+  for (const DomTreeNode *Block : depth_first(DT.getRootNode())) {
+    ByTerms.enter(*Block);
+    ByOneTerm.enter(*Block);
+    Book.useIn(*Block->getBlock());
+    CurrentLoop = LI.getLoopFor(Block->getBlock());
+    while (!Pending.empty() &&
+           Pending.front().Site.instruction().getParent() == Block->getBlock())
+      Choices.push_back(choose(Pending.consume_front()));
+  }
+  return Choices;
+}
+
+std::vector<Choice> ptxfold::chooseBases(Decomposition &Addresses,
+                                         RecipeBook &Book,
+                                         const DominatorTree &DT,
+                                         const LoopInfo &LI) {
+  CostModel Costs(*DT.getRoot()->getParent(), Addresses, Book);
+  Chooser(Addresses, Book, Costs, LI).run(DT);
+  Costs.endRehearsal();
+  return Chooser(Addresses, Book, Costs, LI).run(DT);
+}

@@ -1,0 +1,194 @@
+//===- CostModel.cpp - What a recipe costs the machine --------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Instruction counts are those of ptxas 12.9 for sm_80 and sm_90, whose integer
+// units are 32 bits wide but for IMAD.WIDE.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Addressing/CostModel.h"
+#include "Addressing/Decomposer.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Operator.h"
+#include <cmath>
+
+using namespace llvm;
+using namespace llvm::ptxfold;
+
+float tune(const char *Name, float Default) {
+  const char *S = getenv(Name);
+  return S ? atof(S) : Default;
+}
+/// How much more an instruction matters inside a loop than outside it.
+static const float LoopWeight = tune("LW", 3);
+/// A register that is live throughout a loop, in instructions of that loop.
+static const float RegisterPrice = tune("RP", 0.2);
+
+static float weightAt(unsigned Level) {
+  return std::pow(LoopWeight, float(std::min(Level, 6U)));
+}
+
+static unsigned registersFor(const Step &S) { return S.Width > 32 ? 2 : 1; }
+
+/// The values that no recipe for \p P can do without.
+static void addOpaqueValues(const Polynomial &P, DenseSet<const Atom *> &Seen,
+                            SmallVectorImpl<const Value *> &Values) {
+  for (const Term &T : P.terms()) {
+    for (const Atom *A : T.Product.factors()) {
+      if (!Seen.insert(A).second)
+        continue;
+      // A recurrence may replace a phi.
+      if (A->Opaque && !isa<PHINode>(A->Opaque))
+        Values.push_back(A->Opaque);
+      for (const Polynomial *Operand : {A->Left, A->Right})
+        if (Operand)
+          addOpaqueValues(*Operand, Seen, Values);
+    }
+  }
+}
+
+CostModel::CostModel(Function &F, const Decomposition &Addresses,
+                     const RecipeBook &Book)
+    : Book(Book) {
+  DenseSet<const Use *> Planned;
+  DenseSet<const Atom *> Seen;
+  SmallVector<const Value *> Work;
+  for (const Address &A : Addresses.Addresses) {
+    Planned.insert(A.Site.Operand);
+    addOpaqueValues(*A.Tree->Form, Seen, Work);
+  }
+  for (Instruction &I : instructions(F))
+    if (I.isTerminator() || I.mayHaveSideEffects())
+      Work.push_back(&I);
+  while (!Work.empty()) {
+    auto *I = dyn_cast<Instruction>(Work.pop_back_val());
+    if (!I || I->isDroppable() || !Survivors.insert(I).second)
+      continue;
+    for (const Use &Operand : I->operands())
+      if (!Planned.contains(&Operand))
+        Work.push_back(Operand);
+  }
+}
+
+bool CostModel::survives(const Value *V) const { return Survivors.contains(V); }
+
+CostModel::State &CostModel::stateOf(const Step &S) {
+  if (S.Id >= States.size())
+    States.resize(Book.steps().size());
+  return States[S.Id];
+}
+
+float CostModel::share(const Step &S) {
+  return Rehearsing ? 1 : 1.0F / std::max(stateOf(S).Sharers, 1U);
+}
+
+static float wideMulAddInstructions(const Step &S) {
+  if (S.isWideProduct())
+    return 1;
+  // Each sign that has to be spread over a register takes a shift.
+  auto Signs = [](const Step *Factor) {
+    return Factor->isExtension() && Factor->Opcode == Instruction::SExt;
+  };
+  if (!S.Y)
+    return 2;
+  if (S.Y->Kind == Step::Constant)
+    return (isPowerOf2_64(S.Y->Number) ? 2 : 2.5F) + Signs(S.X);
+  auto Partials = [&](const Step *Factor) {
+    return Factor->isExtension() ? Signs(Factor) * 1.5F : 1;
+  };
+  return 2 + Partials(S.X) + Partials(S.Y);
+}
+
+float CostModel::machineInstructions(const Step &S) const {
+  switch (S.Kind) {
+  case Step::Constant:
+    return 0;
+  case Step::Given:
+    return isa<PHINode>(S.Existing) && !survives(S.Existing) ? registersFor(S)
+                                                             : 0;
+  case Step::Operation:
+    if (S.isExtension())
+      return S.X->Width < 32;
+    return registersFor(S) *
+           (S.Opcode == Instruction::UDiv && !isPowerOf2_64(S.Y->Number) ? 3
+                                                                         : 1);
+  case Step::MulAdd:
+  case Step::Recurrence:
+    return S.Width > 32 ? wideMulAddInstructions(S) : 1;
+  }
+  llvm_unreachable("unknown kind of step");
+}
+
+/// Constants, symbols and kernel parameters need no register of the thread.
+static bool isFreeToHold(const Step &S) {
+  if (S.Kind != Step::Given)
+    return S.Kind == Step::Constant;
+  return isa<Constant, Argument>(S.Existing->stripPointerCasts());
+}
+
+/// What is held in registers for a user of \p S: extensions are redone.
+static const Step &heldFor(const Step &S) {
+  return S.isExtension() && S.X->Width == 32 ? *S.X : S;
+}
+
+float CostModel::priceOfUse(const Step &Used, unsigned UserLevel) {
+  const Step &S = heldFor(Used);
+  unsigned Level = Book.levelOf(S);
+  float Price = 0;
+  State &Its = stateOf(S);
+  if (UserLevel > std::max(Level, Its.CarriedTo) && !isFreeToHold(S) &&
+      std::exchange(Its.LastCarry, Visit) != Visit)
+    Price += RegisterPrice * registersFor(S) * weightAt(UserLevel) * share(S);
+  if (Its.Committed || std::exchange(Its.LastVisit, Visit) == Visit)
+    return Price;
+
+  float Own = machineInstructions(S);
+  if (S.Kind == Step::Recurrence)
+    Own += RegisterPrice * registersFor(S);
+  Price += Own * weightAt(Level) * share(S);
+  for (const Step *Operand : S.operands())
+    if (Operand)
+      Price += priceOfUse(*Operand, S.Cycle && Operand == S.Z ? 0 : Level);
+  return Price;
+}
+
+float CostModel::priceOf(const Step &S) {
+  ++Visit;
+  return priceOfUse(S, Book.currentLevel());
+}
+
+void CostModel::noteCandidate(const Step &S, unsigned Depth) {
+  constexpr unsigned MaxDepth = 6;
+  State &Its = stateOf(S);
+  if (!Rehearsing || Depth == MaxDepth ||
+      std::exchange(Its.LastSharer, AddressNumber) == AddressNumber)
+    return;
+  ++Its.Sharers;
+  for (const Step *Operand : S.operands())
+    if (Operand)
+      noteCandidate(*Operand, Depth + 1);
+}
+
+void CostModel::commitUse(const Step &Used, unsigned UserLevel) {
+  stateOf(Used).Committed |= &Used != &heldFor(Used);
+  const Step &S = heldFor(Used);
+  State &Its = stateOf(S);
+  Its.CarriedTo = std::max(Its.CarriedTo, UserLevel);
+  if (std::exchange(Its.Committed, true))
+    return;
+  for (const Step *Operand : S.operands())
+    if (Operand)
+      commitUse(*Operand, S.Cycle && Operand == S.Z ? 0 : Book.levelOf(S));
+}
+
+void CostModel::commit(const Step &S) { commitUse(S, Book.currentLevel()); }
+
+void CostModel::endRehearsal() {
+  Rehearsing = false;
+  for (State &S : States)
+    S = {S.Sharers};
+}

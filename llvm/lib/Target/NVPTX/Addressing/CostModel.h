@@ -1,0 +1,69 @@
+//===- CostModel.h - What a recipe costs the machine ----------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// One price for machine instructions and live registers, weighted by loop
+// depth. Work that is already planned is free. Work that several addresses
+// could share is priced at one share each; how many could is counted in a
+// rehearsal.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_ADDRESSING_COSTMODEL_H
+#define PTXFOLD_ADDRESSING_COSTMODEL_H
+
+#include "Addressing/Recipe.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace llvm {
+class Function;
+
+namespace ptxfold {
+
+struct Decomposition;
+
+class CostModel {
+public:
+  CostModel(Function &F, const Decomposition &Addresses,
+            const RecipeBook &Book);
+
+  /// Whether \p V will be computed whatever becomes of the addresses.
+  bool survives(const Value *V) const;
+
+  /// What it adds to the plan to use \p S in the book's current block.
+  float priceOf(const Step &S);
+  /// Notes that the current address could use \p S.
+  void noteCandidate(const Step &S, unsigned Depth = 0);
+  void nextAddress() { ++AddressNumber; }
+
+  void commit(const Step &S);
+  bool isCommitted(const Step &S) { return stateOf(S).Committed; }
+  /// Forgets the plan, and keeps the count of who could share what.
+  void endRehearsal();
+
+private:
+  struct State {
+    unsigned Sharers = 0, LastSharer = 0, LastVisit = 0, LastCarry = 0;
+    /// The deepest loop level that it is live throughout.
+    unsigned CarriedTo = 0;
+    bool Committed = false;
+  };
+  State &stateOf(const Step &S);
+  float share(const Step &S);
+  float machineInstructions(const Step &S) const;
+  float priceOfUse(const Step &S, unsigned UserLevel);
+  void commitUse(const Step &S, unsigned UserLevel);
+
+  const RecipeBook &Book;
+  DenseSet<const Value *> Survivors;
+  std::vector<State> States;
+  unsigned AddressNumber = 0, Visit = 0;
+  bool Rehearsing = true;
+};
+
+} // namespace ptxfold
+} // namespace llvm
+
+#endif // PTXFOLD_ADDRESSING_COSTMODEL_H

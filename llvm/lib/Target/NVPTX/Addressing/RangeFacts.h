@@ -1,0 +1,48 @@
+//===- RangeFacts.h - What values an index can take -----------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Ranges from special registers and launch bounds (as range attributes), trip
+// counts, dominating branches and assumptions. A range holds at the current
+// point of a walk of the dominator tree, provided that the value is not poison.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_ADDRESSING_RANGEFACTS_H
+#define PTXFOLD_ADDRESSING_RANGEFACTS_H
+
+#include "Addressing/DominatingMap.h"
+#include "llvm/IR/ConstantRange.h"
+
+namespace llvm {
+class ScalarEvolution;
+
+namespace ptxfold {
+
+class RangeFacts {
+public:
+  explicit RangeFacts(ScalarEvolution &SE) : SE(SE) {}
+
+  /// Moves to the top of \p Block, the next in preorder.
+  void enter(const DomTreeNode &Block);
+  /// Moves past \p I.
+  void pass(Instruction &I);
+
+  ConstantRange rangeOf(Value *V, unsigned Depth = 0);
+
+private:
+  ConstantRange derive(Value *V, unsigned Depth);
+  void learn(Value *Condition, bool Holds, unsigned Depth = 0);
+  void restrict(Value *V, CmpInst::Predicate Predicate, Value *Bound);
+
+  ScalarEvolution &SE;
+  DominatingMap<Value *, ConstantRange> Guarded;
+  DenseMap<Value *, ConstantRange> Cache;
+};
+
+} // namespace ptxfold
+} // namespace llvm
+
+#endif // PTXFOLD_ADDRESSING_RANGEFACTS_H

@@ -1,0 +1,170 @@
+//===- Recipe.cpp - Ways to compute an address ----------------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The constructors fuse a product with the add that follows it, as ptxas will.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Addressing/Recipe.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+using namespace llvm::ptxfold;
+
+bool Step::isWideProduct() const {
+  auto IsWidened = [](const Step *S) {
+    return S->isExtension() && S->X->Width <= 32;
+  };
+  if (Kind == Operation || Width != 64 || !Y || !IsWidened(X))
+    return false;
+  if (Y->Kind != Constant)
+    return IsWidened(Y) && X->Opcode == Y->Opcode;
+  return X->Opcode == Instruction::SExt ? isInt<32>(Y->Number)
+                                        : isUInt<32>(Y->Number);
+}
+
+const Step *RecipeBook::unique(Step S) {
+  const void *Subject =
+      S.Cycle ? static_cast<const void *>(S.Cycle) : S.Existing;
+  const Step *&Entry = Index[{S.Opcode << 16 | S.Width << 8 | S.Kind, S.X, S.Y,
+                              S.Z, Subject, S.Number}];
+  if (Entry)
+    return Entry;
+
+  S.Id = Steps.size();
+  S.IsPointer |= S.Z && S.Z->IsPointer;
+  S.Earliest = DT.getRoot();
+  if (auto *I = dyn_cast_if_present<Instruction>(S.Existing))
+    S.Earliest = I->getParent();
+  if (S.Cycle)
+    S.Earliest = S.Cycle->getHeader();
+  for (const Step *Operand : S.operands())
+    if (Operand &&
+        DT[Operand->Earliest]->getLevel() > DT[S.Earliest]->getLevel())
+      S.Earliest = Operand->Earliest;
+  return Entry = Steps.emplace_back(new (Memory) Step(S));
+}
+
+const Step *RecipeBook::constant(int64_t Number, unsigned Width) {
+  Step S{Step::Constant, Width};
+  S.Number = SignExtend64(Number, Width);
+  return unique(S);
+}
+
+const Step *RecipeBook::given(Value *V, unsigned Width) {
+  Step S{Step::Given, Width};
+  S.Existing = V;
+  S.IsPointer =
+      V->getType()->isPointerTy() &&
+      DT.getRoot()->getDataLayout().getTypeSizeInBits(V->getType()) == Width;
+  return unique(S);
+}
+
+const Step *RecipeBook::extension(unsigned Opcode, const Step *X,
+                                  unsigned Width) {
+  Step S{Step::Operation, Width, X};
+  S.Opcode = Opcode;
+  return unique(S);
+}
+
+const Step *RecipeBook::operation(unsigned Opcode, const Step *X,
+                                  const Step *Y) {
+  Step S{Step::Operation, X->Width, X, Y};
+  S.Opcode = Opcode;
+  return unique(S);
+}
+
+static bool isBareProduct(const Step &S) {
+  return S.Kind == Step::MulAdd && !S.Z;
+}
+
+const Step *RecipeBook::multiply(const Step *X, const Step *Y) {
+  if (X->Kind == Step::Constant)
+    return scale(Y, X->Number);
+  if (Y->Kind == Step::Constant)
+    return scale(X, Y->Number);
+  if (X->Id > Y->Id)
+    std::swap(X, Y);
+  return unique({Step::MulAdd, X->Width, X, Y});
+}
+
+const Step *RecipeBook::scale(const Step *X, int64_t Factor) {
+  unsigned Width = X->Width;
+  if (X->Kind == Step::Constant)
+    return constant(uint64_t(Factor) * X->Number, Width);
+  if (isBareProduct(*X) && X->Y->Kind == Step::Constant)
+    return scale(X->X, uint64_t(Factor) * X->Y->Number);
+  const Step *Y = constant(Factor, Width);
+  if (Y->Number == 0)
+    return Y;
+  return Y->Number == 1 ? X : unique({Step::MulAdd, Width, X, Y});
+}
+
+/// Whether to multiply as part of the add, rather than once outside its loop.
+bool RecipeBook::absorbs(const Step &Product, const Step &Addend) const {
+  return isBareProduct(Product) &&
+         (Product.isWideProduct() || levelOf(Product) >= levelOf(Addend) ||
+          (Product.Y->Kind == Step::Constant &&
+           (Product.Width <= 32 || isPowerOf2_64(Product.Y->Number))));
+}
+
+const Step *RecipeBook::add(const Step *A, const Step *B) {
+  if (!A || !B)
+    return A ? A : B;
+  if (absorbs(*B, *A))
+    return unique({Step::MulAdd, A->Width, B->X, B->Y, A});
+  if (absorbs(*A, *B))
+    return unique({Step::MulAdd, A->Width, A->X, A->Y, B});
+  if (B->IsPointer || (!A->IsPointer && B->Kind != Step::Constant &&
+                       (A->Kind == Step::Constant || A->Id > B->Id)))
+    std::swap(A, B);
+  return unique({Step::MulAdd, A->Width, B, nullptr, A});
+}
+
+const Step *RecipeBook::addConstant(const Step *A, int64_t Number,
+                                    unsigned Width) {
+  return A && SignExtend64(Number, Width) == 0
+             ? A
+             : add(A, constant(Number, Width));
+}
+
+const Step *RecipeBook::recurrence(const Loop &L, const Step *Start,
+                                   const Step *Stride) {
+  Step S{Step::Recurrence, Start->Width, Stride, nullptr, Start};
+  if (isBareProduct(*Stride) && Stride->isWideProduct()) {
+    S.X = Stride->X;
+    S.Y = Stride->Y;
+  }
+  S.Cycle = &L;
+  return unique(S);
+}
+
+void RecipeBook::useIn(const BasicBlock &BB) {
+  CurrentLoop = LI.getLoopFor(&BB);
+}
+
+unsigned RecipeBook::currentLevel() const {
+  return CurrentLoop ? CurrentLoop->getLoopDepth() : 0;
+}
+
+unsigned RecipeBook::levelOf(const Step &S) const {
+  const Loop *L = CurrentLoop;
+  while (L && !L->contains(S.Earliest))
+    L = L->getParentLoop();
+  return L ? L->getLoopDepth() : 0;
+}
+
+bool RecipeBook::comesFirst(const Step &A, const Step &B) const {
+  // A sum starts from something unscaled, so that each product has an addend.
+  auto Rank = [&](const Step &S) {
+    const Step &Subject = isBareProduct(S) ? *S.X : S;
+    return std::tuple(levelOf(S), !S.IsPointer, isBareProduct(S),
+                      DT[S.Earliest]->getLevel(), Subject.Id, S.Id);
+  };
+  return Rank(A) < Rank(B);
+}
