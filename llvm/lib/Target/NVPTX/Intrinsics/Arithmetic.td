@@ -94,6 +94,14 @@ def : InOrder<"rcp.approx.ftz.d", "rcp.approx.ftz.f64">;
 def : InOrder<"div.full", "div.full.f32">;
 def : InOrder<"div.full.ftz", "div.full.ftz.f32">;
 
+// PTX has lg2 only in single precision, whose range holds the 16th root of any
+// double.
+def : Row<"lg2.approx.d",
+          "{ .reg .f64 %root; .reg .f32 %log; sqrt.rn.f64 %root, $0; " #
+          !interleave(!listsplat("sqrt.rn.f64 %root, %root; ", 3), "") #
+          "cvt.rn.f32.f64 %log, %root; lg2.approx.f32 %log, %log; "
+          "mul.rn.f32 %log, %log, 16.0; cvt.f64.f32 $d, %log; }">;
+
 // Becomes llvm.sqrt, whose precision and flushing follow the options.
 def : Row<"sqrt.f", "">;
 
@@ -147,6 +155,32 @@ foreach clamp = ["", ".sat", ".relu"] in {
   }
   if !ne(clamp, ".sat") then
     defm : Half<"fma.rn" # clamp, "fma.rn" # clamp, "bf16", "sm_80/7.0">;
+}
+
+// Copies a bf16, with a subnormal flushed to the zero of its sign.
+class Flush<string to, string from> {
+  string Text = "and.b16 %mask, " # from # ", 0x7F80; "
+                "setp.eq.b16 %tiny, %mask, 0; "
+                "selp.b16 %mask, 0x8000, 0xFFFF, %tiny; "
+                "and.b16 " # to # ", " # from # ", %mask; ";
+}
+
+// The bf16 modifiers that only LLVM has, as instructions of their own.
+foreach modifiers = [".ftz", ".ftz.relu", ".ftz.sat", ".sat"] in {
+  defvar ftz = !ne(modifiers, ".sat");
+  defvar sat = !ne(!find(modifiers, ".sat"), -1);
+  defvar fma = "fma.rn" # !if(!eq(modifiers, ".ftz.relu"), ".relu", "") #
+               ".bf16 $d, ";
+  def : Row<"fma.rn" # modifiers # ".bf16",
+            "{ .reg .b16 %in<3>, %mask, %limit; .reg .pred %tiny; " #
+            !if(ftz,
+                Flush<"%in0", "$0">.Text # Flush<"%in1", "$1">.Text #
+                Flush<"%in2", "$2">.Text # fma # "%in0, %in1, %in2; " #
+                Flush<"$d", "$d">.Text,
+                fma # "$0-2; ") #
+            !if(sat, "mov.b16 %limit, 0; max.bf16 $d, $d, %limit; "
+                     "mov.b16 %limit, 0x3F80; min.bf16 $d, $d, %limit; ", "") #
+            "}", "sm_80/7.0">;
 }
 
 foreach op = ["min", "max"] in {

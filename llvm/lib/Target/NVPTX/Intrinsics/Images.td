@@ -33,10 +33,21 @@ class Padded<int first, int count> {
 // Textures. Outside unified mode, a sampler follows the texture.
 //===----------------------------------------------------------------------===//
 
+// ptxas takes most fetches with a sampler in either mode, but not these.
+defvar IndependentOnly = ["tex.cube", "tex.cube.array", "tex.3d.level",
+                          "tex.1d.array.grad", "tex.2d.array.grad"];
+
+class Fetch<string name, string types, string ptx>
+    : Row<name # types,
+          !cond(!ne(!find(name, "unified"), -1) : "$(mode|unified=)",
+                IsOneOf<name, IndependentOnly>.Holds : "$(mode|independent=)",
+                true : "") # ptx>;
+
 foreach mode = ["", ".unified"] in
   foreach texel = ["f32", "s32", "u32"] in {
     defvar handles = !if(!empty(mode), "$h0, $h1", "$h0");
     defvar first = !if(!empty(mode), 2, 1);
+    defvar types = ".v4" # texel # ".f32";
 
     foreach g = !listconcat(Grids, Cubes) in {
       defvar isCube = !ne(!find(g.Name, "cube"), -1);
@@ -44,30 +55,39 @@ foreach mode = ["", ".unified"] in
       defvar operands =
           " {$d}, [" # handles # ", " # Padded<first, g.Coordinates>.Text # "]";
       defvar next = !add(first, g.Coordinates);
-      defvar nameTail = ".v4" # texel # ".f32";
       defvar tail = g.Modifier # ".v4." # texel # ".f32" # operands;
 
-      def : Row<name # nameTail, "tex" # tail>;
-      def : Row<name # ".level" # nameTail, "tex.level" # tail # ", $r" # next>;
+      def : Fetch<name, types, "tex" # tail>;
+      def : Fetch<name # ".level", types, "tex.level" # tail # ", $r" # next>;
       if !not(isCube) then
-        def : Row<name # ".v4" # texel # ".s32",
-                  "tex" # g.Modifier # ".v4." # texel # ".s32" # operands>;
+        def : Fetch<name, ".v4" # texel # ".s32",
+                    "tex" # g.Modifier # ".v4." # texel # ".s32" # operands>;
       if !not(!and(isCube, !empty(mode))) then
-        def : Row<name # ".grad" # nameTail,
-                  "tex.grad" # tail # ", " # Padded<next, g.Dimensions>.Text #
-                  ", " # Padded<!add(next, g.Dimensions), g.Dimensions>.Text,
-                  !if(isCube, "sm_20/4.3", "")>;
+        let Needs = !if(isCube, "sm_20/4.3", "") in
+        def : Fetch<name # ".grad", types,
+                    "tex.grad" # tail # ", " # Padded<next, g.Dimensions>.Text #
+                    ", " # Padded<!add(next, g.Dimensions), g.Dimensions>.Text>;
     }
 
     foreach component = [".r", ".g", ".b", ".a"] in
-      def : Row<"tld4" # mode # component # ".2d.v4" # texel # ".f32",
-                "tld4" # component # ".2d.v4." # texel # ".f32 {$d}, [" #
-                handles # ", " # Vector<first, 2>.Text # "]">;
+      def : Fetch<"tld4" # mode # component # ".2d", types,
+                  "tld4" # component # ".2d.v4." # texel # ".f32 {$d}, [" #
+                  handles # ", " # Vector<first, 2>.Text # "]">;
   }
 
 //===----------------------------------------------------------------------===//
 // Surfaces
 //===----------------------------------------------------------------------===//
+
+// A formatted store takes only words, so narrower values are zero-extended.
+class WidenedStore<string head, int first, int lanes, int width> {
+  defvar words = !foreach(i, !range(lanes), "%word" # i);
+  defvar extend = !foreach(i, !range(lanes),
+                           "cvt.u32.u" # width # " " # words[i] # ", $r" #
+                           !add(first, i) # "; ");
+  string Text = "{ .reg .b32 %word<4>; " # !interleave(extend, "") # head #
+                "{" # !interleave(words, ", ") # "}; }";
+}
 
 foreach g = Grids in
   foreach lanes = [1, 2, 4] in
@@ -75,16 +95,20 @@ foreach g = Grids in
       foreach bounds = [".clamp", ".trap", ".zero"] in {
         defvar vector = !if(!eq(lanes, 1), "", "v" # lanes);
         defvar name = g.Name # "." # vector # "i" # width # bounds;
-        defvar modifiers = g.Modifier # !if(!empty(vector), "", "." # vector) #
-                           ".b" # width # bounds;
+        defvar shape = g.Modifier # !if(!empty(vector), "", "." # vector);
+        defvar modifiers = shape # ".b" # width # bounds;
         defvar texel = "[$h0, " # Padded<1, g.Coordinates>.Text # "]";
-        defvar store = modifiers # " " # texel # ", " #
-                       Vector<!add(g.Coordinates, 1), lanes>.Text;
+        defvar first = !add(g.Coordinates, 1);
+        defvar values = Vector<first, lanes>.Text;
+        defvar formatted = "sust.p" # shape # ".b32.trap " # texel # ", ";
 
         def : Row<"suld" # name, "suld.b" # modifiers # " {$d}, " # texel>;
-        def : Row<"sust.b" # name, "sust.b" # store>;
+        def : Row<"sust.b" # name,
+                  "sust.b" # modifiers # " " # texel # ", " # values>;
         if !and(!eq(bounds, ".trap"), !ne(width, 64)) then
-          def : Row<"sust.p" # name, "sust.p" # store>;
+          def : Row<"sust.p" # name,
+                    !if(!eq(width, 32), formatted # values,
+                        WidenedStore<formatted, first, lanes, width>.Text)>;
       }
 
 //===----------------------------------------------------------------------===//

@@ -18,6 +18,7 @@
 #include "llvm/Analysis/MemoryLocation.h"
 #include "llvm/CodeGen/SelectionDAG.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
@@ -234,6 +235,8 @@ OperandBuilder::choose(const TemplateChoice &Choice) const {
   case TemplateChoice::ByBytes:
     return Choice.find(
         utostr(cast<MemSDNode>(N)->getMemoryVT().getStoreSize()));
+  case TemplateChoice::ByMode:
+    return Choice.find(textureModeLabel(DAG.getTarget().getTargetTriple()));
   case TemplateChoice::ByChip:
     return Choice.find(Target);
   }
@@ -253,6 +256,9 @@ unsigned OperandBuilder::spaceOf(unsigned Operand) const {
 /// take one for a predicate.
 SDValue OperandBuilder::asImmediate(SDValue Value) const {
   EVT VT = Value.getValueType();
+  // pmevent refuses a mask that is written as a negative number.
+  if (Value.getOpcode() == ISD::TargetConstant && VT == MVT::i16)
+    return DAG.getTargetConstant(Value->getAsZExtVal(), DL, MVT::i32);
   if (auto *Integer = dyn_cast<ConstantSDNode>(Value); Integer && VT != MVT::i1)
     return DAG.getTargetConstant(Integer->getAPIntValue(), DL, VT);
   if (auto *Real = dyn_cast<ConstantFPSDNode>(Value);

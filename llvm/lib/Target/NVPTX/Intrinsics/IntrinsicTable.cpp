@@ -69,6 +69,8 @@ static std::string labelFor(const CallBase &Call,
     return spaceLabel(Argument->getType()->getPointerAddressSpace());
   case TemplateChoice::ByBytes:
     return utostr(DL.getTypeStoreSize(Call.getType()).getKnownMinValue());
+  case TemplateChoice::ByMode:
+    return textureModeLabel(Call.getModule()->getTargetTriple()).str();
   case TemplateChoice::ByChip:
     break;
   }
@@ -87,6 +89,10 @@ static std::string explainMisfit(const CallBase &Call,
   std::string Given = labelFor(Call, Choice);
   if (Choice.Key == TemplateChoice::ByBytes)
     return formatv("needs a result of {0} bytes, not {1}", Allowed, Given);
+  if (Choice.Key == TemplateChoice::ByMode)
+    return formatv("needs the {0} texture mode; the nvcl triple has the "
+                   "independent one, and all others the unified",
+                   Allowed);
   StringRef Verb = Choice.Key == TemplateChoice::ByFlag   ? "be"
                    : Choice.Key == TemplateChoice::ByType ? "have type"
                                                           : "point into space";

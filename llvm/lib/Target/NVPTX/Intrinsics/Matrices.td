@@ -15,10 +15,6 @@ class WarpRow<string record, string ptx, string needs>
   let Convergent = true;
 }
 
-class IsOneOf<string item, list<string> items> {
-  bit Holds = !not(!empty(!filter(other, items, !eq(item, other))));
-}
-
 // What follows from the four fragments of D = A * B + C.
 class Product<list<WMMA_REGS> op> {
   defvar a = !size(op[0].regs);

@@ -95,6 +95,10 @@ class InOrder<string name, string opcode, string needs = "">
 // An instruction without operands.
 class Bare<string name, string needs = ""> : Row<name, name, needs>;
 
+class IsOneOf<string item, list<string> items> {
+  bit Holds = !not(!empty(!filter(other, items, !eq(item, other))));
+}
+
 defvar Roundings = [".rn", ".rz", ".rm", ".rp"];
 
 //===----------------------------------------------------------------------===//

@@ -64,7 +64,8 @@ static TemplateChoice takeChoice(StringRef &Rest) {
                             .Case("type", TemplateChoice::ByType)
                             .Case("space", TemplateChoice::BySpace)
                             .Case("bytes", TemplateChoice::ByBytes)
-                            .Case("chip", TemplateChoice::ByChip)};
+                            .Case("chip", TemplateChoice::ByChip)
+                            .Case("mode", TemplateChoice::ByMode)};
   if (StringRef Operand = Key.drop_front(Name.size()); !Operand.empty())
     Choice.Operand = takeNumber(Operand);
   while (Rest.consume_front("|")) {
@@ -131,6 +132,10 @@ std::string ptxfold::spaceLabel(unsigned AS) {
     return "cluster";
   StringRef Qualifier = spaceQualifier(AS);
   return Qualifier.empty() ? utostr(AS) : Qualifier.drop_front().str();
+}
+
+StringRef ptxfold::textureModeLabel(const Triple &TT) {
+  return TT.getOS() == Triple::NVCL ? "independent" : "unified";
 }
 
 unsigned ptxfold::countRegisters(EVT VT) {

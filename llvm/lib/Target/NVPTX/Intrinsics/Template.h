@@ -25,6 +25,7 @@
 //           const, local, param
 //   bytes   sizes of the result
 //   chip    requirements
+//   mode    texture modes: unified, independent
 //
 // Operands are the call's arguments, numbered after splitting those that no
 // register holds: see countRegisters.
@@ -39,6 +40,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/CodeGen/ValueTypes.h"
+#include "llvm/TargetParser/Triple.h"
 #include <optional>
 
 namespace llvm::ptxfold {
@@ -63,7 +65,7 @@ struct TemplatePiece {
 };
 
 struct TemplateChoice {
-  enum KeyKind { ByFlag, ByType, BySpace, ByBytes, ByChip };
+  enum KeyKind { ByFlag, ByType, BySpace, ByBytes, ByChip, ByMode };
   struct Alternative {
     StringRef Labels;
     StringRef Text;
@@ -86,6 +88,9 @@ bool walkTemplate(
 
 /// The label of the address space \p AS.
 std::string spaceLabel(unsigned AS);
+
+/// The label of the texture mode: OpenCL keeps samplers apart from textures.
+StringRef textureModeLabel(const Triple &TT);
 
 /// How many operands or results a value of type \p VT stands for: an i128 is
 /// its two halves, and a vector of words is its elements.
