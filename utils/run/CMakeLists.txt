@@ -1,0 +1,31 @@
+# Its user supplies LLVM's Support library, statically or within libLLVM.
+add_library(PTXFoldInterpreter STATIC
+  ControlInstructions.cpp
+  ConversionInstructions.cpp
+  Decoder.cpp
+  FloatInstructions.cpp
+  IntegerInstructions.cpp
+  Interpreter.cpp
+  Lexer.cpp
+  Machine.cpp
+  MatrixInstructions.cpp
+  Memory.cpp
+  MemoryInstructions.cpp
+  Parser.cpp
+  WarpInstructions.cpp)
+target_include_directories(PTXFoldInterpreter INTERFACE .)
+target_include_directories(PTXFoldInterpreter SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+target_compile_options(PTXFoldInterpreter
+  PUBLIC -fno-exceptions PRIVATE -ffp-contract=off)
+
+# The archives themselves: their targets would bring in Z3, zlib and zstd.
+set(support $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LLVMDemangle>)
+
+# It needs only the C library at run time, so it can be copied to a GPU machine.
+add_executable(ptxfold-run GPU.cpp Main.cpp)
+target_compile_definitions(ptxfold-run PRIVATE
+  PTXFOLD_VERSION="${PROJECT_VERSION}")
+target_link_libraries(ptxfold-run PRIVATE
+  PTXFoldInterpreter ${support} ${CMAKE_DL_LIBS})
+target_link_options(ptxfold-run PRIVATE
+  -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)

@@ -1,0 +1,437 @@
+//===- Machine.cpp - Threads, warps and blocks ----------------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Schedules a launch's threads, and checks their memory accesses.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Machine.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include <cstring>
+
+using namespace llvm;
+
+namespace ptxfold {
+
+/// Local memory and registers together, for each thread.
+static constexpr uint64_t MaxStackBytes = 2 << 20;
+static constexpr uint64_t SliceLength = 4096;
+
+static std::string hex(uint64_t Value) {
+  return "0x" + utohexstr(Value, /*LowerCase=*/true);
+}
+
+static std::string describe(Dim3 D) {
+  return "(" + utostr(D.X) + "," + utostr(D.Y) + "," + utostr(D.Z) + ")";
+}
+
+void Thread::fault(const Twine &Message) {
+  const Instruction &I = current();
+  Owner->fail(Owner->M.FileName + ":" + Twine(I.Line) + ": thread " +
+              describe(Id) + " of block " + describe(Owner->BlockId) + ": " +
+              I.Mnemonic + ": " + Message);
+}
+
+static std::string describeOffset(uint64_t Address, uint64_t Base,
+                                  uint64_t Size, StringRef What) {
+  return (": offset " + Twine(int64_t(Address - Base)) + " of " + What +
+          ", which has " + Twine(Size) + " bytes")
+      .str();
+}
+
+/// Says what \p Address, which is valid nowhere in \p S, may have meant.
+static std::string explainMiss(const Thread &T, Space S, uint64_t Address) {
+  const Machine &Owner = *T.Owner;
+  if (Space Window = Owner.Map.spaceOfGeneric(Address);
+      S == Space::Global && Window != S)
+    return (": it is a generic address of " + nameOf(Window) + " memory").str();
+  if (S != Space::Global &&
+      Owner.Map.variables(S).contains(uint32_t(Address - Owner.Map.window(S))))
+    return ": it is a generic address";
+  for (Space Other : {Space::Shared, Space::Const, Space::Param, Space::Local})
+    if (Other != S && Owner.Map.variables(Other).contains(Address))
+      return (": it is an address of the " + nameOf(Other) + " space").str();
+  if (S == Space::Local)
+    return describeOffset(Address, AddressMap::LocalBase, T.Local.size(),
+                          "the thread's stack");
+  const Memory::Object *Nearest = Owner.Objects.nearest(S, Address);
+  if (!Nearest)
+    return "";
+  return describeOffset(Address, Nearest->Address, Nearest->Size,
+                        Nearest->Description);
+}
+
+static bool permits(Space S, Access Kind) {
+  if (Kind == Access::Read || S == Space::Global || S == Space::Shared)
+    return true;
+  return S == Space::Local && Kind == Access::Write;
+}
+
+uint8_t *Thread::access(Space S, uint64_t Address, uint64_t Size,
+                        uint64_t Alignment, Access Kind) {
+  Space Home = S;
+  uint64_t InHome = Address;
+  if (S == Space::Generic) {
+    Home = Owner->Map.spaceOfGeneric(Address);
+    InHome -= Owner->Map.window(Home);
+  } else if (S == Space::Param && Address >= AddressMap::LocalBase) {
+    // Only a kernel's parameters have a space of their own.
+    Home = Space::Local;
+  }
+
+  uint8_t *Bytes = nullptr;
+  if (Home != Space::Local)
+    Bytes = Owner->Objects.find(Home, InHome, Size);
+  else if (uint64_t Offset = InHome - AddressMap::LocalBase;
+           Offset < Local.size() && Size <= Local.size() - Offset)
+    Bytes = &Local[Offset];
+  bool IsAligned = (Address & (Alignment - 1)) == 0;
+  if (LLVM_LIKELY(Bytes && IsAligned && permits(Home, Kind)))
+    return Bytes;
+
+  std::string Problem;
+  if (!Bytes)
+    Problem = "is out of bounds" + explainMiss(*this, Home, InHome);
+  else if (!IsAligned)
+    Problem = "is not aligned to " + utostr(Alignment) + " bytes";
+  else
+    Problem = ("is not allowed in " + nameOf(Home) + " memory").str();
+  static constexpr StringRef Verbs[] = {"read", "write", "atomic access"};
+  fault(Twine(Size) + "-byte " + Verbs[unsigned(Kind)] + " at " + nameOf(S) +
+        " address " + hex(Address) + " " + Problem);
+  return nullptr;
+}
+
+std::optional<uint64_t> Thread::allocateLocal(uint64_t Size,
+                                              uint64_t Alignment) {
+  uint64_t Start = alignTo(Local.size(), Alignment);
+  if (Size > MaxStackBytes ||
+      Start + Size + SlotStack.size() * sizeof(uint64_t) > MaxStackBytes) {
+    fault("the thread's stack exceeds " + Twine(MaxStackBytes >> 20) + " MiB");
+    return std::nullopt;
+  }
+  Local.resize(Start + Size, UnwrittenByte);
+  return AddressMap::LocalBase + Start;
+}
+
+bool Thread::enter(const Function &Callee, const Instruction *Call) {
+  size_t CallerLocalSize = Local.size();
+  std::optional<uint64_t> Address =
+      allocateLocal(Callee.FrameSize, Callee.FrameAlignment);
+  if (!Address)
+    return false;
+  size_t FirstSlot = SlotStack.size();
+  Frames.push_back({&Callee, Call, FirstSlot, CallerLocalSize, Local.size()});
+  SlotStack.resize(FirstSlot + Callee.NumSlots, UnwrittenSlot);
+  Slots = &SlotStack[FirstSlot];
+  Slots[ZeroSlot] = 0;
+  Slots[FrameSlot] = *Address;
+  for (auto [Slot, Read] : Callee.SpecialSlots)
+    Slots[Slot] = Read(*this);
+  Next = Callee.Body.data();
+  return true;
+}
+
+void Thread::leave() {
+  Frame Done = Frames.back();
+  Frames.pop_back();
+  SlotStack.resize(Done.FirstSlot);
+  Local.resize(Done.CallerLocalSize);
+  Slots = &SlotStack[Frames.back().FirstSlot];
+  Next = Done.Call + 1;
+}
+
+void Thread::completeAsyncCopies(uint64_t Group) {
+  auto Copy = AsyncCopies.begin();
+  for (; Copy != AsyncCopies.end() && Copy->Group < Group; ++Copy)
+    std::memcpy(Copy->Destination, Copy->Bytes.data(), Copy->Size);
+  AsyncCopies.erase(AsyncCopies.begin(), Copy);
+}
+
+void Thread::exit() {
+  completeAsyncCopies();
+  State = Exited;
+}
+
+void waitForMembers(Thread &T, const Instruction &I) {
+  T.MemberMask = T.read(I.Ops.back());
+  if (!(T.MemberMask >> T.lane() & 1))
+    return T.fault("lane " + Twine(T.lane()) + " is not in the member mask " +
+                   hex(T.MemberMask));
+  T.State = Thread::AtWarpSync;
+}
+
+void waitForConvergence(Thread &T, const Instruction &) {
+  T.State = Thread::Converging;
+}
+
+void Machine::fail(const Twine &Message) {
+  if (!failed())
+    Failure = Message.str();
+  for (Thread &T : Threads)
+    T.State = Thread::Exited;
+}
+
+uint64_t Machine::allocateHeap(uint64_t Size) {
+  AddressRange Heap = Map.heap();
+  uint64_t Address = Heap.Begin + HeapUsed;
+  if (Address >= Heap.End || Size > Heap.End - Address)
+    return 0;
+  HeapUsed += alignTo(Size, 16) + 16;
+  Objects.add(Space::Global, {"a block from malloc", Address, Size});
+  return Address;
+}
+
+void Machine::placeObjects(const Function &Kernel) {
+  for (const Variable &V : M.Variables)
+    Objects.add(V.Home,
+                {("'" + V.Name + "'").str(), V.Address, V.Size, V.Initializer});
+  Objects.add(Space::Shared, {"dynamic shared memory",
+                              AddressMap::DynamicShared.Begin, L.SharedBytes});
+
+  uint64_t BuffersEnd = 0;
+  for (auto [Index, Arg, Formal] : enumerate(L.Arguments, Kernel.Parameters)) {
+    std::string Name = "argument " + utostr(Index + 1);
+    Memory::Object Value{Name, Formal.Where.Addend, Formal.Size};
+    if (Arg.IsBuffer) {
+      uint64_t Size = Arg.Bytes.size();
+      std::optional<uint64_t> Address = Map.placeBuffer(Size, BuffersEnd);
+      if (!Address)
+        return fail(M.FileName + ": the buffers do not fit in a " +
+                    Twine(M.AddressBits) + "-bit address space");
+      BuffersEnd = *Address + Size;
+      Objects.add(Space::Global, {"the buffer of " + Name, *Address, Size,
+                                  /*Initializer=*/{}, Arg.Bytes.data()});
+      Value.Storage = Argument::scalar(*Address).Bytes;
+    } else {
+      Value.Storage = Arg.Bytes;
+    }
+    Value.Bytes = Value.Storage.data();
+    Objects.add(Space::Param, std::move(Value));
+  }
+}
+
+void Machine::createThreads() {
+  Dim3 Shape = L.Block;
+  Threads.resize(size_t(Shape.X) * Shape.Y * Shape.Z);
+  for (auto [Index, T] : enumerate(Threads)) {
+    unsigned N = Index;
+    T.Owner = this;
+    T.LinearId = N;
+    T.Id = {N % Shape.X, N / Shape.X % Shape.Y, N / Shape.X / Shape.Y};
+  }
+}
+
+MutableArrayRef<Thread> Machine::warpAt(size_t FirstThread) {
+  return MutableArrayRef(Threads).drop_front(FirstThread).take_front(WarpSize);
+}
+
+template <typename Fn>
+static uint32_t lanesWhere(ArrayRef<Thread> Warp, Fn Holds) {
+  uint32_t Mask = 0;
+  for (auto [Lane, T] : enumerate(Warp))
+    Mask |= uint32_t(Holds(T)) << Lane;
+  return Mask;
+}
+
+static bool isLive(const Thread &T) { return T.State != Thread::Exited; }
+
+void Machine::releaseBarriers() {
+  for (Barrier &B : Barriers) {
+    if (!B.ArrivedWarps || failed())
+      continue;
+    unsigned Expected = B.ExpectedWarps;
+    if (!Expected)
+      for (size_t First = 0; First < Threads.size(); First += WarpSize)
+        Expected += any_of(warpAt(First), isLive);
+    if (B.ArrivedWarps < Expected)
+      continue;
+    for (Thread *T : B.Waiting) {
+      T->State = Thread::Running;
+      if (B.Release)
+        B.Release(*T, B);
+    }
+    B = {};
+  }
+}
+
+void Machine::runSlice(Thread &T) {
+  uint64_t Budget = std::min(SliceLength, L.StepLimit - Steps);
+  if (Budget == 0) {
+    ++T.Next;
+    return T.fault("the kernel has not ended after " + Twine(L.StepLimit) +
+                   " instructions, the step limit");
+  }
+  T.State = Thread::Running;
+  uint64_t Done = 0;
+  do {
+    const Instruction &I = *T.Next++;
+    if ((T.Slots[I.Guard.Slot] + I.Guard.Addend) & 1)
+      I.Execute(T, I);
+  } while (++Done < Budget && T.State == Thread::Running);
+  Steps += Done;
+}
+
+static void execute(const WarpGroup &Group) {
+  Group.forEach([](Thread &T) { T.State = Thread::Running; });
+  Group.first().current().Gathered(Group);
+}
+
+/// Executes each `.sync` instruction whose members have all come or exited.
+/// They may have come to different copies of it.
+bool Machine::gatherMembers(MutableArrayRef<Thread> Warp) {
+  uint32_t Waiting = lanesWhere(
+      Warp, [](const Thread &T) { return T.State == Thread::AtWarpSync; });
+  bool Progress = false;
+  while (Waiting && !failed()) {
+    const Thread &Leader = Warp[countr_zero(Waiting)];
+    const Instruction &I = Leader.current();
+    uint32_t Arrived = lanesWhere(Warp, [&](const Thread &T) {
+      return T.State == Thread::AtWarpSync &&
+             T.MemberMask == Leader.MemberMask &&
+             (T.Next == Leader.Next ||
+              (T.current().Mnemonic == I.Mnemonic &&
+               T.current().Ops.size() == I.Ops.size()));
+    });
+    Waiting &= ~Arrived;
+    if (Arrived == (Leader.MemberMask & lanesWhere(Warp, isLive))) {
+      execute({Warp, Arrived});
+      Progress = true;
+    }
+  }
+  return Progress;
+}
+
+/// Lets the lanes go on that lag furthest behind, which is how the paths of a
+/// structured branch meet again. Now and then it lets every lane go on, as
+/// those behind may be waiting in a loop for those ahead.
+bool Machine::gatherConverged(MutableArrayRef<Thread> Warp) {
+  constexpr unsigned Patience = 1024;
+  bool Progress = false;
+  while (true) {
+    const Thread *Last = nullptr;
+    for (const Thread &T : Warp)
+      if (T.State == Thread::Converging &&
+          (!Last || T.Frames.size() > Last->Frames.size() ||
+           (T.Frames.size() == Last->Frames.size() &&
+            T.current().Line < Last->current().Line)))
+        Last = &T;
+    if (!Last) {
+      Convergences = 0;
+      return Progress;
+    }
+    uint32_t Mask = lanesWhere(Warp, [&](const Thread &T) {
+      return T.State == Thread::Converging && T.Next == Last->Next;
+    });
+    execute({Warp, Mask});
+    Progress = true;
+    bool OthersWait = any_of(
+        Warp, [](const Thread &T) { return T.State == Thread::Converging; });
+    if (OthersWait && ++Convergences < Patience)
+      return true;
+  }
+}
+
+/// Gives each lane a time slice. False if nothing could move.
+bool Machine::runWarp(MutableArrayRef<Thread> Warp) {
+  bool Progress = false, Exits = false;
+  for (Thread &T : Warp) {
+    if (T.State != Thread::Running && T.State != Thread::Yielded)
+      continue;
+    runSlice(T);
+    Progress = true;
+    Exits |= !isLive(T);
+  }
+  if (Exits)
+    releaseBarriers();
+  return gatherMembers(Warp) || gatherConverged(Warp) || Progress;
+}
+
+void Machine::runBlock(const Function &Kernel) {
+  Objects.resetShared();
+  Barriers = {};
+  for (Thread &T : Threads) {
+    T.SlotStack.clear();
+    T.Local.clear();
+    T.Frames.clear();
+    T.State = Thread::Running;
+    // The parser keeps a frame within the stack's limit, so this cannot fault.
+    T.enter(Kernel, /*Call=*/nullptr);
+  }
+
+  for (bool Progress = true; Progress;) {
+    Progress = false;
+    for (size_t First = 0; First < Threads.size(); First += WarpSize)
+      Progress |= runWarp(warpAt(First));
+  }
+  auto Stuck = find_if(Threads, isLive);
+  if (Stuck != Threads.end())
+    Stuck->fault("deadlock: the threads that this one waits for never come");
+}
+
+Expected<Statistics> Machine::run(const Function &Kernel) {
+  placeObjects(Kernel);
+  createThreads();
+  for (BlockId.Z = 0; BlockId.Z < L.Grid.Z && !failed(); ++BlockId.Z)
+    for (BlockId.Y = 0; BlockId.Y < L.Grid.Y && !failed(); ++BlockId.Y)
+      for (BlockId.X = 0; BlockId.X < L.Grid.X && !failed(); ++BlockId.X)
+        runBlock(Kernel);
+  if (failed())
+    return createStringError(Twine(Failure));
+  return Statistics{Steps};
+}
+
+template <uint64_t Value> static uint64_t always(const Thread &) {
+  return Value;
+}
+
+template <uint32_t Dim3::*Axis>
+static SpecialRegister findVectorRegister(StringRef Name) {
+  using T = const Thread &;
+  return StringSwitch<SpecialRegister>(Name)
+      .Case("%tid", [](T Self) -> uint64_t { return Self.Id.*Axis; })
+      .Case("%ntid",
+            [](T Self) -> uint64_t { return Self.Owner->L.Block.*Axis; })
+      // Each block is a cluster of its own.
+      .Cases({"%ctaid", "%clusterid"},
+             [](T Self) -> uint64_t { return Self.Owner->BlockId.*Axis; })
+      .Cases({"%nctaid", "%nclusterid"},
+             [](T Self) -> uint64_t { return Self.Owner->L.Grid.*Axis; })
+      .Case("%cluster_ctaid", always<0>)
+      .Case("%cluster_nctaid", always<1>)
+      .Default(nullptr);
+}
+
+SpecialRegister findSpecialRegister(StringRef Name, unsigned Component) {
+  if (Component == 1)
+    return findVectorRegister<&Dim3::Y>(Name);
+  if (Component == 2)
+    return findVectorRegister<&Dim3::Z>(Name);
+  if (Component == 3)
+    return findVectorRegister<&Dim3::X>(Name) ? always<0> : nullptr;
+
+  using T = const Thread &;
+  static constexpr uint64_t One = 1;
+  return StringSwitch<SpecialRegister>(Name)
+      .Case("%laneid", [](T Self) -> uint64_t { return Self.lane(); })
+      .Case("%warpid",
+            [](T Self) -> uint64_t { return Self.LinearId / WarpSize; })
+      .Case("%nwarpid", always<64>)
+      .Case("%lanemask_eq", [](T Self) { return One << Self.lane(); })
+      .Case("%lanemask_lt", [](T Self) { return (One << Self.lane()) - 1; })
+      .Case("%lanemask_le", [](T Self) { return (2 * One << Self.lane()) - 1; })
+      .Case("%lanemask_gt", [](T Self) { return -(2 * One << Self.lane()); })
+      .Case("%lanemask_ge", [](T Self) { return -(One << Self.lane()); })
+      .Case("%dynamic_smem_size",
+            [](T Self) -> uint64_t { return Self.Owner->L.SharedBytes; })
+      .Cases({"%smid", "%cluster_ctarank", "%is_explicit_cluster"}, always<0>)
+      .Cases({"%nsmid", "%gridid", "%cluster_nctarank"}, always<1>)
+      .Default(findVectorRegister<&Dim3::X>(Name));
+}
+
+} // namespace ptxfold
