@@ -53,7 +53,8 @@ foreach relu = ["", ".relu"] in
                       "cvt" # modifiers # "." # type # "x2.f32", needs>;
         def : InOrder<"f2" # type # modifiers,
                       "cvt" # modifiers # "." # type # ".f32",
-                      !if(!eq(type # relu # finite, "f16"), "", needs)>;
+                      !cond(!ne(type # relu, "f16") : needs,
+                            !empty(finite) : "", true : "sm_70/8.1")>;
       }
       def : Row<"ff2" # type # "x2.rs" # relu # finite,
                 "cvt.rs" # relu # finite # "." # type # "x2.f32 $d, $r0-2",

@@ -41,7 +41,7 @@ class Fetch<string name, string types, string ptx>
     : Row<name # types,
           !cond(!ne(!find(name, "unified"), -1) : "$(mode|unified=)",
                 IsOneOf<name, IndependentOnly>.Holds : "$(mode|independent=)",
-                true : "") # ptx>;
+                true : "$(mode|independent=|unified=$needs(sm_20/4.3))") # ptx>;
 
 foreach mode = ["", ".unified"] in
   foreach texel = ["f32", "s32", "u32"] in {
@@ -108,7 +108,8 @@ foreach g = Grids in
         if !and(!eq(bounds, ".trap"), !ne(width, 64)) then
           def : Row<"sust.p" # name,
                     !if(!eq(width, 32), formatted # values,
-                        WidenedStore<formatted, first, lanes, width>.Text)>;
+                        WidenedStore<formatted, first, lanes, width>.Text),
+                    !if(!eq(g.Coordinates, g.Dimensions), "", "sm_20/4.1")>;
       }
 
 //===----------------------------------------------------------------------===//

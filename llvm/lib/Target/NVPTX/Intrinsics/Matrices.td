@@ -22,6 +22,8 @@ class Product<list<WMMA_REGS> op> {
   defvar c = !size(op[2].regs);
   string Shape = op[0].geom;
   string Input = op[0].ptx_elt_type;
+  bit Float8 = !and(IsOneOf<Input, ["e4m3", "e5m2"]>.Holds,
+                    IsOneOf<op[1].ptx_elt_type, ["e4m3", "e5m2"]>.Holds);
   string Output = op[3].ptx_elt_type;
   string Types = "." # Output # "." # Input # "." # op[1].ptx_elt_type # "." #
                  op[2].ptx_elt_type;
@@ -96,16 +98,17 @@ foreach op = NVVM_MMA_OPS.all_wmma_ops in {
 // mma, dense and sparse
 //===----------------------------------------------------------------------===//
 
-defvar Float8 = ["e4m3", "e5m2"];
 defvar Kinds = ["", "kind::f8f6f4"];
 
 class DenseNeeds<Product p, string kind, string bitOp> {
   defvar form = p.Shape # "." # p.Input;
   string Text = !cond(
-      !not(!empty(kind)) : ConsumerBlackwell,
-      IsOneOf<p.Input, Float8>.Holds
-          : !if(!eq(p.Shape # p.Output, "m16n8k32f32"), "sm_89/8.4",
-                "sm_89/8.7"),
+      !not(!empty(kind))
+          : !cond(!not(p.Float8) : ConsumerBlackwell,
+                  !eq(p.Output, "f32") : AnyBlackwell,
+                  true : !subst("/8.6", "/8.7", AnyBlackwell)),
+      p.Float8 : !if(!eq(p.Shape # p.Output, "m16n8k32f32"), "sm_89/8.4",
+                     "sm_89/8.7"),
       !eq(bitOp, ".and.popc") : "sm_80/7.1",
       !eq(form, "m8n8k4.f16") : "sm_70/6.4",
       !eq(form, "m8n8k4.f64") : "sm_80/7.0",
@@ -118,9 +121,9 @@ class DenseNeeds<Product p, string kind, string bitOp> {
 
 class SparseNeeds<Product p, string kind, string variant> {
   string Text = !cond(
-      !not(!empty(kind)) : ConsumerBlackwell,
-      IsOneOf<p.Input, Float8>.Holds
-          : !if(!eq(variant, "sp"), "sm_89/8.4", "sm_89/8.5"),
+      !not(!empty(kind)) : !if(!and(p.Float8, !eq(p.Output, "f32")),
+                               AnyBlackwell, ConsumerBlackwell),
+      p.Float8 : !if(!eq(variant, "sp"), "sm_89/8.4", "sm_89/8.5"),
       true : !if(!eq(variant, "sp"), "sm_80/7.1", "sm_80/8.5"));
 }
 

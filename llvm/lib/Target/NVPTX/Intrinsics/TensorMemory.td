@@ -125,17 +125,14 @@ foreach sp = ["", ".sp"] in
       foreach block = ["", ".block16", ".block32"] in
         if NVVM_TCGEN05_MMA_BLOCKSCALE_SUPPORTED<kind, block>.ret then {
           defvar modifiers = kind # ".block_scale" # block;
-          defvar version = !if(!empty(block), "/8.6", "/8.8");
-          defvar families = !if(!and(!ne(sp, ""), !ne(kind, "mxf8f6f4")),
-                                " sm_103a/8.8 sm_110a/9.0",
-                                " sm_100f/8.8 sm_101f/8.8 sm_110f/9.0");
+          defvar needs = !if(!and(!ne(sp, ""), !ne(kind, "mxf8f6f4")),
+                             "sm_100a/8.8 sm_101a/8.8 sm_103a/8.8 sm_110a/9.0",
+                             "sm_100f/8.8 sm_101f/8.8 sm_110f/9.0");
           def : TensorRow<mma # source # "." # modifiers,
                           mma # GroupFlag<!add(next, 2)>.Text # ".kind::" #
                           modifiers # CollectorFlag<!add(next, 3)>.Text #
                           operands # ", [$a" # next # "], [$a" # !add(next, 1) #
-                          "], $4",
-                          "sm_100a" # version # " sm_101a" # version #
-                          families>;
+                          "], $4", needs>;
         }
 
     // The weight-stationary form.
