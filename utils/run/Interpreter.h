@@ -23,6 +23,7 @@
 #include "llvm/Support/Error.h"
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -49,6 +50,14 @@ struct Argument {
   }
 };
 
+/// Global memory at an address of the caller's choosing. The interpreter puts
+/// nothing but buffer arguments in [2^44, 2^46), or for a 32-bit module in
+/// [0x50000000, 0xc0000000).
+struct Mapping {
+  uint64_t Address = 0;
+  std::vector<uint8_t> Bytes;
+};
+
 struct Launch {
   static constexpr uint64_t DefaultStepLimit = 2'000'000'000;
 
@@ -58,6 +67,10 @@ struct Launch {
   uint32_t SharedBytes = 0;
   /// Buffers change in place, even if the run then fails.
   std::vector<Argument> Arguments;
+  /// These change in place too. They must overlap nothing.
+  std::vector<Mapping> Mappings;
+  /// Runs just this block of the grid.
+  std::optional<Dim3> OnlyBlock;
   /// The most instructions that all threads together may execute.
   uint64_t StepLimit = DefaultStepLimit;
   /// Receives what the kernel prints, unless null.

@@ -194,6 +194,10 @@ void Machine::placeObjects(const Function &Kernel) {
   Objects.add(Space::Shared, {"dynamic shared memory",
                               AddressMap::DynamicShared.Begin, L.SharedBytes});
 
+  for (Mapping &Range : L.Mappings)
+    Objects.add(Space::Global, {"a mapping", Range.Address, Range.Bytes.size(),
+                                /*Initializer=*/{}, Range.Bytes.data()});
+
   uint64_t BuffersEnd = 0;
   for (auto [Index, Arg, Formal] : enumerate(L.Arguments, Kernel.Parameters)) {
     std::string Name = "argument " + utostr(Index + 1);
@@ -352,7 +356,8 @@ bool Machine::runWarp(MutableArrayRef<Thread> Warp) {
   return gatherMembers(Warp) || gatherConverged(Warp) || Progress;
 }
 
-void Machine::runBlock(const Function &Kernel) {
+void Machine::runBlock(const Function &Kernel, Dim3 Id) {
+  BlockId = Id;
   Objects.resetShared();
   Barriers = {};
   for (Thread &T : Threads) {
@@ -374,13 +379,20 @@ void Machine::runBlock(const Function &Kernel) {
     Stuck->fault("deadlock: the threads that this one waits for never come");
 }
 
+void Machine::runGrid(const Function &Kernel) {
+  if (L.OnlyBlock)
+    return runBlock(Kernel, *L.OnlyBlock);
+  for (uint32_t Z = 0; Z < L.Grid.Z && !failed(); ++Z)
+    for (uint32_t Y = 0; Y < L.Grid.Y && !failed(); ++Y)
+      for (uint32_t X = 0; X < L.Grid.X && !failed(); ++X)
+        runBlock(Kernel, {X, Y, Z});
+}
+
 Expected<Statistics> Machine::run(const Function &Kernel) {
   placeObjects(Kernel);
   createThreads();
-  for (BlockId.Z = 0; BlockId.Z < L.Grid.Z && !failed(); ++BlockId.Z)
-    for (BlockId.Y = 0; BlockId.Y < L.Grid.Y && !failed(); ++BlockId.Y)
-      for (BlockId.X = 0; BlockId.X < L.Grid.X && !failed(); ++BlockId.X)
-        runBlock(Kernel);
+  if (!failed())
+    runGrid(Kernel);
   if (failed())
     return createStringError(Twine(Failure));
   return Statistics{Steps};

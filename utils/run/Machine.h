@@ -150,7 +150,8 @@ public:
 private:
   void placeObjects(const Function &Kernel);
   void createThreads();
-  void runBlock(const Function &Kernel);
+  void runBlock(const Function &Kernel, Dim3 Id);
+  void runGrid(const Function &Kernel);
   bool runWarp(llvm::MutableArrayRef<Thread> Warp);
   void runSlice(Thread &T);
   bool gatherMembers(llvm::MutableArrayRef<Thread> Warp);

@@ -32,14 +32,14 @@ AddressRange AddressMap::variables(Space S) const {
   case Space::Local:
     return {LocalBase, 0x0480'0000};
   default:
-    uint64_t Begin = IsWide ? 0x12'9000'0000 : 0x1000'0000;
+    uint64_t Begin = IsWide ? 0x12'9000'0000 : 0x0800'0000;
     return {Begin, Begin + 0x4000'0000};
   }
 }
 
 AddressRange AddressMap::heap() const {
   uint64_t Begin = variables(Space::Global).End + 0x0100'0000;
-  return {Begin, Begin + 0x0800'0000};
+  return {Begin, Begin + 0x0400'0000};
 }
 
 uint64_t AddressMap::functionAddress(size_t Index) const {
