@@ -9,6 +9,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Addressing/AddressPlanner.h"
+#include "Addressing/LoopCounters.h"
+#include "Addressing/NarrowDivisions.h"
+#include "Addressing/Remarks.h"
 #include "Addressing/Rewriter.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -46,25 +49,31 @@ static void deleteDeadCode(Function &F) {
     I->eraseFromParent();
 }
 
-static bool planAddresses(Function &F, const DominatorTree &DT,
+static void planAddresses(Function &F, const DominatorTree &DT,
                           const LoopInfo &LI, ScalarEvolution &SE) {
+  narrowDivisions(DT, SE);
   Decomposition Found;
   decompose(Found, DT, LI, SE);
-  if (Found.Addresses.empty())
-    return false;
   RecipeBook Book(DT, LI);
   std::vector<Choice> Choices = chooseBases(Found, Book, DT, LI);
+  OptimizationRemarkEmitter Emitter(&F, /*BFI=*/nullptr);
+  for (auto [A, C] : zip_equal(Found.Addresses, Choices))
+    remarkOn(A, C, Emitter);
   rewriteAddresses(Found.Addresses, Choices, Book, DT, LI);
   deleteDeadCode(F);
-  return true;
+  if (LI.empty())
+    return;
+  if (!getenv("NOCNT"))
+    for (const Loop *L : LI.getLoopsInPreorder())
+      simplifyLoopCounter(*L);
+  deleteDeadCode(F);
 }
 
 PreservedAnalyses AddressPlannerPass::run(Function &F,
                                           FunctionAnalysisManager &Analyses) {
-  if (!planAddresses(F, Analyses.getResult<DominatorTreeAnalysis>(F),
-                     Analyses.getResult<LoopAnalysis>(F),
-                     Analyses.getResult<ScalarEvolutionAnalysis>(F)))
-    return PreservedAnalyses::all();
+  planAddresses(F, Analyses.getResult<DominatorTreeAnalysis>(F),
+                Analyses.getResult<LoopAnalysis>(F),
+                Analyses.getResult<ScalarEvolutionAnalysis>(F));
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }
 
@@ -87,11 +96,12 @@ struct AddressPlannerLegacyPass : FunctionPass {
   }
 
   bool runOnFunction(Function &F) override {
-    return !skipFunction(F) &&
-           planAddresses(F,
-                         getAnalysis<DominatorTreeWrapperPass>().getDomTree(),
-                         getAnalysis<LoopInfoWrapperPass>().getLoopInfo(),
-                         getAnalysis<ScalarEvolutionWrapperPass>().getSE());
+    if (skipFunction(F))
+      return false;
+    planAddresses(F, getAnalysis<DominatorTreeWrapperPass>().getDomTree(),
+                  getAnalysis<LoopInfoWrapperPass>().getLoopInfo(),
+                  getAnalysis<ScalarEvolutionWrapperPass>().getSE());
+    return true;
   }
 };
 

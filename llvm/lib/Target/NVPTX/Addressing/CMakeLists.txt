@@ -4,9 +4,13 @@ ptxfold_component(Addressing
   Chooser.cpp
   CostModel.cpp
   Decomposer.cpp
+  LoopCounters.cpp
+  NarrowDivisions.cpp
   Polynomial.cpp
   Proofs.cpp
   RangeFacts.cpp
   Recipe.cpp
+  Remarks.cpp
   Rewriter.cpp
+  Unrolling.cpp
   )

@@ -37,6 +37,16 @@ struct Computed {
   const Step *Base;
 };
 
+/// What is known and has been found while solving one expression.
+struct Search {
+  /// Its subexpressions, larger ones first.
+  SmallSetVector<const Expansion *, 32> Parts;
+  MapVector<std::tuple<const Polynomial *, Constants, const Loop *>, Choice>
+      Solved;
+  DenseMap<std::pair<const Expansion *, const Loop *>, Choice> Written;
+  SmallPtrSet<const Step *, 8> NonNegative;
+};
+
 class Chooser {
 public:
   Chooser(Decomposition &Addresses, RecipeBook &Book, CostModel &Costs,
@@ -91,12 +101,7 @@ private:
   const Loop *Before = nullptr;
   bool TrustFlags = false;
   unsigned Depth = 0;
-  /// The subexpressions of the address, larger ones first.
-  SmallSetVector<const Expansion *, 32> Parts;
-  MapVector<std::tuple<const Polynomial *, Constants, const Loop *>, Choice>
-      Solved;
-  DenseMap<std::pair<const Expansion *, const Loop *>, Choice> Written;
-  SmallPtrSet<const Step *, 8> NonNegative;
+  Search Current;
 };
 
 } // namespace
@@ -112,13 +117,13 @@ static bool isRoot(const Term &T) {
 }
 
 void Chooser::collectParts(const Expansion *Root) {
-  size_t Next = Parts.size(), Limit = Next + MaxParts;
-  Parts.insert(Root);
-  for (; Next < Parts.size() && Parts.size() < Limit; ++Next) {
-    const Expansion &E = *Parts[Next];
+  size_t Next = Current.Parts.size(), Limit = Next + MaxParts;
+  Current.Parts.insert(Root);
+  for (; Next < Current.Parts.size() && Current.Parts.size() < Limit; ++Next) {
+    const Expansion &E = *Current.Parts[Next];
     for (const Expansion *Operand : {E.Left, E.Right, E.Narrow})
       if (Operand && !Operand->Form->isConstant())
-        Parts.insert(Operand);
+        Current.Parts.insert(Operand);
   }
 }
 
@@ -129,17 +134,17 @@ const Step *Chooser::stepFor(const Atom &A) {
   if (A.Right)
     return Book.operation(A.Opcode, Left, solveExactly(*A.Right));
   const Step *Extended = Book.extension(A.Opcode, Left, A.Width);
-  if (any_of(Parts, [&](const Expansion *E) {
+  if (any_of(Current.Parts, [&](const Expansion *E) {
         return E->IsSExt && E->IsZExt && E->Narrow->Form == A.Left &&
                mayReuse(*E);
       }))
-    NonNegative.insert(Extended);
+    Current.NonNegative.insert(Extended);
   return Extended;
 }
 
 /// Where no IMAD.WIDE does the extension, a zero upper half is the cheaper.
 const Step *Chooser::unsignedIfPossible(const Step *S) {
-  return NonNegative.contains(S)
+  return Current.NonNegative.contains(S)
              ? Book.extension(Instruction::ZExt, S->X, S->Width)
              : S;
 }
@@ -192,11 +197,12 @@ Choice Chooser::termByTerm(const Polynomial &P) {
 
 /// The source's own computation of \p E, less its constants.
 Choice Chooser::asWritten(const Expansion &E) {
-  if (auto Found = Written.find({&E, Before}); Found != Written.end())
+  if (auto Found = Current.Written.find({&E, Before});
+      Found != Current.Written.end())
     return Found->second;
   SaveAndRestore Deeper(Depth, Depth + 1);
   Choice C = asWrittenUncached(E);
-  return Written[{&E, Before}] = C;
+  return Current.Written[{&E, Before}] = C;
 }
 
 Choice Chooser::asWrittenUncached(const Expansion &E) {
@@ -216,7 +222,7 @@ Choice Chooser::asWrittenUncached(const Expansion &E) {
         Book.extension(E.IsSExt ? Instruction::SExt : Instruction::ZExt,
                        solveExactly(*E.Narrow->Form), Width);
     if (E.IsSExt && E.IsZExt)
-      NonNegative.insert(Extended);
+      Current.NonNegative.insert(Extended);
     return {Extended, 0};
   }
   if (E.Shape == Expansion::Leaf)
@@ -286,8 +292,8 @@ void Chooser::proposeSums(const Polynomial &Rest, Addends &Taken, Strategy How,
     Taken.pop_back();
   };
   // Solving an index may add parts.
-  for (size_t N = 0; N < Parts.size() && Out.size() < Limit; ++N) {
-    const Expansion &Part = *Parts[N];
+  for (size_t N = 0; N < Current.Parts.size() && Out.size() < Limit; ++N) {
+    const Expansion &Part = *Current.Parts[N];
     bool Distinct = Part.Narrow || Part.Shape == Expansion::Sum ||
                     Part.Shape == Expansion::Product;
     if (Distinct && Depth <= MaxDepth && Part.Form->width() == Rest.width() &&
@@ -335,6 +341,7 @@ void Chooser::proposeRecurrence(const Polynomial &P, Candidates &Out) {
     return;
   unsigned Width = P.width();
   Polynomial Start(Width, P.constant()), Stride(Width, 0);
+  SmallVector<const Expansion *, 2> Increments;
   for (const Term &T : P.terms()) {
     auto Varying = to_vector<4>(make_filter_range(
         T.Product.factors(), [&](const Atom *A) { return variesIn(*A, *L); }));
@@ -354,10 +361,15 @@ void Chooser::proposeRecurrence(const Polynomial &P, Candidates &Out) {
     Start = Start.plus(*First);
     Stride = Stride.plus(*Each);
     collectParts(Variable.Start);
+    Increments.push_back(Variable.Next);
   }
   SaveAndRestore Outside(Before, L);
   Choice Initial = solve(Start, Constants::Left);
   const Step *First = Initial.Base ? Initial.Base : Book.constant(0, Width);
+  // What is known at the latch is good for the stride, and for nothing else.
+  SaveAndRestore AtLatch(Current);
+  for (const Expansion *Increment : Increments)
+    collectParts(Increment);
   Out.push_back({Book.recurrence(*L, First, solveExactly(Stride)),
                  Initial.Offset, Strategy::BumpedPointer});
 }
@@ -377,7 +389,7 @@ Choice Chooser::solve(const Polynomial &P, Constants Mode) {
   if (P.isConstant())
     return Finish({nullptr, P.constant()});
   std::tuple Key(Table.unique(P), Mode, Before);
-  if (auto *Found = Solved.find(Key); Found != Solved.end())
+  if (auto *Found = Current.Solved.find(Key); Found != Current.Solved.end())
     return Found->second;
 
   SaveAndRestore Deeper(Depth, Depth + 1);
@@ -411,7 +423,7 @@ Choice Chooser::solve(const Polynomial &P, Constants Mode) {
     }
   }
   Choice C = Best ? *Best : Finish(termByTerm(P));
-  return Solved[Key] = C;
+  return Current.Solved[Key] = C;
 }
 
 void Chooser::publish(const Polynomial &P, const Choice &C) {
@@ -426,10 +438,7 @@ void Chooser::publish(const Polynomial &P, const Choice &C) {
 
 Choice Chooser::choose(const Address &A) {
   const Polynomial &P = *A.Tree->Form;
-  Parts.clear();
-  Solved.clear();
-  Written.clear();
-  NonNegative.clear();
+  Current = Search();
   Costs.nextAddress();
   TrustFlags = A.Site.ProvesFlags;
 
@@ -444,7 +453,7 @@ Choice Chooser::choose(const Address &A) {
   if (Rebased)
     C = {whole(*C, P.width()), 0};
   Costs.commit(*C->Base);
-  for (const auto &[Key, Solution] : Solved)
+  for (const auto &[Key, Solution] : Current.Solved)
     if (Costs.isCommitted(*Solution.Base))
       publish(*std::get<0>(Key), Solution);
   if (Rebased)
@@ -471,7 +480,7 @@ std::vector<Choice> ptxfold::chooseBases(Decomposition &Addresses,
                                          RecipeBook &Book,
                                          const DominatorTree &DT,
                                          const LoopInfo &LI) {
-  CostModel Costs(*DT.getRoot()->getParent(), Addresses, Book);
+  CostModel Costs(*DT.getRoot()->getParent(), LI, Addresses, Book);
   Chooser(Addresses, Book, Costs, LI).run(DT);
   Costs.endRehearsal();
   return Chooser(Addresses, Book, Costs, LI).run(DT);

@@ -11,6 +11,8 @@
 
 #include "Addressing/CostModel.h"
 #include "Addressing/Decomposer.h"
+#include "Addressing/Unrolling.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
@@ -27,6 +29,9 @@ float tune(const char *Name, float Default) {
 static const float LoopWeight = tune("LW", 3);
 /// A register that is live throughout a loop, in instructions of that loop.
 static const float RegisterPrice = tune("RP", 0.2);
+
+/// ptxas makes four copies of a body, and keeps one of each constant bump.
+static const float UnrollWeight = tune("UW", 2);
 
 static float weightAt(unsigned Level) {
   return std::pow(LoopWeight, float(std::min(Level, 6U)));
@@ -51,8 +56,8 @@ static void addOpaqueValues(const Polynomial &P, DenseSet<const Atom *> &Seen,
   }
 }
 
-CostModel::CostModel(Function &F, const Decomposition &Addresses,
-                     const RecipeBook &Book)
+CostModel::CostModel(Function &F, const LoopInfo &LI,
+                     const Decomposition &Addresses, const RecipeBook &Book)
     : Book(Book) {
   DenseSet<const Use *> Planned;
   DenseSet<const Atom *> Seen;
@@ -72,6 +77,9 @@ CostModel::CostModel(Function &F, const Decomposition &Addresses,
       if (!Planned.contains(&Operand))
         Work.push_back(Operand);
   }
+  for (const Loop *L : LI.getLoopsInPreorder())
+    if (ptxasWillUnroll(*L, [&](const Instruction &I) { return survives(&I); }))
+      UnrolledLater.insert(L);
 }
 
 bool CostModel::survives(const Value *V) const { return Survivors.contains(V); }
@@ -147,6 +155,14 @@ float CostModel::priceOfUse(const Step &Used, unsigned UserLevel) {
     return Price;
 
   float Own = machineInstructions(S);
+  if (Level == Book.currentLevel() &&
+      UnrolledLater.contains(Book.currentLoop())) {
+    bool Bumped =
+        S.Kind == Step::Recurrence
+            ? S.X->Kind == Step::Constant
+            : S.Kind == Step::Given || (S.Width <= 32 && tune("F32", 1));
+    Own *= Bumped ? 1 / UnrollWeight : UnrollWeight;
+  }
   if (S.Kind == Step::Recurrence)
     Own += RegisterPrice * registersFor(S);
   Price += Own * weightAt(Level) * share(S);

@@ -26,7 +26,7 @@ struct Decomposition;
 
 class CostModel {
 public:
-  CostModel(Function &F, const Decomposition &Addresses,
+  CostModel(Function &F, const LoopInfo &LI, const Decomposition &Addresses,
             const RecipeBook &Book);
 
   /// Whether \p V will be computed whatever becomes of the addresses.
@@ -58,6 +58,7 @@ private:
 
   const RecipeBook &Book;
   DenseSet<const Value *> Survivors;
+  DenseSet<const Loop *> UnrolledLater;
   std::vector<State> States;
   unsigned AddressNumber = 0, Visit = 0;
   bool Rehearsing = true;

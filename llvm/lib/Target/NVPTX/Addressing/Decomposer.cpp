@@ -46,6 +46,8 @@ public:
 
 private:
   using Tree = const Expansion *;
+  /// An index or its variable part, the width extended to, and if signed.
+  using AnchorKey = std::tuple<const Polynomial *, unsigned, unsigned>;
 
   Tree expand(Value *V, unsigned Width, Widening How = Widening::Signed);
   Expansion expandLowBits(Value *V, unsigned Width);
@@ -57,6 +59,9 @@ private:
   std::optional<Expansion> expandQuotient(BinaryOperator &Op);
 
   Expansion expandExtension(Value *V, unsigned Width, Widening How);
+  std::optional<Expansion> fromAnchor(const AnchorKey &Key,
+                                      const Polynomial &Index,
+                                      const ConstantRange &Range);
   std::optional<Expansion> distribute(Value *V, unsigned Width, Widening How);
   Expansion extendAsAtom(Value *V, const Expansion &Narrow, unsigned Width,
                          bool Signed);
@@ -83,9 +88,7 @@ private:
   const LoopInfo &LI;
   RangeFacts Ranges;
   DominatingMap<std::tuple<Value *, unsigned, Widening>, Tree> Known;
-  /// By variable part, width extended to, and signedness.
-  DominatingMap<std::tuple<const Polynomial *, unsigned, unsigned>, Anchor>
-      Anchors;
+  DominatingMap<AnchorKey, Anchor> Anchors;
   bool FlagsHold = false;
   unsigned Depth = 0;
 };
@@ -94,7 +97,7 @@ private:
 
 static constexpr unsigned MaxDepth = 48;
 static constexpr unsigned MaxHeight = 3;
-static constexpr unsigned MaxAnchorsTried = 4;
+static constexpr unsigned MaxAnchorsTried = 2;
 
 static Expansion copyOf(const Expansion *E, Rule Reason = Rule::None) {
   return {E->Form, Expansion::Copy, Reason, E->Flagged, E};
@@ -294,6 +297,29 @@ std::optional<Expansion> Decomposer::expandQuotient(BinaryOperator &Op) {
   return E;
 }
 
+/// The extension of \p Index, as that of an earlier index plus a constant.
+std::optional<Expansion> Decomposer::fromAnchor(const AnchorKey &Key,
+                                                const Polynomial &Index,
+                                                const ConstantRange &Range) {
+  auto [Form, Width, Signed] = Key;
+  ArrayRef<Anchor> All = Anchors.lookup(Key);
+  ArrayRef<Anchor> First = All.take_front(MaxAnchorsTried),
+                   Last =
+                       All.drop_front(First.size()).take_back(MaxAnchorsTried);
+  for (const Anchor &A : concat<const Anchor>(First, Last)) {
+    int64_t Difference = Index.minus(*A.Extended->Narrow->Form).constant();
+    if (!differByExactly(A.Range, Range,
+                         APInt(Index.width(), Difference, /*isSigned=*/true),
+                         Signed))
+      continue;
+    std::optional<Expansion> E =
+        combine(Expansion::Sum, A.Extended, constant(Width, Difference));
+    E->Reason = Difference ? Rule::BoundedDifference : Rule::None;
+    return E;
+  }
+  return std::nullopt;
+}
+
 Expansion Decomposer::expandExtension(Value *V, unsigned Width, Widening How) {
   Tree Narrow = expand(V, widthOf(V));
   ConstantRange Range = Ranges.rangeOf(V);
@@ -308,19 +334,11 @@ Expansion Decomposer::expandExtension(Value *V, unsigned Width, Widening How) {
   bool Signed = How != Widening::Unsigned;
 
   // An anchor comes first, so that related indices get the same atoms.
-  std::optional<Expansion> E;
-  std::tuple Key(Table.variablePart(*Narrow->Form), Width, unsigned(Signed));
-  for (const Anchor &A :
-       reverse(Anchors.lookup(Key).take_back(MaxAnchorsTried))) {
-    int64_t Difference =
-        Narrow->Form->minus(*A.Extended->Narrow->Form).constant();
-    if (differByExactly(A.Range, Range, APInt(widthOf(V), Difference, true),
-                        Signed)) {
-      E = combine(Expansion::Sum, A.Extended, constant(Width, Difference));
-      E->Reason = Difference ? Rule::BoundedDifference : Rule::None;
-      break;
-    }
-  }
+  AnchorKey Exact(Narrow->Form, Width, Signed);
+  AnchorKey Related(Table.variablePart(*Narrow->Form), Width, Signed);
+  std::optional<Expansion> E = fromAnchor(Exact, *Narrow->Form, Range);
+  if (!E)
+    E = fromAnchor(Related, *Narrow->Form, Range);
   bool IsNew = !E;
   if (!E && Depth < MaxDepth)
     E = distribute(V, Width, How);
@@ -331,8 +349,12 @@ Expansion Decomposer::expandExtension(Value *V, unsigned Width, Widening How) {
   E->IsSExt = Signed;
   E->IsZExt = How != Widening::Signed;
   E->Flagged |= Narrow->Flagged || SignFromFlag;
-  if (FlagsHold && IsNew)
-    Anchors.insert(Key, {keep(*E), Range});
+  if (FlagsHold && IsNew) {
+    Anchor Proved{keep(*E), Range};
+    Anchors.insert(Related, Proved);
+    if (Exact != Related)
+      Anchors.insert(Exact, Proved);
+  }
   return *E;
 }
 
@@ -416,8 +438,11 @@ void Decomposer::noteInduction(const Loop &L, bool AtLatch, PHINode &Phi,
     return;
   }
   Polynomial Step = Incoming->Form->minus(*expand(&Phi, Width, How)->Form);
-  if (!variesIn(Step, L))
-    Result.Inductions[Variable].Step = Table.unique(Step);
+  if (variesIn(Step, L))
+    return;
+  Induction &Entry = Result.Inductions[Variable];
+  Entry.Next = Incoming;
+  Entry.Step = Table.unique(Step);
 }
 
 void Decomposer::noteInductions(const Loop &L, bool AtLatch) {

@@ -52,7 +52,7 @@ struct Expansion {
 /// An atom that changes by the same amount in each iteration of a loop.
 struct Induction {
   const Loop *L = nullptr;
-  const Expansion *Start = nullptr;
+  const Expansion *Start = nullptr, *Next = nullptr;
   /// Null if the change is not known.
   const Polynomial *Step = nullptr;
 };

@@ -81,6 +81,7 @@ public:
   /// How many of the loops around that block \p S has to be computed in.
   unsigned levelOf(const Step &S) const;
   unsigned currentLevel() const;
+  const Loop *currentLoop() const { return CurrentLoop; }
   /// The order in which to sum or multiply, so that what is invariant or
   /// common to several addresses is a prefix.
   bool comesFirst(const Step &A, const Step &B) const;

@@ -1,0 +1,32 @@
+//===- LoopCounters.h - One counter for a loop ----------------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Unrolling leaves a loop a counter beside its index, and bumped pointers can
+// leave the index nothing to do but count:
+//
+//   for (i = s, c = 0; c != n; i += 4, c += 4)    for (i = s; i != s + n; i +=
+//   4) for (c = 0; c != n; c += 4)                   for (c = n; c != 0; c -=
+//   4)
+//
+// Both hold in wrapping arithmetic, so neither needs a fact.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_ADDRESSING_LOOPCOUNTERS_H
+#define PTXFOLD_ADDRESSING_LOOPCOUNTERS_H
+
+namespace llvm {
+class Loop;
+
+namespace ptxfold {
+
+/// Leaves the old counter dead.
+void simplifyLoopCounter(const Loop &L);
+
+} // namespace ptxfold
+} // namespace llvm
+
+#endif // PTXFOLD_ADDRESSING_LOOPCOUNTERS_H
