@@ -1,2 +1,3 @@
 add_subdirectory(run)
 add_subdirectory(compare)
+add_subdirectory(generate)

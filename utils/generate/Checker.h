@@ -1,0 +1,58 @@
+//===- Checker.h - Compile a program, run it and compare --------*- C++ -*-===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Compiles in this process with whichever back end holds the NVPTX targets,
+// runs the PTX in the interpreter, and compares memory with the oracle's.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_UTILS_GENERATE_CHECKER_H
+#define PTXFOLD_UTILS_GENERATE_CHECKER_H
+
+#include "Oracle.h"
+#include "llvm/Target/TargetMachine.h"
+#include <map>
+
+namespace ptxfold::generate {
+
+struct Verdict {
+  enum Kind {
+    Correct,
+    /// The oracle refuses the program, which therefore shows nothing.
+    Undefined,
+    /// The compiler reports an error, or the interpreter cannot read its PTX.
+    Rejected,
+    /// The PTX faults, or leaves the wrong bytes.
+    Wrong,
+    /// The process died or hung. Only its parent can tell.
+    Crashed,
+  };
+
+  Kind Outcome = Correct;
+  std::string Detail;
+};
+
+class Checker {
+public:
+  /// Changes \p M. A program that may not be the generator's own is also run
+  /// with its variables elsewhere, and refused if that shows.
+  Verdict check(llvm::Module &M, bool Trusted);
+
+  /// How often PTXFold made each remark; collected only if set.
+  std::map<std::string, unsigned> *Remarks = nullptr;
+  /// The PTX of the last program.
+  llvm::SmallString<0> PTX;
+
+private:
+  llvm::TargetMachine &machineFor(const llvm::Module &M, const Settings &S);
+  llvm::Error compile(llvm::Module &M, const Settings &S);
+
+  std::map<std::string, std::unique_ptr<llvm::TargetMachine>> Machines;
+};
+
+} // namespace ptxfold::generate
+
+#endif // PTXFOLD_UTILS_GENERATE_CHECKER_H

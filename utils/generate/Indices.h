@@ -1,0 +1,97 @@
+//===- Indices.h - Index expressions at their wrap edges --------*- C++ -*-===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A family is one recipe replayed with different constants, such as
+// sext((x + m) << 2) for m = 0 to 3, so that its members invite a shared base.
+// Its x is then steered so that one member is the first to wrap, or the last
+// not to. Facts that the compiler could use are tight: some lane attains each
+// bound.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_UTILS_GENERATE_INDICES_H
+#define PTXFOLD_UTILS_GENERATE_INDICES_H
+
+#include "ProgramBuilder.h"
+
+namespace ptxfold::generate {
+
+struct IndexStep {
+  enum Variation {
+    Same,
+    /// The constant operand grows by Unit from one member to the next.
+    ByConstant,
+    /// Member m adds m times the operand: as a product, or as a chain of adds.
+    ByProduct,
+    ByChain,
+  };
+
+  unsigned Opcode;
+  /// For a cast, poison of the resulting type.
+  llvm::Value *Operand;
+  Variation Varies = Same;
+  int64_t Unit = 0;
+};
+
+struct IndexFamily {
+  static constexpr unsigned Members = 4;
+
+  llvm::Value *Seed;
+  llvm::SmallVector<IndexStep> Steps;
+  FlagOdds Odds;
+  /// The links made so far, if the first step varies ByChain.
+  llvm::SmallVector<llvm::Value *> Chain;
+};
+
+class IndexBuilder {
+public:
+  explicit IndexBuilder(ProgramBuilder &B) : B(B), R(B.R) {}
+
+  /// Integers that are available at the insertion point.
+  std::vector<llvm::Value *> Pool;
+
+  unsigned randomWidth();
+  llvm::Value *source(unsigned Width);
+  llvm::APInt randomStride(unsigned Width);
+  /// Adds what brings \p V to within \p Slack of a wrap edge.
+  llvm::Value *nearEdge(llvm::Value *V, int64_t Slack);
+
+  /// A family built on \p Seed. Its members are all equal unless \p Varies.
+  IndexFamily family(llvm::Value *Seed, bool Varies);
+  llvm::Value *member(IndexFamily &F, unsigned Number);
+
+  /// A comparison of \p V that is only just true in some lane.
+  llvm::Value *tightComparison(llvm::Value *V, bool TrueInEveryLane);
+
+private:
+  llvm::APInt randomEdge(unsigned Width);
+  llvm::Value *resize(llvm::Value *V, unsigned Width);
+  llvm::Value *registerSource();
+  llvm::Value *boundedSource(unsigned Width);
+  llvm::Value *rangedParameter(unsigned Width);
+  Lane &extremeLane(llvm::Value *V, bool Signed, bool Largest);
+  Lane &pivotLane(llvm::Value *V);
+
+  void addVaryingStep(IndexFamily &F, unsigned Width);
+  void addFixedStep(IndexFamily &F, unsigned Width);
+  void addCast(IndexFamily &F, unsigned From, unsigned To);
+  llvm::APInt operandIn(Lane &L, const IndexStep &Step, unsigned Number);
+  void steer(IndexFamily &F);
+  llvm::Value *apply(const IndexStep &Step, llvm::Value *V, unsigned Number,
+                     const FlagOdds &Odds);
+
+  ProgramBuilder &B;
+  Random &R;
+};
+
+/// \p Value modulo 2 to the \p Width.
+inline llvm::APInt wrapped(unsigned Width, int64_t Value) {
+  return llvm::APInt(64, Value, /*isSigned=*/true).sextOrTrunc(Width);
+}
+
+} // namespace ptxfold::generate
+
+#endif // PTXFOLD_UTILS_GENERATE_INDICES_H

@@ -1,0 +1,217 @@
+//===- Main.cpp - ptxfold-generate ----------------------------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The command line. Programs are checked in a child process, so that a crash or
+// a hang is charged to one seed and the campaign goes on with the next.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Checker.h"
+#include "Programs.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/InitializePasses.h"
+#include "llvm/PassRegistry.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/DynamicLibrary.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Support/WithColor.h"
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace llvm;
+using namespace ptxfold;
+using namespace ptxfold::generate;
+
+static cl::OptionCategory Category("Generator options");
+static cl::opt<std::string> InputFile(cl::Positional, cl::cat(Category),
+                                      cl::desc("[program.ll]"));
+static cl::opt<uint64_t> FirstSeed("seed", cl::init(1), cl::cat(Category),
+                                   cl::desc("The first seed (default 1)"));
+static cl::opt<unsigned>
+    Count("count", cl::init(1), cl::cat(Category),
+          cl::desc("How many consecutive seeds to check (default 1)"));
+static cl::opt<Mode> ProgramMode(
+    "mode", cl::init(Mode::Mixed), cl::cat(Category),
+    cl::desc("The kind of program"),
+    cl::values(clEnumValN(Mode::Mixed, "mixed",
+                          "Four of addresses to one of values (default)"),
+               clEnumValN(Mode::Addresses, "addresses", "Address arithmetic"),
+               clEnumValN(Mode::Values, "values",
+                          "Arithmetic, vectors, conversions and calls")));
+static cl::opt<unsigned>
+    MaxFailures("max-failures", cl::init(20), cl::cat(Category),
+                cl::desc("Stop after this many failures (default 20)"));
+static cl::opt<bool> PrintIR("print-ir", cl::cat(Category),
+                             cl::desc("Print the seed's program, unchecked"));
+static cl::opt<bool> PrintPTX("print-ptx", cl::cat(Category),
+                              cl::desc("Print the PTX of each program"));
+static cl::opt<bool>
+    CountRemarks("count-remarks", cl::cat(Category),
+                 cl::desc("Say how often each fold was made or refused"));
+static cl::opt<Verdict::Kind> Interesting(
+    "interesting", cl::cat(Category),
+    cl::desc("For llvm-reduce: exit with 0 only if the file is a defined "
+             "program that fails in this way"),
+    cl::values(clEnumValN(Verdict::Wrong, "wrong", "Its PTX computes wrongly"),
+               clEnumValN(Verdict::Rejected, "rejected",
+                          "It does not compile to valid PTX"),
+               clEnumValN(Verdict::Crashed, "crashed",
+                          "The compiler dies or hangs")));
+
+static constexpr StringLiteral ToolName = "ptxfold-generate";
+static constexpr int FailedCheck = 1, BadInput = 2;
+static constexpr unsigned SecondsPerProgram = 60;
+
+[[noreturn]] static void fail(const Twine &Message) {
+  WithColor::error(errs(), ToolName) << Message << '\n';
+  exit(BadInput);
+}
+
+namespace {
+
+/// Lives in memory that the checking process shares with its parent.
+struct Progress {
+  unsigned Done = 0, Failures = 0;
+  Verdict::Kind Last = Verdict::Correct;
+
+  bool finished() const { return Done == Count || Failures >= MaxFailures; }
+  void record(const Verdict &V);
+};
+
+} // namespace
+
+void Progress::record(const Verdict &V) {
+  static constexpr const char *Names[] = {"correct", "undefined", "rejected",
+                                          "wrong", "crashed"};
+  if (V.Outcome != Verdict::Correct) {
+    ++Failures;
+    errs() << (InputFile.empty() ? "seed " + utostr(FirstSeed + Done)
+                                 : InputFile.getValue())
+           << ": " << Names[V.Outcome] << ": " << V.Detail << '\n';
+  }
+  Last = V.Outcome;
+  ++Done;
+}
+
+static std::unique_ptr<Module> readProgram(LLVMContext &Context) {
+  SMDiagnostic Problem;
+  std::unique_ptr<Module> M = parseIRFile(InputFile, Problem, Context);
+  if (!M) {
+    Problem.print(ToolName.data(), errs());
+    exit(BadInput);
+  }
+  return M;
+}
+
+/// Checks \p Given, or else the remaining seeds.
+static void checkPrograms(Progress &P, Module *Given) {
+  Checker C;
+  std::map<std::string, unsigned> Remarks;
+  if (CountRemarks)
+    C.Remarks = &Remarks;
+  while (!P.finished()) {
+    alarm(SecondsPerProgram);
+    LLVMContext Context;
+    P.record(Given ? C.check(*Given, /*Trusted=*/false)
+                   : C.check(*generateProgram(FirstSeed + P.Done, ProgramMode,
+                                              Context),
+                             /*Trusted=*/true));
+    if (PrintPTX)
+      (outs() << C.PTX).flush();
+  }
+  alarm(0);
+  for (const auto &[Name, Times] : Remarks)
+    outs() << format_decimal(Times, 9) << ' ' << Name << '\n';
+  outs().flush();
+}
+
+static Progress checkInChildren(Module *Given) {
+  void *Shared = mmap(nullptr, sizeof(Progress), PROT_READ | PROT_WRITE,
+                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (Shared == MAP_FAILED)
+    fail("cannot map memory: " + errnoAsErrorCode().message());
+  Progress &P = *new (Shared) Progress;
+  while (!P.finished()) {
+    pid_t Child = fork();
+    if (Child == 0) {
+      checkPrograms(P, Given);
+      _exit(0);
+    }
+    int Status;
+    if (Child < 0 || waitpid(Child, &Status, 0) < 0)
+      fail("cannot run a process: " + errnoAsErrorCode().message());
+    if (P.finished())
+      break;
+    P.record({Verdict::Crashed,
+              !WIFSIGNALED(Status)
+                  ? "exit status " + itostr(WEXITSTATUS(Status))
+              : WTERMSIG(Status) == SIGALRM ? "no end within the time limit"
+                                            : strsignal(WTERMSIG(Status))});
+  }
+  return P;
+}
+
+/// Registers the stock targets, then lets libPTXFold take them over.
+static void loadBackEnd(const char *Argv0) {
+  LLVMInitializeNVPTXTargetInfo();
+  LLVMInitializeNVPTXTarget();
+  LLVMInitializeNVPTXTargetMC();
+  LLVMInitializeNVPTXAsmPrinter();
+  initializeCodeGen(*PassRegistry::getPassRegistry());
+  initializeScalarOpts(*PassRegistry::getPassRegistry());
+
+  SmallString<128> Path(sys::path::parent_path(
+      sys::fs::getMainExecutable(Argv0, reinterpret_cast<void *>(&fail))));
+  sys::path::append(Path, "..", "lib", "libPTXFold.so");
+  std::string Problem;
+  if (sys::DynamicLibrary::LoadLibraryPermanently(Path.c_str(), &Problem))
+    fail(Problem);
+}
+
+int main(int Argc, char **Argv) {
+  sys::Process::PreventCoreFiles();
+  loadBackEnd(Argv[0]);
+  cl::HideUnrelatedOptions(Category);
+  cl::SetVersionPrinter(
+      [](raw_ostream &OS) { OS << ToolName << " " PTXFOLD_VERSION "\n"; });
+  cl::ParseCommandLineOptions(
+      Argc, Argv,
+      "Generates programs, or reads one, and checks that their PTX computes "
+      "what their IR does.\nLLVM's and PTXFold's options, such as "
+      "-ptxfold-stock, apply too.\n");
+  if (Count == 0 || MaxFailures == 0)
+    fail("--count and --max-failures must be at least 1");
+  if (InputFile.empty() && Interesting.getNumOccurrences())
+    fail("--interesting needs a file");
+  if (!InputFile.empty() &&
+      (FirstSeed.getNumOccurrences() || Count != 1 || PrintIR))
+    fail("--seed, --count and --print-ir do not apply to a file");
+  if (PrintIR && Count != 1)
+    fail("--print-ir prints one program; leave out --count");
+
+  LLVMContext Context;
+  if (PrintIR) {
+    std::unique_ptr<Module> M =
+        generateProgram(FirstSeed, ProgramMode, Context);
+    outs() << "; llc " << cantFail(Settings::readFrom(*M)).llcFlags(*M) << '\n'
+           << *M;
+    return 0;
+  }
+  std::unique_ptr<Module> Given =
+      InputFile.empty() ? nullptr : readProgram(Context);
+  Progress P = checkInChildren(Given.get());
+  if (Interesting.getNumOccurrences())
+    return P.Last == Interesting ? 0 : FailedCheck;
+  errs() << P.Done << " checked, " << P.Failures << " failed\n";
+  return P.Failures ? FailedCheck : 0;
+}

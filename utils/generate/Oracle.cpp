@@ -1,0 +1,489 @@
+//===- Oracle.cpp - Run a program's IR on the host ------------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Each thread in turn runs to its next barrier. That order is as good as any,
+// because a program with a data race is refused.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Oracle.h"
+#include "Semantics.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstVisitor.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+
+using namespace llvm;
+using namespace ptxfold;
+using namespace ptxfold::generate;
+
+ArrayRef<AsmAccess> generate::asmAccesses() {
+  static constexpr AsmAccess Forms[] = {
+      {"ld.global.u32 $0, [$1];", GlobalSpace, false, 0, false},
+      {"ld.global.b32 { $0 }, [ $1 + 0 ];", GlobalSpace, false, 0, false},
+      {"ld.global.u32 $0, [$1+8];", GlobalSpace, false, 8, false},
+      {"st.global.u32 [$0], $1;", GlobalSpace, true, 0, false},
+      {"ld.shared.u32 $0, [$1];", SharedSpace, false, 0, false},
+      {"ld.shared.u32 $0, [$1+4];", SharedSpace, false, 4, false},
+      {"st.shared.u32 [$0], $1;", SharedSpace, true, 0, false},
+      {"{ .reg .b32 low, got; cvt.u32.u64 low, $1; ld.global.u32 got, [$1]; "
+       "xor.b32 $0, got, low; }",
+       GlobalSpace, false, 0, true}};
+  return Forms;
+}
+
+namespace {
+
+struct Frame {
+  const Instruction *Next;
+  DenseMap<const Value *, Datum> Values{};
+};
+
+class Oracle : public InstVisitor<Oracle> {
+public:
+  Oracle(const Module &M, const Settings &S, unsigned Placement)
+      : M(M), S(S), DL(M.getDataLayout()), Mem(DL, Placement) {}
+
+  Expected<ExpectedMemory> run();
+
+  void visitInstruction(const Instruction &I);
+  void visitAllocaInst(const AllocaInst &I);
+  void visitLoadInst(const LoadInst &I);
+  void visitStoreInst(const StoreInst &I);
+  void visitAtomicRMWInst(const AtomicRMWInst &I);
+  void visitAtomicCmpXchgInst(const AtomicCmpXchgInst &I);
+  void visitBranchInst(const BranchInst &I);
+  void visitSwitchInst(const SwitchInst &I);
+  void visitReturnInst(const ReturnInst &I);
+  void visitMemSetInst(const MemSetInst &I);
+  void visitMemTransferInst(const MemTransferInst &I);
+  void visitIntrinsicInst(const IntrinsicInst &I);
+  void visitCallInst(const CallInst &I);
+
+private:
+  static constexpr unsigned StepLimit = 1'000'000, DepthLimit = 16;
+  static constexpr uint64_t SizeLimit = 1 << 16;
+
+  void placeSymbols();
+  std::vector<Frame> startThread(const Function &Kernel);
+  const Instruction *runToBarrier();
+
+  void refuse(const Twine &Why);
+  Datum valueOf(const Value *V);
+  /// The value of an operand for which poison is undefined behaviour.
+  Datum definedValueOf(const Value *V);
+  void define(const Value &V, Datum D, std::optional<ConstantRange> Range = {});
+  std::optional<uint64_t> access(const Datum &Pointer, unsigned AS,
+                                 uint64_t Size, Align A, AccessKind Kind);
+  std::optional<uint64_t> access(const Value *Pointer, uint64_t Size, Align A,
+                                 AccessKind Kind);
+  std::optional<uint64_t> atomicAccess(const Value *Pointer, Type *Ty, Align A,
+                                       AccessKind Kind);
+  void transfer(const CallInst &I, uint64_t Size, Align To, Align From);
+  void runAsm(const CallInst &I);
+  void jump(const BasicBlock *To);
+
+  const Module &M;
+  const Settings &S;
+  const DataLayout &DL;
+  Memory Mem;
+  unsigned Thread = 0, Steps = 0;
+  std::vector<Frame> *Stack = nullptr;
+  const Instruction *Current = nullptr;
+  std::string Refusal;
+};
+
+} // namespace
+
+void Oracle::refuse(const Twine &Why) {
+  if (!Refusal.empty())
+    return;
+  raw_string_ostream OS(Refusal);
+  OS << Why;
+  if (Current)
+    OS << " in thread " << Thread << ":" << *Current;
+}
+
+Datum Oracle::valueOf(const Value *V) {
+  if (const auto *C = dyn_cast<Constant>(V))
+    return evaluateConstant(*C, Mem);
+  return Stack->back().Values.lookup(V);
+}
+
+Datum Oracle::definedValueOf(const Value *V) {
+  Datum D = valueOf(V);
+  if (D.isPoison() || D.hasUndefinedPart())
+    refuse("use of poison");
+  return D;
+}
+
+void Oracle::define(const Value &V, Datum D,
+                    std::optional<ConstantRange> Range) {
+  D.Undefined |= Range && (D.Composite || !Range->contains(D.Bits));
+  Stack->back().Values[&V] = std::move(D);
+}
+
+std::optional<uint64_t> Oracle::access(const Datum &Pointer, unsigned AS,
+                                       uint64_t Size, Align A,
+                                       AccessKind Kind) {
+  const Object *O = Pointer.Base;
+  uint64_t Address = Pointer.address();
+  if (!O || Size > SizeLimit || !O->contains(Address, Size))
+    refuse("access out of bounds");
+  else if (AS != GenericSpace && AS != O->Home)
+    refuse("access in the wrong space");
+  else if (A > O->Alignment || !isAligned(A, Address))
+    refuse("misaligned access");
+  else if ((Kind == Write || Kind == Accumulate) && !O->Writable)
+    refuse("write to a constant");
+  else if (!Mem.claim({{Address, Size, Thread, Kind}}))
+    refuse("data race");
+  return Refusal.empty() ? std::optional(Address) : std::nullopt;
+}
+
+std::optional<uint64_t> Oracle::access(const Value *Pointer, uint64_t Size,
+                                       Align A, AccessKind Kind) {
+  return access(definedValueOf(Pointer),
+                Pointer->getType()->getPointerAddressSpace(), Size, A, Kind);
+}
+
+std::optional<uint64_t> Oracle::atomicAccess(const Value *Pointer, Type *Ty,
+                                             Align A, AccessKind Kind) {
+  const Object *O = valueOf(Pointer).Base;
+  if (!Ty->isIntegerTy() || !O ||
+      (O->Home != GlobalSpace && O->Home != SharedSpace))
+    refuse("unsupported atomic operation");
+  return access(Pointer, DL.getTypeStoreSize(Ty), A, Kind);
+}
+
+void Oracle::visitInstruction(const Instruction &I) {
+  if (I.isTerminator() || I.mayReadOrWriteMemory() || I.mayHaveSideEffects())
+    return refuse("unsupported instruction");
+  SmallVector<Datum, 3> Operands;
+  const auto *Call = dyn_cast<CallInst>(&I);
+  for (const Value *V : Call ? Call->args() : I.operands())
+    Operands.push_back(I.isIntDivRem() ? definedValueOf(V) : valueOf(V));
+  Datum D = evaluate(I, Operands, Mem);
+  if (I.isIntDivRem() && D.hasUndefinedPart())
+    refuse("undefined division");
+  define(I, std::move(D));
+}
+
+void Oracle::visitAllocaInst(const AllocaInst &I) {
+  std::optional<TypeSize> Size = I.getAllocationSize(DL);
+  if (!Size || *Size > SizeLimit)
+    return refuse("unsupported allocation");
+  define(I, Datum::pointerTo(Mem.place(*Size, I.getAlign(), LocalSpace),
+                             I.getType(), Mem));
+}
+
+void Oracle::visitLoadInst(const LoadInst &I) {
+  bool Invariant = I.hasMetadata(LLVMContext::MD_invariant_load);
+  std::optional<ConstantRange> Range;
+  if (const MDNode *Node = I.getMetadata(LLVMContext::MD_range))
+    Range = getConstantRangeFromMetadata(*Node);
+  if (auto Address =
+          access(I.getPointerOperand(), DL.getTypeStoreSize(I.getType()),
+                 I.getAlign(), Invariant ? ReadInvariant : Read))
+    define(I, loadValue(Mem, *Address, I.getType()), Range);
+}
+
+void Oracle::visitStoreInst(const StoreInst &I) {
+  Type *Ty = I.getValueOperand()->getType();
+  if (auto Address = access(I.getPointerOperand(), DL.getTypeStoreSize(Ty),
+                            I.getAlign(), Write))
+    if (!storeValue(Mem, *Address, valueOf(I.getValueOperand()), Ty))
+      refuse("store of poison or a NaN");
+}
+
+static std::optional<APInt> combine(AtomicRMWInst::BinOp Operation,
+                                    const APInt &Old, const APInt &V) {
+  switch (Operation) {
+  case AtomicRMWInst::Xchg:
+    return V;
+  case AtomicRMWInst::Add:
+    return Old + V;
+  case AtomicRMWInst::Sub:
+    return Old - V;
+  case AtomicRMWInst::And:
+    return Old & V;
+  case AtomicRMWInst::Nand:
+    return ~(Old & V);
+  case AtomicRMWInst::Or:
+    return Old | V;
+  case AtomicRMWInst::Xor:
+    return Old ^ V;
+  case AtomicRMWInst::Max:
+    return APIntOps::smax(Old, V);
+  case AtomicRMWInst::Min:
+    return APIntOps::smin(Old, V);
+  case AtomicRMWInst::UMax:
+    return APIntOps::umax(Old, V);
+  case AtomicRMWInst::UMin:
+    return APIntOps::umin(Old, V);
+  case AtomicRMWInst::UIncWrap:
+    return Old.uge(V) ? APInt::getZero(V.getBitWidth()) : Old + 1;
+  case AtomicRMWInst::UDecWrap:
+    return Old.isZero() || Old.ugt(V) ? V : Old - 1;
+  default:
+    return std::nullopt;
+  }
+}
+
+void Oracle::visitAtomicRMWInst(const AtomicRMWInst &I) {
+  bool Commutes = I.getOperation() == AtomicRMWInst::Add && I.use_empty() &&
+                  I.getType()->isIntegerTy(32);
+  Datum Operand = definedValueOf(I.getValOperand());
+  auto Address = atomicAccess(I.getPointerOperand(), I.getType(), I.getAlign(),
+                              Commutes ? Accumulate : Write);
+  if (!Address)
+    return;
+  Datum Old = loadValue(Mem, *Address, I.getType());
+  std::optional<APInt> New = combine(I.getOperation(), Old.Bits, Operand.Bits);
+  if (Old.Undefined || !New)
+    return refuse("undefined or unsupported atomic operation");
+  Mem.write(*Address, *New);
+  define(I, Old);
+}
+
+void Oracle::visitAtomicCmpXchgInst(const AtomicCmpXchgInst &I) {
+  Type *Ty = I.getCompareOperand()->getType();
+  Datum Wanted = definedValueOf(I.getCompareOperand());
+  Datum New = definedValueOf(I.getNewValOperand());
+  auto Address = atomicAccess(I.getPointerOperand(), Ty, I.getAlign(), Write);
+  if (!Address)
+    return;
+  Datum Old = loadValue(Mem, *Address, Ty);
+  if (Old.Undefined || I.isWeak())
+    return refuse("undefined or weak exchange");
+  bool Equal = Old.Bits == Wanted.Bits;
+  if (Equal)
+    Mem.write(*Address, New.Bits);
+  define(I, {APInt(),
+             ConstantStruct::get(cast<StructType>(I.getType()),
+                                 ConstantInt::get(Ty, Old.Bits),
+                                 ConstantInt::getBool(I.getContext(), Equal))});
+}
+
+void Oracle::jump(const BasicBlock *To) {
+  SmallVector<Datum, 4> Incoming;
+  for (const PHINode &Phi : To->phis())
+    Incoming.push_back(
+        valueOf(Phi.getIncomingValueForBlock(Current->getParent())));
+  for (auto [Phi, D] : zip(To->phis(), Incoming))
+    define(Phi, std::move(D));
+  Stack->back().Next = &*To->getFirstNonPHIIt();
+}
+
+void Oracle::visitBranchInst(const BranchInst &I) {
+  jump(I.getSuccessor(I.isConditional() &&
+                      definedValueOf(I.getCondition()).Bits.isZero()));
+}
+
+void Oracle::visitSwitchInst(const SwitchInst &I) {
+  APInt Key = definedValueOf(I.getCondition()).Bits;
+  jump(I.findCaseValue(ConstantInt::get(I.getContext(), Key))
+           ->getCaseSuccessor());
+}
+
+void Oracle::visitReturnInst(const ReturnInst &I) {
+  Datum Result = I.getReturnValue() ? valueOf(I.getReturnValue()) : Datum();
+  Stack->pop_back();
+  if (!Stack->empty())
+    define(*Stack->back().Next->getPrevNode(), std::move(Result));
+}
+
+void Oracle::visitMemSetInst(const MemSetInst &I) {
+  uint64_t Size = definedValueOf(I.getLength()).address();
+  APInt Byte = definedValueOf(I.getValue()).Bits;
+  if (auto To =
+          access(I.getRawDest(), Size, I.getDestAlign().valueOrOne(), Write))
+    for (uint64_t Offset = 0; Offset < Size; ++Offset)
+      Mem.write(*To + Offset, Byte);
+}
+
+/// Copies to the call's first argument from its second.
+void Oracle::transfer(const CallInst &I, uint64_t Size, Align To, Align From) {
+  auto Target = access(I.getArgOperand(0), Size, To, Write);
+  auto Source = access(I.getArgOperand(1), Size, From, Read);
+  if (!Target || !Source)
+    return;
+  if (!isa<MemMoveInst>(I) && AbsoluteDifference(*Target, *Source) < Size)
+    return refuse("overlapping copy");
+  Mem.copy(*Target, *Source, Size);
+}
+
+void Oracle::visitMemTransferInst(const MemTransferInst &I) {
+  transfer(I, definedValueOf(I.getLength()).address(),
+           I.getDestAlign().valueOrOne(), I.getSourceAlign().valueOrOne());
+}
+
+void Oracle::visitIntrinsicInst(const IntrinsicInst &I) {
+  if (auto Register = S.specialRegister(I.getIntrinsicID(), Thread))
+    return define(I, Datum::integer(APInt(32, *Register)), I.getRange());
+  auto CopyAsync = [&](unsigned Size) {
+    const auto *Wait = dyn_cast<IntrinsicInst>(I.getNextNode());
+    if (!Wait || Wait->getIntrinsicID() != Intrinsic::nvvm_cp_async_wait_all)
+      refuse("a copy that is not awaited at once");
+    transfer(I, Size, Align(Size), Align(Size));
+  };
+  switch (I.getIntrinsicID()) {
+  case Intrinsic::assume:
+    if (definedValueOf(I.getArgOperand(0)).Bits.isZero())
+      refuse("false assumption");
+    return;
+  case Intrinsic::nvvm_cp_async_ca_shared_global_4:
+    return CopyAsync(4);
+  case Intrinsic::nvvm_cp_async_ca_shared_global_8:
+    return CopyAsync(8);
+  case Intrinsic::nvvm_cp_async_ca_shared_global_16:
+    return CopyAsync(16);
+  case Intrinsic::nvvm_cp_async_wait_all:
+    return;
+  default:
+    return visitInstruction(I);
+  }
+}
+
+void Oracle::runAsm(const CallInst &I) {
+  StringRef Text = cast<InlineAsm>(I.getCalledOperand())->getAsmString();
+  const AsmAccess *Form = find_if(
+      asmAccesses(), [&](const AsmAccess &A) { return A.Text == Text; });
+  if (Form == asmAccesses().end() || I.arg_size() != 1U + Form->IsStore ||
+      !I.getOperand(Form->IsStore)->getType()->isIntOrPtrTy())
+    return refuse("unsupported inline asm");
+  Datum Pointer = definedValueOf(I.getArgOperand(0));
+  Pointer.Bits += Form->Offset;
+  auto Address =
+      access(Pointer, Form->Home, 4, Align(4), Form->IsStore ? Write : Read);
+  if (!Address)
+    return;
+  if (Form->IsStore)
+    return Mem.write(*Address,
+                     definedValueOf(I.getArgOperand(1)).Bits.zextOrTrunc(32));
+  Datum D = loadValue(Mem, *Address, I.getType());
+  if (Form->ShowsAddress)
+    D.Bits ^= *Address;
+  define(I, std::move(D));
+}
+
+void Oracle::visitCallInst(const CallInst &I) {
+  if (I.isInlineAsm())
+    return runAsm(I);
+  Datum Target = definedValueOf(I.getCalledOperand());
+  auto Callee = find_if(
+      M, [&](const Function &F) { return Mem.objectOf(F) == Target.Base; });
+  if (Callee == M.end() || Callee->isDeclaration() || Callee->isVarArg() ||
+      Callee->getFunctionType() != I.getFunctionType() ||
+      Callee->getCallingConv() != I.getCallingConv() ||
+      Stack->size() == DepthLimit)
+    return refuse("invalid call");
+
+  Frame Entered{&Callee->getEntryBlock().front()};
+  for (const Argument &A : Callee->args()) {
+    unsigned N = A.getArgNo();
+    if (I.getAttributes().getParamAttrs(N) !=
+        Callee->getAttributes().getParamAttrs(N))
+      return refuse("caller and callee disagree on an argument");
+    Datum D = valueOf(I.getArgOperand(N));
+    if (A.hasByValAttr()) {
+      uint64_t Size = DL.getTypeAllocSize(A.getParamByValType());
+      Align Alignment = A.getParamAlign().valueOrOne();
+      const Object &Copy = Mem.place(Size, Alignment, ParamSpace);
+      if (auto From = access(I.getArgOperand(N), Size, Alignment, Read))
+        Mem.copy(Copy.Begin, *From, Size);
+      D = Datum::pointerTo(Copy, A.getType(), Mem);
+    }
+    Entered.Values[&A] = std::move(D);
+  }
+  Stack->push_back(std::move(Entered));
+}
+
+void Oracle::placeSymbols() {
+  for (const Function &F : M)
+    Mem.place(F);
+  for (const GlobalVariable &GV : M.globals()) {
+    const Object &O = Mem.place(GV);
+    if (O.Home == SharedSpace)
+      continue;
+    if (!GV.hasInitializer() || O.Size > SizeLimit ||
+        !storeValue(Mem, O.Begin, evaluateConstant(*GV.getInitializer(), Mem),
+                    GV.getValueType()))
+      refuse("@" + GV.getName() + " has no usable initializer");
+  }
+}
+
+std::vector<Frame> Oracle::startThread(const Function &Kernel) {
+  std::vector<Frame> Frames(1, {&Kernel.getEntryBlock().front()});
+  Stack = &Frames;
+  for (const Argument &A : Kernel.args()) {
+    APInt Bytes = argumentBytes(A);
+    if (A.hasByValAttr()) {
+      const Object &Copy = Mem.place(
+          Bytes.getBitWidth() / 8, A.getParamAlign().valueOrOne(), ParamSpace);
+      Mem.write(Copy.Begin, Bytes);
+      define(A, Datum::pointerTo(Copy, A.getType(), Mem));
+    } else if (A.getType()->isAggregateType()) {
+      refuse("unsupported aggregate parameter");
+    } else {
+      define(A, fromBytes(Bytes, A.getType(), Mem), A.getRange());
+    }
+  }
+  return Frames;
+}
+
+/// Returns the barrier at which the thread stops, or null at its end.
+const Instruction *Oracle::runToBarrier() {
+  while (!Stack->empty() && Refusal.empty()) {
+    Current = Stack->back().Next;
+    Stack->back().Next = Current->getNextNode();
+    if (++Steps > StepLimit)
+      refuse("too many steps");
+    if (const auto *Call = dyn_cast<IntrinsicInst>(Current))
+      if (Call->getIntrinsicID() ==
+          Intrinsic::nvvm_barrier_cta_sync_aligned_all) {
+        if (!definedValueOf(Call->getArgOperand(0)).Bits.isZero())
+          refuse("unsupported barrier");
+        return Current;
+      }
+    visit(const_cast<Instruction &>(*Current));
+  }
+  return nullptr;
+}
+
+Expected<ExpectedMemory> Oracle::run() {
+  placeSymbols();
+  std::vector<std::vector<Frame>> Threads;
+  while (Threads.size() < S.threads())
+    Threads.push_back(startThread(*M.getFunction(Settings::KernelName)));
+
+  const Instruction *Barrier;
+  do {
+    for (Thread = 0; Thread < Threads.size(); ++Thread) {
+      Stack = &Threads[Thread];
+      const Instruction *Reached = runToBarrier();
+      if (Thread > 0 && Reached != Barrier)
+        refuse("divergent barrier");
+      Barrier = Reached;
+    }
+    Mem.synchronize();
+  } while (Barrier && Refusal.empty());
+  if (!Refusal.empty())
+    return createStringError(Refusal);
+
+  ExpectedMemory Result;
+  for (uint64_t Address : Mem.arenaLines()) {
+    ExpectedLine &Line = Result.emplace_back(ExpectedLine{Address, {}});
+    for (auto [I, Byte] : enumerate(Line.Bytes))
+      if (std::optional<APInt> Bits = Mem.read(Address + I, 1))
+        Byte = Bits->getZExtValue();
+  }
+  return Result;
+}
+
+Expected<ExpectedMemory> generate::runOracle(const Module &M, const Settings &S,
+                                             unsigned Placement) {
+  return Oracle(M, S, Placement).run();
+}

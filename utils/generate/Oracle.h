@@ -1,0 +1,51 @@
+//===- Oracle.h - Run a program's IR on the host ----------------*- C++ -*-===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The reference against which PTX is judged. It is strict: a program that has
+// undefined behaviour, races, or uses something not modelled here is refused,
+// which also keeps llvm-reduce to meaningful reductions.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_UTILS_GENERATE_ORACLE_H
+#define PTXFOLD_UTILS_GENERATE_ORACLE_H
+
+#include "Memory.h"
+#include "Settings.h"
+
+namespace ptxfold::generate {
+
+/// An inline-asm statement that loads or stores one i32 at its address operand
+/// plus Offset. The oracle knows only those of asmAccesses().
+struct AsmAccess {
+  llvm::StringLiteral Text;
+  Space Home;
+  bool IsStore;
+  unsigned Offset;
+  /// The address is data too: its low word is xored into the loaded value.
+  bool ShowsAddress;
+};
+llvm::ArrayRef<AsmAccess> asmAccesses();
+
+/// One line of the arena that the program touches, as it leaves it.
+struct ExpectedLine {
+  uint64_t Address;
+  /// Empty for a byte that may hold anything, such as padding.
+  std::array<std::optional<uint8_t>, Memory::LineSize> Bytes;
+
+  bool operator==(const ExpectedLine &RHS) const {
+    return Address == RHS.Address && Bytes == RHS.Bytes;
+  }
+};
+using ExpectedMemory = std::vector<ExpectedLine>;
+
+/// Runs the kernel of \p M, with variables placed by \p Placement.
+llvm::Expected<ExpectedMemory> runOracle(const llvm::Module &M,
+                                         const Settings &S, unsigned Placement);
+
+} // namespace ptxfold::generate
+
+#endif // PTXFOLD_UTILS_GENERATE_ORACLE_H
