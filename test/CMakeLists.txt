@@ -5,3 +5,6 @@ add_custom_target(check
   COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}"
   COMMAND "${PTXFOLD_LIT}" -sv --show-unsupported "${CMAKE_CURRENT_BINARY_DIR}"
   USES_TERMINAL VERBATIM)
+
+add_executable(compare-addresses Addressing/Inputs/CompareAddresses.cpp)
+target_link_libraries(compare-addresses PRIVATE PTXFoldLLVM)

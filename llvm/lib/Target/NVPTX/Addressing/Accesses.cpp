@@ -68,6 +68,12 @@ SmallVector<Access, 2> ptxfold::accessesOf(Instruction &I) {
     Add(0, true);
   } else if (isa<StoreInst>(I)) {
     Add(StoreInst::getPointerOperandIndex(), true);
+  } else if (isa<SelectInst>(I) && I.getType()->isPointerTy()) {
+    for (Use &Arm : drop_begin(I.operands()))
+      if (isa<GetElementPtrInst>(Arm) && !getenv("NOSEL"))
+        Accesses.push_back(
+            {&Arm, Space::Generic,
+             I.getDataLayout().getIndexTypeSizeInBits(I.getType()), false});
   } else if (auto *Call = dyn_cast<CallInst>(&I)) {
     if (Call->isInlineAsm())
       addAssemblyAccesses(*Call, Accesses);

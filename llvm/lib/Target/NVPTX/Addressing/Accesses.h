@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 // Loads, stores, atomics, memory intrinsics, and whatever inline assembly puts
-// in square brackets.
+// in square brackets. The arms of a select of pointers are planned too.
 //
 //===----------------------------------------------------------------------===//
 

@@ -94,12 +94,14 @@ private:
   CostModel &Costs;
   const LoopInfo &LI;
   DominatingMap<const Polynomial *, Computed> ByTerms, ByOneTerm;
+  /// How many addresses have each variable part.
+  DenseMap<const Polynomial *, unsigned> Uses;
 
   // The state of the search for one address.
   const Loop *CurrentLoop = nullptr;
   /// If set, a solution must be computable before this loop.
   const Loop *Before = nullptr;
-  bool TrustFlags = false;
+  bool FlagsProved = false, TrustFlags = false;
   unsigned Depth = 0;
   Search Current;
 };
@@ -107,7 +109,7 @@ private:
 } // namespace
 
 static constexpr unsigned MaxParts = 64;
-static constexpr unsigned MaxChains = 3;
+static constexpr unsigned MaxChains = 4;
 static constexpr unsigned MaxSums = 12;
 static constexpr unsigned MaxDepth = 24;
 
@@ -430,7 +432,7 @@ void Chooser::publish(const Polynomial &P, const Choice &C) {
   Computed Entry{Table.unique(P.plus(-uint64_t(C.Offset))), C.Base};
   ByTerms.insert(Table.variablePart(P), Entry);
   // Another access may not have the same operands, and these may be poison.
-  if (!TrustFlags)
+  if (!FlagsProved)
     return;
   for (const Term &T : P.terms())
     ByOneTerm.insert(Table.unique(Polynomial(P.width(), T)), Entry);
@@ -440,7 +442,10 @@ Choice Chooser::choose(const Address &A) {
   const Polynomial &P = *A.Tree->Form;
   Current = Search();
   Costs.nextAddress();
-  TrustFlags = A.Site.ProvesFlags;
+  // An address that nothing shares may as well be poison when its source is.
+  FlagsProved = A.Site.ProvesFlags;
+  bool Private = !FlagsProved && Uses.lookup(Table.variablePart(P)) == 1;
+  TrustFlags = FlagsProved || Private;
 
   std::optional<Choice> C = findComputed(P);
   if (!C) {
@@ -453,6 +458,8 @@ Choice Chooser::choose(const Address &A) {
   if (Rebased)
     C = {whole(*C, P.width()), 0};
   Costs.commit(*C->Base);
+  if (Private)
+    return *C;
   for (const auto &[Key, Solution] : Current.Solved)
     if (Costs.isCommitted(*Solution.Base))
       publish(*std::get<0>(Key), Solution);
@@ -462,6 +469,8 @@ Choice Chooser::choose(const Address &A) {
 }
 
 std::vector<Choice> Chooser::run(const DominatorTree &DT) {
+  for (const Address &A : Addresses.Addresses)
+    ++Uses[Table.variablePart(*A.Tree->Form)];
   std::vector<Choice> Choices;
   ArrayRef<Address> Pending = Addresses.Addresses;
   for (const DomTreeNode *Block : depth_first(DT.getRootNode())) {

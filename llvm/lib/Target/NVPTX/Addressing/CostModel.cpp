@@ -104,11 +104,11 @@ static float wideMulAddInstructions(const Step &S) {
   if (!S.Y)
     return 2;
   if (S.Y->Kind == Step::Constant)
-    return (isPowerOf2_64(S.Y->Number) ? 2 : 2.5F) + Signs(S.X);
+    return (isPowerOf2_64(S.Y->Number) ? 2 : 1.5F) + Signs(S.X);
   auto Partials = [&](const Step *Factor) {
     return Factor->isExtension() ? Signs(Factor) * 1.5F : 1;
   };
-  return 2 + Partials(S.X) + Partials(S.Y);
+  return 1 + Partials(S.X) + Partials(S.Y);
 }
 
 float CostModel::machineInstructions(const Step &S) const {

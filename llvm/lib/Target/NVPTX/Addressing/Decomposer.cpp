@@ -16,8 +16,10 @@
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace llvm::ptxfold;
 
 namespace {
@@ -78,6 +80,7 @@ private:
     return keep(leaf(Polynomial(Width, C)));
   }
   std::optional<Expansion> combine(Expansion::ShapeKind Shape, Tree A, Tree B);
+  std::optional<Expansion> subtract(Tree A, Tree B);
   unsigned widthOf(Value *V) const {
     return DL.getTypeSizeInBits(V->getType());
   }
@@ -117,6 +120,11 @@ std::optional<Expansion> Decomposer::combine(Expansion::ShapeKind Shape, Tree A,
     return std::nullopt;
   return Expansion{Table.unique(*P),         Shape, Rule::None,
                    A->Flagged || B->Flagged, A,     B};
+}
+
+std::optional<Expansion> Decomposer::subtract(Tree A, Tree B) {
+  auto Negated = combine(Expansion::Product, B, constant(B->Form->width(), -1));
+  return Negated ? combine(Expansion::Sum, A, keep(*Negated)) : Negated;
 }
 
 Decomposer::Tree Decomposer::expand(Value *V, unsigned Width, Widening How) {
@@ -238,8 +246,7 @@ Decomposer::expandArithmetic(BinaryOperator &Op, unsigned Width, Widening How) {
   }
   case Instruction::Sub: {
     Tree Left = Operand(0);
-    auto Negated = combine(Expansion::Product, Operand(1), constant(Width, -1));
-    return Negated ? combine(Expansion::Sum, Left, keep(*Negated)) : Negated;
+    return subtract(Left, Operand(1));
   }
   case Instruction::Shl: {
     auto *Amount = dyn_cast<ConstantInt>(Op.getOperand(1));
@@ -255,6 +262,8 @@ Decomposer::expandArithmetic(BinaryOperator &Op, unsigned Width, Widening How) {
 
 std::optional<Expansion> Decomposer::expandXor(BinaryOperator &Xor,
                                                unsigned Width) {
+  if (Value *X; match(&Xor, m_Not(m_Value(X))))
+    return subtract(constant(Width, -1), expand(X, Width));
   XorParts Parts = splitXor(Xor);
   if (!Parts.Left)
     return std::nullopt;
@@ -371,6 +380,9 @@ std::optional<Expansion> Decomposer::distribute(Value *V, unsigned Width,
   auto *Op = dyn_cast<BinaryOperator>(V);
   if (!Op)
     return std::nullopt;
+  // The complement, -1 - x, never wraps as a signed number.
+  if (Value *X; How != Widening::Unsigned && match(Op, m_Not(m_Value(X))))
+    return subtract(constant(Width, -1), expand(X, Width, Widening::Signed));
   auto Attempt = [&](bool Signed, Widening Operands) {
     std::optional<Expansion> E;
     if (std::optional<Rule> Proof = proveNoWrap(*Op, Signed, Ranges))
@@ -405,7 +417,7 @@ Expansion Decomposer::extendAsAtom(Value *V, const Expansion &Narrow,
   } else if (Reason == Rule::Quotient) {
     Outside = P.constant();
   } else {
-    Outside = constantBelowTerms(P);
+    Outside = constantBelowTerms(P, DL);
     Reason = Outside ? Rule::LowBits : Rule::None;
   }
   Polynomial Inside = P.plus(-Outside);

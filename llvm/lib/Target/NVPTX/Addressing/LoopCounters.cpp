@@ -12,6 +12,8 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
 
@@ -43,16 +45,27 @@ static std::optional<Counter> asCounter(PHINode &Phi, const Loop &L) {
       *Step};
 }
 
-/// Whether \p V is made of parameters and constants alone. ptxas keeps a loop
-/// that such a value controls on the uniform datapath.
+/// Whether \p V seems the same in all threads. ptxas keeps a loop that such a
+/// value controls on the uniform datapath.
 static bool looksUniform(const Value *V, SmallPtrSetImpl<const Value *> &Seen) {
-  constexpr unsigned MaxValues = 16;
+  constexpr unsigned MaxValues = 24;
   if (isa<ConstantInt, Argument>(V) || !Seen.insert(V).second)
     return true;
+  if (auto *Call = dyn_cast<IntrinsicInst>(V); Call && Call->arg_empty())
+    return !is_contained({Intrinsic::nvvm_read_ptx_sreg_tid_x,
+                          Intrinsic::nvvm_read_ptx_sreg_tid_y,
+                          Intrinsic::nvvm_read_ptx_sreg_tid_z,
+                          Intrinsic::nvvm_read_ptx_sreg_laneid},
+                         Call->getIntrinsicID());
   return Seen.size() < MaxValues && isa<PHINode, BinaryOperator, CastInst>(V) &&
          all_of(
              cast<User>(V)->operand_values(),
              [&](const Value *Operand) { return looksUniform(Operand, Seen); });
+}
+
+static bool looksUniform(const Value *V) {
+  SmallPtrSet<const Value *, 16> Seen;
+  return looksUniform(V, Seen);
 }
 
 static void compareInstead(ICmpInst &Exit, Value *Next, Value *Last) {
@@ -66,9 +79,9 @@ static bool countByIndex(const Loop &L, ICmpInst &Exit, const Counter &Count,
                          Value *Distance, IRBuilder<> &Builder) {
   for (PHINode &Phi : L.getHeader()->phis()) {
     std::optional<Counter> Index = asCounter(Phi, L);
-    SmallPtrSet<const Value *, 16> Seen;
     if (!Index || &Phi == Count.Phi || Phi.getType() != Count.Phi->getType() ||
-        Index->Step != Count.Step || !looksUniform(*Index->Start, Seen))
+        Index->Step != Count.Step ||
+        (looksUniform(Distance) && !looksUniform(*Index->Start)))
       continue;
     // The branch will depend on the index, which may not be poison any more.
     if (!isGuaranteedNotToBeUndefOrPoison(*Index->Start))
@@ -111,11 +124,18 @@ void ptxfold::simplifyLoopCounter(const Loop &L) {
     return;
   for (PHINode &Phi : L.getHeader()->phis()) {
     std::optional<Counter> Count = asCounter(Phi, L);
-    if (!Count || Count->Next != Exit->getOperand(0) || !Phi.hasOneUse() ||
-        !Count->Next->hasNUses(2) || !match(Count->Start->get(), m_Zero()))
+    if (!Count ||
+        !is_contained({cast<Instruction>(&Phi), Count->Next},
+                      Exit->getOperand(0)) ||
+        Phi.getNumUses() + Count->Next->getNumUses() != 3)
       continue;
+    // How far the counter has gone once it is bumped for the last time.
     IRBuilder<> Builder(L.getLoopPredecessor()->getTerminator());
     Value *Distance = Exit->getOperand(1);
+    if (!match(Count->Start->get(), m_Zero()))
+      Distance = Builder.CreateSub(Distance, *Count->Start);
+    if (Exit->getOperand(0) == &Phi)
+      Distance = Builder.CreateAdd(Distance, Builder.getInt(Count->Step));
     if (!countByIndex(L, *Exit, *Count, Distance, Builder) &&
         !isa<Constant>(Distance))
       countDown(L, *Exit, Count->Step, Distance, Builder);

@@ -59,11 +59,19 @@ bool ptxfold::differByExactly(const ConstantRange &A, const ConstantRange &B,
                                  !Possible.contains(Claimed - Period));
 }
 
-uint64_t ptxfold::constantBelowTerms(const Polynomial &P) {
+uint64_t ptxfold::constantBelowTerms(const Polynomial &P,
+                                     const DataLayout &DL) {
+  if (!P.constant())
+    return 0;
   // The sign bit is never taken, so the bits are the same under sext and zext.
   unsigned Clear = P.width() - 1;
-  for (const Term &T : P.terms())
-    Clear = std::min<unsigned>(Clear, countr_zero(uint64_t(T.Scale)));
+  for (const Term &T : P.terms()) {
+    unsigned Zeros = countr_zero(uint64_t(T.Scale));
+    for (const Atom *A : T.Product.factors())
+      if (A->Opaque && Zeros < Clear)
+        Zeros += computeKnownBits(A->Opaque, DL).countMinTrailingZeros();
+    Clear = std::min(Clear, Zeros);
+  }
   return P.constant() & maskTrailingOnes<uint64_t>(Clear);
 }
 

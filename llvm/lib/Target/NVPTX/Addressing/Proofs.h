@@ -19,6 +19,7 @@
 namespace llvm {
 class BinaryOperator;
 class ConstantRange;
+class DataLayout;
 class Value;
 
 namespace ptxfold {
@@ -41,7 +42,7 @@ bool differByExactly(const ConstantRange &A, const ConstantRange &B,
 
 /// Rule::LowBits. The bits of \p P's constant below any that its terms can
 /// set. Adding them carries nowhere.
-uint64_t constantBelowTerms(const Polynomial &P);
+uint64_t constantBelowTerms(const Polynomial &P, const DataLayout &DL);
 
 /// Rule::XorBits. An xor, as `(Left ^ Right ^ Flipped) + Added` without carry.
 struct XorParts {

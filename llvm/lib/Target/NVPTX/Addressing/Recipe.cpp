@@ -105,12 +105,15 @@ const Step *RecipeBook::scale(const Step *X, int64_t Factor) {
   return Y->Number == 1 ? X : unique({Step::MulAdd, Width, X, Y});
 }
 
-/// Whether to multiply as part of the add, rather than once outside its loop.
+/// Whether to multiply as part of the add, rather than once for all users.
 bool RecipeBook::absorbs(const Step &Product, const Step &Addend) const {
-  return isBareProduct(Product) &&
-         (Product.isWideProduct() || levelOf(Product) >= levelOf(Addend) ||
-          (Product.Y->Kind == Step::Constant &&
-           (Product.Width <= 32 || isPowerOf2_64(Product.Y->Number))));
+  if (!isBareProduct(Product))
+    return false;
+  bool ByConstant = Product.Y->Kind == Step::Constant;
+  if (Product.Width <= 32)
+    return ByConstant || levelOf(Product) >= levelOf(Addend);
+  return Product.isWideProduct() ||
+         (ByConstant && isPowerOf2_64(Product.Y->Number));
 }
 
 const Step *RecipeBook::add(const Step *A, const Step *B) {
