@@ -94,7 +94,7 @@ private:
   void nested(unsigned Statements);
   void emitGuard();
   void emitLoop();
-  Value *exitTest(Value *Start, PHINode *Counter, const APInt &Step, int Trips,
+  Value *exitTest(PHINode *Counter, const APInt &Step, int Trips,
                   OpenLoop &Loop);
   void emitCall();
   void emitStatements(unsigned Count);
@@ -443,6 +443,8 @@ Value *AddressProgram::subject() {
 Value *AddressProgram::condition() {
   Value *V = Here.Favoured.emplace_back(subject());
   Value *Test = Indices.tightComparison(V, false);
+  if (R.chance(5))
+    return B.CreateNot(Test);
   if (R.chance(75))
     return Test;
   Value *Second = Indices.tightComparison(R.chance(50) ? V : subject(), false);
@@ -509,12 +511,13 @@ void AddressProgram::emitGuard() {
 
 /// A test on the induction variable itself that ends the loop after about
 /// \p Trips trips, if nothing wraps.
-Value *AddressProgram::exitTest(Value *Start, PHINode *Counter,
-                                const APInt &Step, int Trips, OpenLoop &Loop) {
+Value *AddressProgram::exitTest(PHINode *Counter, const APInt &Step, int Trips,
+                                OpenLoop &Loop) {
+  Value *Start = Counter->getIncomingValue(0);
   bool OnNext = R.chance(80);
   APInt Distance = Step * (Trips - !OnNext);
   Value *Limit;
-  if (R.chance(60) && !B.Lanes.empty()) {
+  if ((isa<Constant>(Start) || R.chance(60)) && !B.Lanes.empty()) {
     APInt First = B.valueIn(*R.pickFrom(B.Lanes), Start).Bits;
     Limit = B.constantOrParameter(First + Distance);
   } else {
@@ -523,8 +526,9 @@ Value *AddressProgram::exitTest(Value *Start, PHINode *Counter,
                                   Loop.Before->getTerminator()->getIterator());
   }
   CmpInst::Predicate Test =
-      R.pick({CmpInst::ICMP_NE, CmpInst::ICMP_SLT, CmpInst::ICMP_SLT,
-              CmpInst::ICMP_ULT, CmpInst::ICMP_SLE, CmpInst::ICMP_ULE});
+      R.pick({CmpInst::ICMP_NE, CmpInst::ICMP_NE, CmpInst::ICMP_NE,
+              CmpInst::ICMP_SLT, CmpInst::ICMP_SLT, CmpInst::ICMP_ULT,
+              CmpInst::ICMP_SLE, CmpInst::ICMP_ULE});
   if (Step.isNegative())
     Test = CmpInst::getSwappedPredicate(Test);
   return B.CreateICmp(Test, OnNext ? Counter->getIncomingValue(1) : Counter,
@@ -557,8 +561,10 @@ void AddressProgram::emitLoop() {
       return B.withFlags(B.CreatePtrAdd(P, Bytes), Odds);
     });
   }
-  if (R.chance(25) ||
-      !B.tryEnterLoop(Loop, exitTest(Start, Counter, Step, Trips, Loop))) {
+  // Unrolling leaves a second counter, which starts at zero.
+  PHINode *Tested = R.chance(20) ? Count(B.getIntN(Width, 0), Stride) : Counter;
+  if (R.chance(15) ||
+      !B.tryEnterLoop(Loop, exitTest(Tested, Step, Trips, Loop))) {
     PHINode *Left =
         Count(B.constantOrParameter(APInt(32, Trips)), B.getInt32(-1));
     [[maybe_unused]] bool Ends =
@@ -572,11 +578,17 @@ void AddressProgram::emitLoop() {
   Indices.Pool.insert(Indices.Pool.end(), 2, Counter);
   if (Walker && Accesses.fits(Walker, 0))
     Here.Roots.insert(Here.Roots.end(), Here.Roots.size(), Walker);
-  useGroup(newGroup());
+  auto Body = [&] {
+    useGroup(newGroup());
+    emitStatements(R.below(3));
+  };
   ++Depth;
-  emitStatements(R.below(3));
+  // The exit test comes after the body, before it, or between two.
+  bool Rotated = R.chance(75);
+  if (Rotated || R.chance(40))
+    Body();
+  Rotated ? B.closeLoop(Loop) : B.closeLoop(Loop, Body);
   --Depth;
-  B.closeLoop(Loop);
   Here = std::move(Outer);
   Indices.Pool.resize(PoolSize);
   if (R.chance(30))
@@ -609,9 +621,11 @@ void AddressProgram::emitStatements(unsigned Count) {
       B.CreateAssumption(B.settle(Indices.tightComparison(subject(), true)));
       if (Before)
         useGroup(G);
-    } else if (Choice < 55) {
+    } else if (Choice < 52) {
       deriveRoot();
       useGroup(newGroup());
+    } else if (Choice < 55) {
+      B.observe(Indices.wideDivision());
     } else if (Choice < 74) {
       emitGuard();
     } else if (Choice < 96 && B.Lanes.size() <= 16) {

@@ -50,11 +50,17 @@ struct DiagnosticCollector : DiagnosticHandler {
     } else if (const auto *Remark =
                    dyn_cast<DiagnosticInfoOptimizationBase>(&Info)) {
       if (isPassedOptRemarkEnabled(Remark->getPassName()))
-        ++(*Remarks)[((Remark->isPassed() ? "passed " : "missed ") +
-                      Remark->getRemarkName())
-                         .str()];
+        count(*Remark);
     }
     return true;
+  }
+
+  void count(const DiagnosticInfoOptimizationBase &Remark) {
+    std::string Kind = Remark.isPassed() ? "passed " : "missed ";
+    ++(*Remarks)[Kind + Remark.getRemarkName().str()];
+    for (const auto &Argument : Remark.getArgs())
+      if (Argument.Key == "Rule" && Argument.Val != Remark.getRemarkName())
+        ++(*Remarks)[Kind + Argument.Val];
   }
 };
 

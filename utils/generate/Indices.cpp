@@ -93,6 +93,20 @@ Value *IndexBuilder::boundedSource(unsigned Width) {
   }
 }
 
+/// A minimum, maximum, select or phi of two sources.
+Value *IndexBuilder::chosenSource(unsigned Width) {
+  Value *First = source(Width);
+  Value *Second =
+      R.chance(50) ? source(Width) : B.getInt(wrapped(Width, R.between(-3, 9)));
+  if (R.chance(40))
+    return B.CreateBinaryIntrinsic(R.pick({Intrinsic::smin, Intrinsic::smax,
+                                           Intrinsic::umin, Intrinsic::umax}),
+                                   First, Second);
+  Value *Test = tightComparison(R.chance(50) ? First : B.threadIndex(), false);
+  return R.chance(60) ? B.CreateSelect(Test, First, Second)
+                      : B.emitPhi(Test, First, Second);
+}
+
 Value *IndexBuilder::rangedParameter(unsigned Width) {
   APInt Actual = R.chance(50) ? randomEdge(Width) : APInt(Width, 20);
   Actual += wrapped(Width, R.between(-4, 3));
@@ -113,7 +127,9 @@ Value *IndexBuilder::source(unsigned Width) {
     V = resize(registerSource(), Width);
   else if (Choice < 77)
     V = boundedSource(Width);
-  else if (Choice < 83 && isPowerOf2_32(Width))
+  else if (Choice < 81)
+    V = chosenSource(Width);
+  else if (Choice < 86 && isPowerOf2_32(Width))
     V = rangedParameter(Width);
   else
     V = B.parameter(wrapped(Width, R.between(-5, 12)));
@@ -144,6 +160,24 @@ Value *IndexBuilder::nearEdge(Value *V, int64_t Slack) {
   return B.withFlags(Sum, B.randomOdds());
 }
 
+Value *IndexBuilder::wideDivision() {
+  auto Operand = [&](std::initializer_list<int64_t> Choices) {
+    Value *V = resize(B.parameter(wrapped(32, R.pick(Choices))), 64);
+    return R.chance(20) ? B.CreateAdd(V, B.getInt64(R.pick({1, -1}))) : V;
+  };
+  Value *Dividend = R.chance(40)
+                        ? nearEdge(source(64), 1)
+                        : Operand({INT32_MIN, INT32_MIN, INT32_MAX, -1, -77});
+  Value *Divisor = Operand({-1, -1, 3, -3, 10, INT32_MIN});
+  if (!B.allLanes(Divisor, [](const Datum &D) { return !D.Bits.isZero(); }) ||
+      !B.allLanes(Dividend,
+                  [](const Datum &D) { return !D.Bits.isMinSignedValue(); }))
+    return B.settle(Dividend);
+  return B.CreateBinOp(R.pick({Instruction::UDiv, Instruction::URem,
+                               Instruction::SDiv, Instruction::SRem}),
+                       B.settle(Dividend), B.settle(Divisor));
+}
+
 void IndexBuilder::addVaryingStep(IndexFamily &F, unsigned Width) {
   auto Constant = [&](int64_t V) { return B.getInt(wrapped(Width, V)); };
   unsigned Choice = R.below(100);
@@ -170,6 +204,10 @@ void IndexBuilder::addVaryingStep(IndexFamily &F, unsigned Width) {
   F.Steps.push_back({R.chance(88) ? Instruction::Add : Instruction::Sub,
                      Constant(First), IndexStep::ByConstant,
                      R.pick({1, 1, 1, 1, 1, -1, -1, 2, 4, 32})});
+  // Part of the constant can leave a quotient.
+  if (R.chance(8))
+    F.Steps.push_back({R.pick({Instruction::UDiv, Instruction::LShr}),
+                       Constant(R.between(1, 4))});
 }
 
 void IndexBuilder::addFixedStep(IndexFamily &F, unsigned Width) {
@@ -373,6 +411,11 @@ Value *IndexBuilder::member(IndexFamily &F, unsigned Number) {
 Value *IndexBuilder::tightComparison(Value *V, bool TrueInEveryLane) {
   if (B.Lanes.empty())
     return B.CreateIsNotNull(V);
+  // Both bounds in one comparison.
+  if (R.chance(12)) {
+    APInt Lowest = B.valueIn(pivotLane(V), V).Bits - R.below(3);
+    V = B.CreateAdd(V, B.getInt(-Lowest));
+  }
   bool Signed = R.chance(50), Below = R.chance(65);
   Lane &Pivot = TrueInEveryLane || R.chance(40) ? extremeLane(V, Signed, Below)
                                                 : *R.pickFrom(B.Lanes);

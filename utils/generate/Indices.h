@@ -59,6 +59,10 @@ public:
   /// Adds what brings \p V to within \p Slack of a wrap edge.
   llvm::Value *nearEdge(llvm::Value *V, int64_t Slack);
 
+  /// A 64-bit quotient or remainder of numbers that just fit in 32 bits, or
+  /// just do not.
+  llvm::Value *wideDivision();
+
   /// A family built on \p Seed. Its members are all equal unless \p Varies.
   IndexFamily family(llvm::Value *Seed, bool Varies);
   llvm::Value *member(IndexFamily &F, unsigned Number);
@@ -71,6 +75,7 @@ private:
   llvm::Value *resize(llvm::Value *V, unsigned Width);
   llvm::Value *registerSource();
   llvm::Value *boundedSource(unsigned Width);
+  llvm::Value *chosenSource(unsigned Width);
   llvm::Value *rangedParameter(unsigned Width);
   Lane &extremeLane(llvm::Value *V, bool Signed, bool Largest);
   Lane &pivotLane(llvm::Value *V);

@@ -93,8 +93,8 @@ struct Progress {
 void Progress::record(const Verdict &V) {
   static constexpr const char *Names[] = {"correct", "undefined", "rejected",
                                           "wrong", "crashed"};
-  if (V.Outcome != Verdict::Correct) {
-    ++Failures;
+  Failures += V.Outcome != Verdict::Correct;
+  if (V.Outcome != Verdict::Correct && !Interesting.getNumOccurrences()) {
     errs() << (InputFile.empty() ? "seed " + utostr(FirstSeed + Done)
                                  : InputFile.getValue())
            << ": " << Names[V.Outcome] << ": " << V.Detail << '\n';

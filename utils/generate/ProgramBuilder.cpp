@@ -301,12 +301,24 @@ bool ProgramBuilder::tryEnterLoop(OpenLoop &Loop, Value *Continue) {
   return true;
 }
 
-void ProgramBuilder::closeLoop(OpenLoop &Loop) {
+void ProgramBuilder::closeLoop(OpenLoop &Loop, Body Tail) {
   CreateBr(Loop.Latch);
   Loop.Latch->moveAfter(GetInsertBlock());
-  Loop.Checksum->addIncoming(Checksum, Loop.Latch);
+  SetInsertPoint(Loop.Latch);
+  Value *ChecksumAtExit = Checksum;
+  BasicBlock *Again = Loop.Header;
+  if (Tail) {
+    erase_if(Lanes,
+             [&](Lane *L) { return is_contained(Loop.LastIterations, L); });
+    SetInsertPoint(Again = newBlock("again"));
+    Tail();
+    CreateBr(Loop.Header);
+    Loop.Header->replacePhiUsesWith(Loop.Latch, GetInsertBlock());
+  }
+  Loop.Checksum->addIncoming(Checksum, GetInsertBlock());
+  Checksum = ChecksumAtExit;
   BasicBlock *After = newBlock("done");
-  BranchInst::Create(Loop.Header, After, Loop.Continue, Loop.Latch);
+  BranchInst::Create(Again, After, Loop.Continue, Loop.Latch);
   SetInsertPoint(After);
   Lanes.clear();
   for (Lane *Last : Loop.LastIterations) {

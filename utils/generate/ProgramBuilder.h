@@ -57,7 +57,7 @@ struct FlagOdds {
   unsigned Signed = 0, Unsigned = 0, Other = 0;
 };
 
-/// A loop under construction, tested at its bottom.
+/// A loop under construction. Its latch holds the steps and the exit test.
 struct OpenLoop {
   llvm::BasicBlock *Before, *Header, *Latch;
   llvm::SmallVector<llvm::PHINode *> Recurrences;
@@ -128,7 +128,8 @@ public:
                 llvm::function_ref<llvm::Value *(llvm::Value *)> Step);
   /// Moves to the body, unless some lane would go round too often.
   bool tryEnterLoop(OpenLoop &Loop, llvm::Value *Continue);
-  void closeLoop(OpenLoop &Loop);
+  /// \p Tail, if given, runs after the exit test, before the next iteration.
+  void closeLoop(OpenLoop &Loop, Body Tail = nullptr);
 
   llvm::BasicBlock *newBlock(const llvm::Twine &Name);
 
