@@ -11,6 +11,7 @@
 #include "Comparison.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/ThreadPool.h"
 #include "llvm/Support/raw_ostream.h"
@@ -25,11 +26,12 @@ namespace {
 /// The jobs of one file. Different jobs may run at once.
 class FileComparison {
 public:
-  FileComparison(std::string Path, const Toolchain &Tools)
-      : Path(std::move(Path)), Tools(Tools) {}
+  FileComparison(std::string Path, const Toolchain &Tools,
+                 const ComparisonOptions &Options)
+      : Path(std::move(Path)), Tools(Tools), Options(Options) {}
 
   const std::string &path() const { return Path; }
-  void build(Compiler Which, bool Explain);
+  void build(Compiler Which);
   void collect(Comparison &Result);
 
 private:
@@ -40,6 +42,7 @@ private:
 
   std::string Path;
   const Toolchain &Tools;
+  const ComparisonOptions &Options;
   std::once_flag IREmitted;
   std::optional<ScratchFile> IR;
   std::string IRFailure;
@@ -117,6 +120,12 @@ Error FileComparison::measureKernels(Compiler Which) {
   Expected<std::string> PTX = compile(Which);
   if (!PTX)
     return PTX.takeError();
+  if (!Options.PTXFolder.empty())
+    if (Error Failure =
+            writeFile(Options.PTXFolder + "/" + CompilerNames[Which].lower() +
+                          "/" + sys::path::stem(Path) + ".ptx",
+                      *PTX))
+      return Failure;
   Expected<Assembly> Assembled = Tools.assemble(*PTX);
   if (!Assembled)
     return Assembled.takeError();
@@ -151,9 +160,9 @@ Error FileComparison::explainKernels() {
   return explain(*PTX, *Record).moveInto(Explanations);
 }
 
-void FileComparison::build(Compiler Which, bool Explain) {
+void FileComparison::build(Compiler Which) {
   Error Outcome = measureKernels(Which);
-  if (!Outcome && Explain && Which == Fork)
+  if (!Outcome && Options.Explain && Which == Fork)
     Outcome = explainKernels();
   if (Outcome)
     Failures[Which] = toString(std::move(Outcome));
@@ -198,7 +207,7 @@ Comparison compareFiles(ArrayRef<std::string> Files, const Toolchain &Tools,
   std::deque<FileComparison> Inputs;
   std::vector<std::pair<FileComparison *, Compiler>> Jobs;
   for (const std::string &Path : Files) {
-    FileComparison &Input = Inputs.emplace_back(Path, Tools);
+    FileComparison &Input = Inputs.emplace_back(Path, Tools, Options);
     if (isCUDA(Path) && !Tools.Nvcc.empty())
       Jobs.emplace_back(&Input, NVCC);
     Jobs.emplace_back(&Input, Stock);
@@ -210,7 +219,7 @@ Comparison compareFiles(ArrayRef<std::string> Files, const Toolchain &Tools,
   DefaultThreadPool Pool(hardware_concurrency(Options.Jobs));
   for (auto [Input, Which] : Jobs)
     Pool.async([&, Input = Input, Which = Which] {
-      Input->build(Which, Options.Explain);
+      Input->build(Which);
       std::lock_guard Lock(ProgressLock);
       if (Options.ShowProgress)
         showProgress(++Done, Jobs.size(), Input->path(), Which);

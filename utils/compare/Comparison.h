@@ -49,6 +49,8 @@ struct ComparisonOptions {
   /// Collect source lines and remarks, which takes one more compilation.
   bool Explain = false;
   bool ShowProgress = false;
+  /// If not empty, each input's PTX is written to <compiler>/<stem>.ptx here.
+  std::string PTXFolder;
 };
 
 Comparison compareFiles(llvm::ArrayRef<std::string> Files,

@@ -61,6 +61,9 @@ static cl::opt<bool> Remarks("remarks", cl::cat(Reporting),
 static cl::opt<std::string>
     ListingPattern("sass", cl::cat(Reporting), cl::value_desc("text"),
                    cl::desc("List the kernels whose names contain this"));
+static cl::opt<std::string>
+    PTXFolder("save-ptx", cl::cat(Reporting), cl::value_desc("folder"),
+              cl::desc("Keep the PTX, in one folder for each compiler"));
 static cl::opt<bool>
     FailOnRegression("fail-on-regression", cl::cat(Reporting),
                      cl::desc("Exit with 2 if a kernel loses against stock"));
@@ -259,9 +262,6 @@ static void setUpAssembler(const std::string &Toolkit, Toolchain &Tools) {
          "'; give --arch one that it does, such as sm_90");
 
   Tools.CacheFolder = CacheFolder;
-  if (!CacheFolder.empty())
-    if (std::error_code Failure = sys::fs::create_directories(CacheFolder))
-      fail("cannot create '" + CacheFolder + "': " + Failure.message());
 }
 
 static Toolchain findTools(ArrayRef<std::string> Files,
@@ -297,6 +297,15 @@ static void checkPagePath() {
       !sys::fs::can_write(Folder.empty() ? "." : Folder))
     fail("cannot write '" + HTMLPath +
          "'; give --html a file in a writable folder");
+}
+
+static void checkStemsDiffer(ArrayRef<std::string> Files) {
+  StringMap<StringRef> ByStem;
+  for (StringRef File : Files)
+    if (auto [Other, New] = ByStem.try_emplace(sys::path::stem(File), File);
+        !New)
+      fail("--save-ptx would give '" + Other->second + "' and '" + File +
+           "' one name; compare them separately");
 }
 
 static void report(const Comparison &Result, const Toolchain &Tools) {
@@ -342,7 +351,10 @@ int main(int Argc, char **Argv) {
   Toolchain Tools = findTools(Files, Flags);
   if (!HTMLPath.empty())
     checkPagePath();
+  if (!PTXFolder.empty())
+    checkStemsDiffer(Files);
   ComparisonOptions Options;
+  Options.PTXFolder = PTXFolder;
   Options.Jobs = Jobs;
   Options.Explain = Remarks || !HTMLPath.empty();
   Options.ShowProgress = Progress == cl::BOU_UNSET ? errs().is_displayed()

@@ -54,6 +54,17 @@ Expected<std::string> readFile(const Twine &Path) {
   return (*Buffer)->getBuffer().str();
 }
 
+Error writeFile(const Twine &Path, const Twine &Contents) {
+  std::string Name = Path.str();
+  StringRef Folder = sys::path::parent_path(Name);
+  if (std::error_code Failure = sys::fs::create_directories(Folder))
+    return createFileError(Folder, Failure);
+  return writeToOutput(Name, [&](raw_ostream &OS) {
+    OS << Contents;
+    return Error::success();
+  });
+}
+
 /// The first line that reports an error, or else the first line.
 static StringRef findComplaint(StringRef Output) {
   for (StringRef Line : split(Output, '\n'))

@@ -26,6 +26,9 @@ llvm::Expected<std::string> run(const Command &Words);
 
 llvm::Expected<std::string> readFile(const llvm::Twine &Path);
 
+/// Writes a file whole or not at all, creating its folder if need be.
+llvm::Error writeFile(const llvm::Twine &Path, const llvm::Twine &Contents);
+
 /// A temporary file, removed on destruction or on a signal.
 class ScratchFile {
 public:

@@ -145,10 +145,8 @@ Expected<Assembly> Toolchain::assemble(StringRef PTX) const {
   Expected<Assembly> Result = runAssembler(*this, PTX);
   if (!Result)
     return Result;
-  if (Error Failure = writeToOutput(Entry, [&](raw_ostream &OS) {
-        OS << Result->Log << Separator << Result->Listing;
-        return Error::success();
-      }))
+  if (Error Failure =
+          writeFile(Entry, Result->Log + Separator + Result->Listing))
     return std::move(Failure);
   return Result;
 }
