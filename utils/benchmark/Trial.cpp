@@ -1,0 +1,83 @@
+//===- Trial.cpp - One kernel's inputs and right results ------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Passes buffers to a launch, and compares what comes back.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Trial.h"
+#include "llvm/ADT/APFloat.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace ptxfold::benchmark {
+
+std::map<std::string, Trial::Reference> &Trial::references() {
+  static std::map<std::string, Reference> All;
+  return All;
+}
+
+Trial::Trial(StringRef Kernel, Reference Compute, bool Large) : Large(Large) {
+  Request.Kernel = Kernel.str();
+  Compute(*this);
+}
+
+Buffer<uint16_t> Trial::halves(ArrayRef<float> Values) {
+  Buffer<uint16_t> Halves = buffer<uint16_t>(Values.size());
+  transform(Values, Halves.begin(), [](float Value) {
+    APFloat Half(Value);
+    bool Inexact;
+    Half.convert(APFloat::IEEEhalf(), RoundingMode::NearestTiesToEven,
+                 &Inexact);
+    return Half.bitcastToAPInt().getZExtValue();
+  });
+  return Halves;
+}
+
+void Trial::passBuffer(const void *Start) {
+  const Storage &Passed = *find_if(
+      Buffers, [&](const Storage &S) { return S.Bytes.data() == Start; });
+  Results[Request.Arguments.size()] = &Passed;
+  Request.Arguments.push_back(Argument::buffer(Passed.Bytes));
+}
+
+template <typename T>
+Error Trial::compare(const Memory &RightBytes, const Memory &GotBytes) {
+  ArrayRef Right(reinterpret_cast<const T *>(RightBytes.data()),
+                 RightBytes.size() / sizeof(T));
+  const T *Got = reinterpret_cast<const T *>(GotBytes.data());
+
+  // Compilers may fuse and approximate. A result that cancels to almost
+  // nothing keeps the rounding errors of its larger terms.
+  constexpr double Tolerance = std::is_floating_point_v<T> ? 2e-5 : 0;
+  double Largest = 0;
+  for (double Value : Right)
+    Largest = std::max(Largest, std::abs(Value));
+  for (size_t I : seq(Right.size()))
+    if (!(std::abs(double(Got[I]) - double(Right[I])) <= Tolerance * Largest))
+      return createStringError(formatv("element {0} is {1} instead of {2}", I,
+                                       std::to_string(Got[I]),
+                                       std::to_string(Right[I])));
+  return Error::success();
+}
+
+template Error Trial::compare<uint8_t>(const Memory &, const Memory &);
+template Error Trial::compare<uint16_t>(const Memory &, const Memory &);
+template Error Trial::compare<int>(const Memory &, const Memory &);
+template Error Trial::compare<float>(const Memory &, const Memory &);
+template Error Trial::compare<double>(const Memory &, const Memory &);
+
+Error Trial::verify(const Launch &Finished) const {
+  for (auto [Index, Right] : Results)
+    if (Error Wrong =
+            Right->Compare(Right->Bytes, Finished.Arguments[Index].Bytes))
+      return createStringError("argument " + Twine(Index) + ": " +
+                               toString(std::move(Wrong)));
+  return Error::success();
+}
+
+} // namespace ptxfold::benchmark
