@@ -231,8 +231,6 @@ Operand Decoder::asSource(const Term &T, Type Ty, Fit How) {
     reject("only a predicate can be negated");
   if (T.Kind == Term::Register)
     checkWidth(T, Ty, How);
-  else if (Ty.width() > 64)
-    reject("a 128-bit operand must be a register");
   else if (T.Kind == Term::Literal)
     Op.Addend = Constant{T.LiteralKind, T.Value}.bitsAs(Ty);
   else if (T.Kind == Term::Unmodelled)
@@ -266,7 +264,10 @@ void Decoder::elements(Type Ty, unsigned Count, Fit How, bool AreResults) {
     Operand Op = AreResults ? asResult(T, Ty, How) : asSource(T, Ty, How);
     I.Ops.push_back(Op);
     if (Ty.width() > 64) {
-      Op.Slot += T.Kind == Term::Register;
+      if (T.Kind == Term::Register)
+        ++Op.Slot;
+      else if (!AreResults)
+        Op = Operand::constant(0);
       I.Ops.push_back(Op);
     }
   }
@@ -313,9 +314,8 @@ void Decoder::address(Space In, unsigned Size) {
       reject("'" + T.Name + "' is in the " + nameOf(T.Home) + " space");
     if (T.Home == Space::Param && T.Size &&
         (T.Offset > T.Size || Size > T.Size - T.Offset))
-      reject("offset " + Twine(int64_t(T.Offset)) + " is out of bounds for a " +
-             Twine(Size) + "-byte access to '" + T.Name + "', which has " +
-             Twine(T.Size) + " bytes");
+      reject("the access is out of bounds: offset " + Twine(int64_t(T.Offset)) +
+             " of '" + T.Name + "', which has " + Twine(T.Size) + " bytes");
   }
   I.Ops.push_back(Op);
 }

@@ -71,6 +71,8 @@ struct Statement {
   llvm::SmallVector<StringRef, 4> Modifiers;
   std::optional<Term> Guard;
   llvm::SmallVector<WrittenOperand, 3> Operands;
+  /// Follows the pragma `used_bytes_mask`.
+  bool HasUnusedBytes = false;
 };
 
 /// `ld`, `st` and `cvt` take registers that are wider than their type.
@@ -82,6 +84,7 @@ public:
   static void decode(Statement &S, Function &F, unsigned AddressBits);
 
   StringRef opcode() const { return S.Opcode; }
+  bool hasUnusedBytes() const { return S.HasUnusedBytes; }
   void reject(const Twine &Reason);
 
   /// \name Modifiers
@@ -121,7 +124,7 @@ public:
   void resultAndPredicate(Type Ty);
   /// A source that stands for \p Default if no operand is left.
   void sourceOr(Type Ty, uint64_t Default);
-  /// \p Size, if given, is checked against a parameter's bounds.
+  /// If the address names a parameter, \p Size bytes must lie within it.
   void address(Space In, unsigned Size = 0);
   void sink() { I.Ops.push_back({SinkSlot}); }
   void constant(uint64_t Value) { I.Ops.push_back(Operand::constant(Value)); }

@@ -199,6 +199,15 @@ static uint64_t divideApproximately(Inst I, Src S) {
   return fromDouble(toDouble(S.A, F32) * std::copysign(0.0, Divisor), F32);
 }
 
+/// `add.f32.f16` and its kin: all sources but the last are narrow.
+static uint64_t mixedArithmetic(Inst I, Src S) {
+  auto Widen = [&](uint64_t Bits) {
+    return fromDouble(toDouble(Bits, I.SourceTy), I.Ty);
+  };
+  uint64_t B = I.Mode == FusedMultiplyAdd ? Widen(S.B) : S.B;
+  return modifiedArithmetic(I, {Widen(S.A), B, S.C, 0});
+}
+
 static void takeFloatType(Decoder &D) {
   D.I.Ty = D.takeType();
   D.I.FlushToZero = D.take("ftz");
@@ -216,6 +225,12 @@ static void decodeArithmetic(Decoder &D) {
   I.Mode = Op;
   I.Saturate = D.take("sat");
   I.Relu = D.take("relu");
+  if (I.Ty == F32 && D.hasFloatType()) {
+    I.SourceTy = D.takeType(16);
+    SmallVector<Type, 3> Types(NumSources, I.SourceTy);
+    Types.back() = F32;
+    return D.compute(mixedArithmetic, F32, Types);
+  }
   if (Op == Divide && I.Ty == F32 && D.take("approx"))
     return D.compute(divideApproximately, 2);
   if (Op == Divide || Op == Reciprocal)

@@ -72,24 +72,31 @@ static bool permits(Space S, Access Kind) {
   return S == Space::Local && Kind == Access::Write;
 }
 
+/// The space that an access reaches, and its address there.
+static std::pair<Space, uint64_t> resolve(const AddressMap &Map, Space S,
+                                          uint64_t Address) {
+  if (S == Space::Generic) {
+    Space Home = Map.spaceOfGeneric(Address);
+    return {Home, Address - Map.window(Home)};
+  }
+  // Only a kernel's parameters have a space of their own.
+  bool IsInFrame = S == Space::Param && Address >= AddressMap::LocalBase;
+  return {IsInFrame ? Space::Local : S, Address};
+}
+
+uint8_t *Thread::locate(Space S, uint64_t Address, uint64_t Size) {
+  auto [Home, InHome] = resolve(Owner->Map, S, Address);
+  if (Home != Space::Local)
+    return Owner->Objects.find(Home, InHome, Size);
+  uint64_t Offset = InHome - AddressMap::LocalBase;
+  return Offset < Local.size() && Size <= Local.size() - Offset ? &Local[Offset]
+                                                                : nullptr;
+}
+
 uint8_t *Thread::access(Space S, uint64_t Address, uint64_t Size,
                         uint64_t Alignment, Access Kind) {
-  Space Home = S;
-  uint64_t InHome = Address;
-  if (S == Space::Generic) {
-    Home = Owner->Map.spaceOfGeneric(Address);
-    InHome -= Owner->Map.window(Home);
-  } else if (S == Space::Param && Address >= AddressMap::LocalBase) {
-    // Only a kernel's parameters have a space of their own.
-    Home = Space::Local;
-  }
-
-  uint8_t *Bytes = nullptr;
-  if (Home != Space::Local)
-    Bytes = Owner->Objects.find(Home, InHome, Size);
-  else if (uint64_t Offset = InHome - AddressMap::LocalBase;
-           Offset < Local.size() && Size <= Local.size() - Offset)
-    Bytes = &Local[Offset];
+  auto [Home, InHome] = resolve(Owner->Map, S, Address);
+  uint8_t *Bytes = locate(Home, InHome, Size);
   bool IsAligned = (Address & (Alignment - 1)) == 0;
   if (LLVM_LIKELY(Bytes && IsAligned && permits(Home, Kind)))
     return Bytes;

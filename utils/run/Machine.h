@@ -81,7 +81,9 @@ struct Thread {
   const Function &function() const { return *Frames.back().Callee; }
   unsigned lane() const { return LinearId % WarpSize; }
 
-  /// The bytes at an address. Faults and returns null if the access is wrong.
+  /// The bytes at an address, or null if they are not all within one object.
+  uint8_t *locate(Space S, uint64_t Address, uint64_t Size);
+  /// The same, but it faults and returns null if the access is wrong.
   /// \p Alignment is a power of two.
   uint8_t *access(Space S, uint64_t Address, uint64_t Size, uint64_t Alignment,
                   Access Kind);

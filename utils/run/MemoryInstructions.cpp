@@ -71,14 +71,33 @@ static void ignoreCacheHints(Decoder &D) {
     continue;
 }
 
-static void load(Thread &T, Inst I) {
-  const uint8_t *From = accessElements(T, I, I.Ops[I.Count], Access::Read);
-  if (!From)
-    return;
+static void deliverElements(Thread &T, Inst I, const uint8_t *From) {
   for (const Operand &Op : ArrayRef(I.Ops.data(), I.Count)) {
     T.write(Op, Op.Ty.extend(loadBytes(From, I.Mode)));
     From += I.Mode;
   }
+}
+
+static void load(Thread &T, Inst I) {
+  if (const uint8_t *From = accessElements(T, I, I.Ops[I.Count], Access::Read))
+    deliverElements(T, I, From);
+}
+
+/// A load that the compiler may have widened: it can run past the end of the
+/// object in which it starts.
+static void loadWithPadding(Thread &T, Inst I) {
+  uint64_t Address = T.read(I.Ops[I.Count]), Size = I.Count * I.Mode;
+  uint64_t Present = Size;
+  const uint8_t *From;
+  while (!(From = T.locate(I.AddressSpace, Address, Present)) && Present > 1)
+    --Present;
+  if (!From || (Address & (Size - 1)))
+    return load(T, I);
+  if (Present == Size)
+    return deliverElements(T, I, From);
+  SmallVector<uint8_t, 32> Padded(From, From + Present);
+  Padded.resize(Size, UnwrittenByte);
+  deliverElements(T, I, Padded.data());
 }
 
 static void store(Thread &T, Inst I) {
@@ -105,9 +124,12 @@ template <Handler Execute> static void setAccessHandler(Decoder &D) {
 static void decodeLoad(Decoder &D) {
   unsigned Length = takeAccessShape(D);
   D.results(D.I.Ty, Length, Fit::OrWider);
-  D.address(D.I.AddressSpace, Length * D.I.Ty.bytes());
+  D.address(D.I.AddressSpace, /*Size=*/1);
   ignoreCacheHints(D);
-  setAccessHandler<load>(D);
+  if (D.I.AddressSpace == Space::Param || D.hasUnusedBytes())
+    setAccessHandler<loadWithPadding>(D);
+  else
+    setAccessHandler<load>(D);
 }
 
 static void decodeStore(Decoder &D) {

@@ -67,6 +67,7 @@ struct FunctionState {
   /// Parameters of calls take turns in the frame above Floor.
   uint64_t FrameTop = 0, FrameFloor = 0;
   uint64_t NextKernelParameter = 0;
+  bool NextHasUnusedBytes = false;
 };
 
 class Parser {
@@ -145,14 +146,17 @@ uint64_t Parser::parseCount(uint64_t Max, StringRef What) {
 
 /// Steps over debug information and pragmas.
 bool Parser::skipAnnotation() {
-  if (Lex.at(".loc") || Lex.at(".file"))
+  if (Lex.at(".loc") || Lex.at(".file")) {
     Lex.skipLine(Lex.peek().Line);
-  else if (Lex.at(".pragma"))
+  } else if (Lex.accept(".pragma")) {
+    Current.NextHasUnusedBytes |=
+        Lex.peek().Text.starts_with("\"used_bytes_mask");
     Lex.skipPast(";");
-  else if (Lex.at(".section"))
+  } else if (Lex.at(".section")) {
     Lex.skipPast("}");
-  else
+  } else {
     return false;
+  }
   return true;
 }
 
@@ -528,6 +532,7 @@ void Parser::parseStatement(Scope &In) {
   S.Opcode = S.Mnemonic = Lex.next().Text;
   if (!S.Guard && Lex.accept(":"))
     return parseLabel(S.Opcode, In);
+  S.HasUnusedBytes = std::exchange(Current.NextHasUnusedBytes, false);
 
   while (Lex.at(Token::Directive)) {
     StringRef Modifier = Lex.next().Text;

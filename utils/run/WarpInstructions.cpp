@@ -76,6 +76,8 @@ static void justMeet(const WarpGroup &) {}
 static void decodeBarrier(Decoder &D) {
   if (D.take("warp"))
     return takeMembers(D, justMeet);
+  if (D.take("cluster"))
+    return D.reject("the interpreter does not model clusters");
   D.ignore({"cta", "aligned"});
   Instruction &I = D.I;
   I.Mode = D.takeOne({"sync", "arrive", "red"});
