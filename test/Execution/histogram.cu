@@ -1,0 +1,45 @@
+// Atomics at addresses that come from signed and unsigned bytes, one of which
+// wraps at eight bits.
+//
+// RUN: %execute %s %t
+
+#include "Inputs/Harness.h"
+
+constexpr int Bins = 256, Rotation = 200;
+
+#ifdef __CUDACC__
+
+KERNEL histogram(unsigned *Rotated, unsigned *Centered, const signed char *In,
+                 int N) {
+  __shared__ unsigned Counts[Bins];
+  for (int Bin = threadIdx.x; Bin < Bins; Bin += blockDim.x)
+    Counts[Bin] = 0;
+  __syncthreads();
+  for (int I = blockIdx.x * blockDim.x + threadIdx.x; I < N;
+       I += gridDim.x * blockDim.x) {
+    atomicAdd(&Counts[static_cast<unsigned char>(In[I] + Rotation)], 1);
+    atomicAdd(&Centered[In[I] + Bins / 2], 1);
+  }
+  __syncthreads();
+  for (int Bin = threadIdx.x; Bin < Bins; Bin += blockDim.x)
+    atomicAdd(&Rotated[Bin], Counts[Bin]);
+}
+
+#else
+
+int main(int Argc, char **Argv) {
+  constexpr int N = 9001;
+  std::vector<int8_t> In = randomValues<int8_t>(N, -128.9, 256.8);
+  std::vector<unsigned> Rotated(Bins), Centered(Bins);
+  std::vector<unsigned> ExpectedRotated(Bins), ExpectedCentered(Bins);
+  for (int Value : In) {
+    ++ExpectedRotated[(Value + Rotation) % Bins];
+    ++ExpectedCentered[Value + Bins / 2];
+  }
+  Harness H(Argc, Argv);
+  H.launch("histogram", "4", "96", Rotated, Centered, In, N);
+  H.expect("Rotated", Rotated, ExpectedRotated);
+  H.expect("Centered", Centered, ExpectedCentered);
+}
+
+#endif

@@ -1,0 +1,80 @@
+// A bitonic sort in shared memory, and a recursive quicksort in local memory.
+//
+// RUN: %execute %s %t
+
+#include "Inputs/Harness.h"
+
+constexpr int BlockSpan = 256, ThreadSpan = 19;
+
+#ifdef __CUDACC__
+
+__device__ void exchange(int &A, int &B) {
+  int Old = A;
+  A = B;
+  B = Old;
+}
+
+KERNEL bitonic(int *Values) {
+  __shared__ int Keys[BlockSpan];
+  unsigned Id = threadIdx.x;
+  Keys[Id] = Values[blockIdx.x * BlockSpan + Id];
+  for (unsigned Run = 2; Run <= BlockSpan; Run *= 2) {
+    for (unsigned Distance = Run / 2; Distance; Distance /= 2) {
+      __syncthreads();
+      unsigned Partner = Id ^ Distance;
+      if (Partner > Id && (Keys[Id] > Keys[Partner]) == !(Id & Run))
+        exchange(Keys[Id], Keys[Partner]);
+    }
+  }
+  __syncthreads();
+  Values[blockIdx.x * BlockSpan + Id] = Keys[Id];
+}
+
+// It recurses into the smaller part only, to stay within a GPU's default stack.
+__device__ __noinline__ void sortRange(int *First, int *End) {
+  while (End - First > 1) {
+    int *Split = First;
+    for (int *Key = First; Key != End - 1; ++Key)
+      if (*Key < End[-1])
+        exchange(*Key, *Split++);
+    exchange(*Split, End[-1]);
+    if (Split - First < End - Split) {
+      sortRange(First, Split);
+      First = Split + 1;
+    } else {
+      sortRange(Split + 1, End);
+      End = Split;
+    }
+  }
+}
+
+KERNEL quick(int *Values) {
+  int Keys[ThreadSpan];
+  for (int I = 0; I < ThreadSpan; ++I)
+    Keys[I] = Values[threadIdx.x * ThreadSpan + I];
+  sortRange(Keys, Keys + ThreadSpan);
+  for (int I = 0; I < ThreadSpan; ++I)
+    Values[threadIdx.x * ThreadSpan + I] = Keys[I];
+}
+
+#else
+
+#include <algorithm>
+
+static void check(Harness &H, const char *Kernel, const char *Grid,
+                  const char *Block, int Runs, int Span) {
+  std::vector<int> Values = randomValues<int>(Runs * Span, -500, 1000);
+  std::vector<int> Expected = Values;
+  for (int Run = 0; Run < Runs; ++Run)
+    std::sort(Expected.data() + Run * Span, Expected.data() + (Run + 1) * Span);
+  H.launch(Kernel, Grid, Block, Values);
+  H.expect(Kernel, Values, Expected);
+}
+
+int main(int Argc, char **Argv) {
+  Harness H(Argc, Argv);
+  check(H, "bitonic", "3", "256", 3, BlockSpan);
+  check(H, "quick", "1", "40", 40, ThreadSpan);
+}
+
+#endif

@@ -1,0 +1,56 @@
+// Transposes through a padded tile and through one that is swizzled by xor.
+//
+// RUN: %execute %s %t
+
+#include "Inputs/Harness.h"
+
+#ifdef __CUDACC__
+
+constexpr unsigned Side = 32, Rows = 8;
+
+template <typename T, typename Place>
+__device__ void transpose(T *Out, const T *In, unsigned Width, unsigned Height,
+                          Place Element) {
+  unsigned Left = blockIdx.x * Side, Top = blockIdx.y * Side, X = threadIdx.x;
+  for (unsigned Y = threadIdx.y; Y < Side; Y += Rows)
+    if (Left + X < Width && Top + Y < Height)
+      Element(Y, X) = In[(Top + Y) * Width + Left + X];
+  __syncthreads();
+  for (unsigned Y = threadIdx.y; Y < Side; Y += Rows)
+    if (Top + X < Height && Left + Y < Width)
+      Out[(Left + Y) * Height + Top + X] = Element(X, Y);
+}
+
+KERNEL padded(double *Out, const double *In, unsigned Width, unsigned Height) {
+  __shared__ double Tile[Side][Side + 1];
+  transpose(Out, In, Width, Height,
+            [](unsigned Y, unsigned X) -> double & { return Tile[Y][X]; });
+}
+
+KERNEL swizzled(short *Out, const short *In, unsigned Width, unsigned Height) {
+  __shared__ short Tile[Side * Side];
+  transpose(Out, In, Width, Height, [](unsigned Y, unsigned X) -> short & {
+    return Tile[Y * Side + (X ^ Y)];
+  });
+}
+
+#else
+
+template <typename T> static void check(Harness &H, const char *Kernel) {
+  constexpr int Width = 75, Height = 41;
+  std::vector<T> In = randomValues<T>(Width * Height, -30000, 60000);
+  std::vector<T> Out(In.size()), Expected(In.size());
+  for (int Y = 0; Y < Height; ++Y)
+    for (int X = 0; X < Width; ++X)
+      Expected[X * Height + Y] = In[Y * Width + X];
+  H.launch(Kernel, "3,2", "32,8", Out, In, Width, Height);
+  H.expect(Kernel, Out, Expected);
+}
+
+int main(int Argc, char **Argv) {
+  Harness H(Argc, Argv);
+  check<double>(H, "padded");
+  check<short>(H, "swizzled");
+}
+
+#endif
