@@ -1,0 +1,2 @@
+ptxfold_launcher(clang)
+ptxfold_launcher(clang++)

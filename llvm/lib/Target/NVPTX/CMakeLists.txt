@@ -1,6 +1,29 @@
 add_library(PTXFold SHARED)
 target_link_options(PTXFold PRIVATE LINKER:-z,defs)
 
-ptxfold_component(Plugin PassPlugin.cpp)
+ptxfold_tablegen(PTXFoldTables PTX.td
+  PTXGenAsmWriter.inc -gen-asm-writer
+  PTXGenDAGISel.inc -gen-dag-isel
+  PTXGenInstrInfo.inc -gen-instr-info
+  PTXGenRegisterInfo.inc -gen-register-info
+  PTXGenSDNodeInfo.inc -gen-sd-node-info
+  PTXGenSubtargetInfo.inc -gen-subtarget)
+
+# Each folder uses only those above it.
+add_subdirectory(Support)
 add_subdirectory(Intrinsics)
 add_subdirectory(Addressing)
+add_subdirectory(Transforms)
+add_subdirectory(MCTargetDesc)
+add_subdirectory(Machine)
+add_subdirectory(Lowering)
+add_subdirectory(Printer)
+
+ptxfold_component(Target
+  PassPipeline.cpp
+  PassPlugin.cpp
+  Registration.cpp
+  Subtarget.cpp
+  TargetMachine.cpp
+  TransformInfo.cpp
+  DEPENDS PTXFoldTables)

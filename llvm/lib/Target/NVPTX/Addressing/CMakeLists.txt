@@ -1,5 +1,6 @@
 ptxfold_component(Addressing
   Accesses.cpp
+  AddressMatcher.cpp
   AddressPlanner.cpp
   Chooser.cpp
   CostModel.cpp

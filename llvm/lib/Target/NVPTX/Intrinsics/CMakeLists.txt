@@ -3,7 +3,8 @@ ptxfold_tablegen(PTXFoldIntrinsicRows NVVMIntrinsics.td
 
 ptxfold_component(Intrinsics
   IntrinsicPrinter.cpp
+  IntrinsicSelector.cpp
   IntrinsicTable.cpp
   Requirement.cpp
   Template.cpp
-  DEPENDS PTXFoldIntrinsicRows)
+  DEPENDS PTXFoldIntrinsicRows PTXFoldTables)

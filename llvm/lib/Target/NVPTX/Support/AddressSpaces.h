@@ -54,6 +54,15 @@ inline bool hasNarrowAddresses(unsigned AS) {
   return AS != Space::Global && !spaceQualifier(AS).empty();
 }
 
+/// Whether pointers into \p A and \p B can reach the same memory.
+inline bool spacesMayOverlap(unsigned A, unsigned B) {
+  auto Memory = [](unsigned AS) {
+    return AS == Space::SharedCluster ? Space::Shared : AS;
+  };
+  return spaceQualifier(A).empty() || spaceQualifier(B).empty() ||
+         Memory(A) == Memory(B);
+}
+
 } // namespace llvm::ptxfold
 
 #endif // PTXFOLD_SUPPORT_ADDRESSSPACES_H

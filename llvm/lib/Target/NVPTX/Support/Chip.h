@@ -7,7 +7,13 @@
 #ifndef PTXFOLD_SUPPORT_CHIP_H
 #define PTXFOLD_SUPPORT_CHIP_H
 
-namespace llvm::ptxfold {
+#include "llvm/Support/Error.h"
+#include <string>
+
+namespace llvm {
+class MCSubtargetInfo;
+
+namespace ptxfold {
 
 struct Chip {
   /// The suffix of the name: sm_100, sm_100f or sm_100a. Each kind has the
@@ -20,11 +26,24 @@ struct Chip {
   /// 78 for PTX ISA 7.8.
   unsigned PTX = 0;
 
+  /// Reads -mcpu and -mattr from the stock subtarget, so that exactly stock's
+  /// names are accepted.
+  static Expected<Chip> describedBy(const MCSubtargetInfo &Stock);
+
+  std::string name() const;
+
   bool has(unsigned MinSM, unsigned MinPTX) const {
     return SM >= MinSM && PTX >= MinPTX;
   }
+
+  bool hasMemoryOrdering() const { return has(70, 60); }
+  bool hasClusters() const { return has(90, 78); }
+  bool hasWideAtomics() const { return has(90, 83); }
+  bool hasGenericParameterAddresses() const { return has(70, 77); }
+  bool hasDynamicStack() const { return has(52, 73); }
 };
 
-} // namespace llvm::ptxfold
+} // namespace ptxfold
+} // namespace llvm
 
 #endif // PTXFOLD_SUPPORT_CHIP_H

@@ -1,0 +1,15 @@
+ptxfold_component(Lowering
+  Actions.cpp
+  Atomics.cpp
+  Calls.cpp
+  FloatingPoint.cpp
+  InlineAsm.cpp
+  Integers.cpp
+  Memory.cpp
+  Qualifiers.cpp
+  Selector.cpp
+  TargetLowering.cpp
+  ValueParts.cpp
+  Vectors.cpp
+  WideMultiplies.cpp
+  DEPENDS PTXFoldTables)

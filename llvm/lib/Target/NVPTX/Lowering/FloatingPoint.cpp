@@ -1,0 +1,124 @@
+//===- FloatingPoint.cpp - Rounding, bf16 and fusing ----------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lowering/TargetLowering.h"
+#include "Support/FloatModes.h"
+#include "Support/StockOptions.h"
+
+using namespace llvm;
+using namespace llvm::ptxfold;
+
+bool PTXTargetLowering::isFMAFasterThanFMulAndFAdd(const MachineFunction &,
+                                                   EVT VT) const {
+  return !forbidsContraction() &&
+         isOperationLegal(ISD::FMA, VT.getScalarType());
+}
+
+SDValue PTXTargetLowering::lowerRounding(SDValue Op, SelectionDAG &DAG) {
+  SDLoc DL(Op);
+  SDValue X = Op.getOperand(0);
+  EVT VT = X.getValueType();
+  if (Op.getOpcode() != ISD::FROUND) {
+    bool ToEven = Op.getOpcode() == ISD::LRINT || Op.getOpcode() == ISD::LLRINT;
+    return DAG.getNode(
+        ISD::FP_TO_SINT, DL, Op.getValueType(),
+        DAG.getNode(ToEven ? ISD::FRINT : ISD::FROUND, DL, VT, X));
+  }
+  // Adding one half itself would carry 0.49999997 up to 1.
+  APFloat AlmostHalf(VT.getFltSemantics(), "0.5");
+  AlmostHalf.next(/*nextDown=*/true);
+  SDValue Nudge = DAG.getNode(ISD::FCOPYSIGN, DL, VT,
+                              DAG.getConstantFP(AlmostHalf, DL, VT), X);
+  return DAG.getNode(ISD::FTRUNC, DL, VT,
+                     DAG.getNode(PTXISD::FADD_EXACT, DL, VT, X, Nudge));
+}
+
+/// x / sqrt(y), where both may be approximate.
+SDValue PTXTargetLowering::combineDivision(SDNode *N, SelectionDAG &DAG) {
+  SDValue Root = N->getOperand(1);
+  if (N->getValueType(0) != MVT::f32 || Root.getOpcode() != ISD::FSQRT ||
+      !approximatesSquareRoot(Root->getFlags().hasApproximateFuncs()) ||
+      divisionPrecision(N->getFlags().hasApproximateFuncs()) >
+          Precision::TwoUlp ||
+      !stockFlag("nvptx-rsqrt-approx-opt", true))
+    return SDValue();
+  auto *Numerator = dyn_cast<ConstantFPSDNode>(N->getOperand(0));
+  if (!N->getFlags().hasAllowReciprocal() &&
+      !(Numerator && Numerator->isExactlyValue(1.0)))
+    return SDValue();
+  SDLoc DL(N);
+  SDValue Inverse =
+      DAG.getNode(PTXISD::RSQRT, DL, MVT::f32, Root.getOperand(0));
+  return DAG.getNode(ISD::FMUL, DL, MVT::f32, N->getOperand(0), Inverse,
+                     N->getFlags());
+}
+
+static SDValue word(uint32_t Value, const SDLoc &DL, SelectionDAG &DAG) {
+  return DAG.getConstant(Value, DL, MVT::i32);
+}
+
+/// A bf16 is the upper half of an f32.
+static SDValue widenBFloat(SDValue X, const SDLoc &DL, SelectionDAG &DAG) {
+  SDValue Bits =
+      DAG.getAnyExtOrTrunc(DAG.getBitcast(MVT::i16, X), DL, MVT::i32);
+  return DAG.getBitcast(
+      MVT::f32, DAG.getNode(ISD::SHL, DL, MVT::i32, Bits, word(16, DL, DAG)));
+}
+
+/// Rounds an f32 to the nearest even bf16, in integer arithmetic.
+static SDValue narrowToBFloat(SDValue X, const SDLoc &DL, SelectionDAG &DAG) {
+  auto Apply = [&](unsigned Opcode, SDValue A, uint32_t B) {
+    return DAG.getNode(Opcode, DL, MVT::i32, A, word(B, DL, DAG));
+  };
+  SDValue Bits = DAG.getBitcast(MVT::i32, X);
+  SDValue IsOdd = Apply(ISD::AND, Apply(ISD::SRL, Bits, 16), 1);
+  SDValue Rounded =
+      DAG.getNode(ISD::ADD, DL, MVT::i32, Apply(ISD::ADD, Bits, 0x7fff), IsOdd);
+  SDValue QuietNaN = Apply(ISD::OR, Bits, 0x400000);
+  SDValue Result =
+      DAG.getSelect(DL, MVT::i32, DAG.getSetCC(DL, MVT::i1, X, X, ISD::SETUO),
+                    QuietNaN, Rounded);
+  return DAG.getBitcast(
+      MVT::bf16, DAG.getZExtOrTrunc(Apply(ISD::SRL, Result, 16), DL, MVT::i16));
+}
+
+/// An integer as an f32 whose last bit is set if the conversion was inexact,
+/// so that rounding it again gives the right bf16.
+static SDValue integerToOddFloat(SDValue X, bool Signed, const SDLoc &DL,
+                                 SelectionDAG &DAG) {
+  SDValue Truncated = DAG.getNode(
+      Signed ? PTXISD::SINT_TO_FP_RZ : PTXISD::UINT_TO_FP_RZ, DL, MVT::f32, X);
+  if (X.getValueType() == MVT::i16)
+    return Truncated;
+  SDValue Back = DAG.getNode(Signed ? ISD::FP_TO_SINT : ISD::FP_TO_UINT, DL,
+                             X.getValueType(), Truncated);
+  SDValue Inexact = DAG.getZExtOrTrunc(
+      DAG.getSetCC(DL, MVT::i1, Back, X, ISD::SETNE), DL, MVT::i32);
+  return DAG.getBitcast(
+      MVT::f32, DAG.getNode(ISD::OR, DL, MVT::i32,
+                            DAG.getBitcast(MVT::i32, Truncated), Inexact));
+}
+
+/// Before sm_90, the only bf16 conversion is sm_80's from f32.
+SDValue PTXTargetLowering::lowerBFloatConversion(SDValue Op,
+                                                 SelectionDAG &DAG) const {
+  SDLoc DL(Op);
+  SDValue X = Op.getOperand(0);
+  EVT From = X.getValueType();
+  if (From == MVT::bf16)
+    return DAG.getNode(Op.getOpcode(), DL, Op.getValueType(),
+                       widenBFloat(X, DL, DAG));
+  if (Op.getValueType() != MVT::bf16)
+    return Op;
+
+  if (From.isInteger())
+    X = integerToOddFloat(X, Op.getOpcode() == ISD::SINT_TO_FP, DL, DAG);
+  else if (From == MVT::f64)
+    X = expandRoundInexactToOdd(MVT::f32, X, DL, DAG);
+  if (!Target.has(80, 70))
+    return narrowToBFloat(X, DL, DAG);
+  return From == MVT::f32 ? Op : DAG.getFPExtendOrRound(X, DL, MVT::bf16);
+}

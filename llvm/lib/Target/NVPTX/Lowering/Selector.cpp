@@ -1,0 +1,156 @@
+//===- Selector.cpp - DAG to machine instructions -------------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The patterns of Instructions/ do nearly all of it. Here are their matchers
+// and predicates, and the few nodes that no pattern can express.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lowering/Selector.h"
+#include "Addressing/AddressMatcher.h"
+#include "Intrinsics/IntrinsicSelector.h"
+#include "Lowering/Qualifiers.h"
+#include "Lowering/TargetLowering.h"
+#include "Lowering/WideMultiplies.h"
+#include "MCTargetDesc/MCTargetDesc.h"
+#include "Machine/FinishSelection.h"
+#include "Support/FloatModes.h"
+#include "llvm/CodeGen/SelectionDAGISel.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using namespace llvm::ptxfold;
+
+static uint64_t accessedBits(const SDNode *N) {
+  return cast<MemSDNode>(N)->getMemoryVT().getSizeInBits();
+}
+
+static bool isSignExtendingLoad(const SDNode *N) {
+  auto *Load = dyn_cast<LoadSDNode>(N);
+  return (Load ? Load->getExtensionType()
+               : cast<AtomicSDNode>(N)->getExtensionType()) == ISD::SEXTLOAD;
+}
+
+namespace {
+class Selector final : public SelectionDAGISel {
+public:
+  Selector(TargetMachine &TM, const Chip &Target)
+      : SelectionDAGISel(TM, TM.getOptLevel()), TargetChip(Target) {}
+
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    SelectionDAGISel::runOnMachineFunction(MF);
+    finishSelection(MF);
+    return true;
+  }
+  void PreprocessISelDAG() override { formWideMultiplies(*CurDAG); }
+  void Select(SDNode *N) override;
+  bool SelectInlineAsmMemoryOperand(const SDValue &Pointer,
+                                    InlineAsm::ConstraintCode,
+                                    std::vector<SDValue> &Operands) override {
+    auto [Base, Offset] = matchAddress(*CurDAG, Pointer, Space::Generic);
+    Operands = {Base, Offset};
+    return false;
+  }
+
+private:
+  bool selectAddress(SDNode *Parent, SDValue Pointer, SDValue &Base,
+                     SDValue &Offset, SDValue &Qualifiers);
+  MachineSDNode *selectWithoutPattern(SDNode *N);
+  MachineSDNode *addressOf(SDValue Object, EVT VT, const SDLoc &DL);
+
+  const Chip TargetChip;
+
+#include "PTXGenDAGISel.inc"
+};
+
+struct SelectorPass final : SelectionDAGISelLegacy {
+  static inline char ID = 0;
+  SelectorPass(TargetMachine &TM, const Chip &Target)
+      : SelectionDAGISelLegacy(ID, std::make_unique<::Selector>(TM, Target)) {}
+  StringRef getPassName() const override {
+    return "PTXFold instruction selection";
+  }
+};
+} // namespace
+
+bool Selector::selectAddress(SDNode *Parent, SDValue Pointer, SDValue &Base,
+                             SDValue &Offset, SDValue &Qualifiers) {
+  const auto &Access = *cast<MemSDNode>(Parent);
+  unsigned AS = Access.getAddressSpace();
+  AddressOperands Address = matchAddress(*CurDAG, Pointer, AS);
+  // The DAG's own temporaries come as generic pointers.
+  if (AS == Space::Generic && Address.Base.getOpcode() == ISD::FrameIndex &&
+      !Access.isAtomic()) {
+    AS = Space::Local;
+    Address = matchAddress(*CurDAG, Pointer, AS);
+  }
+  Base = Address.Base;
+  Offset = Address.Offset;
+  Qualifiers = CurDAG->getTargetConstant(
+      qualifiersFor(Access, AS, TargetChip, *CurDAG->getContext()).pack(),
+      SDLoc(Parent), MVT::i32);
+  return true;
+}
+
+/// The address of a global or a frame object, in its own space.
+MachineSDNode *Selector::addressOf(SDValue Object, EVT VT, const SDLoc &DL) {
+  auto *Global = dyn_cast<GlobalAddressSDNode>(Object);
+  SDValue Base =
+      Global ? CurDAG->getTargetGlobalAddress(Global->getGlobal(), DL, VT)
+             : CurDAG->getTargetFrameIndex(
+                   cast<FrameIndexSDNode>(Object)->getIndex(), VT);
+  return CurDAG->getMachineNode(
+      VT == MVT::i64 ? PTX::ADDRESS_OF_I64 : PTX::ADDRESS_OF_I32, DL, VT, Base,
+      CurDAG->getTargetConstant(0, DL, MVT::i32));
+}
+
+MachineSDNode *Selector::selectWithoutPattern(SDNode *N) {
+  SDLoc DL(N);
+  EVT VT = N->getValueType(0);
+  switch (N->getOpcode()) {
+  case ISD::INTRINSIC_WO_CHAIN:
+  case ISD::INTRINSIC_W_CHAIN:
+  case ISD::INTRINSIC_VOID:
+    return selectIntrinsic(*CurDAG, N, TargetChip);
+  case ISD::ATOMIC_FENCE:
+    return selectFence(*CurDAG, N, TargetChip);
+  case ISD::GlobalAddress:
+    return addressOf(SDValue(N, 0), VT, DL);
+  case ISD::ADDRSPACECAST: // Only a frame index's is left.
+    return addressOf(N->getOperand(0), VT, DL);
+  case ISD::FrameIndex:
+    return CurDAG->getMachineNode(
+        VT == MVT::i64 ? PTX::TO_GENERIC_I64 : PTX::TO_GENERIC_I32, DL, VT,
+        SDValue(addressOf(SDValue(N, 0), VT, DL), 0),
+        CurDAG->getTargetConstant(Space::Local, DL, MVT::i32));
+  case ISD::TRUNCATE: {
+    auto *Global = dyn_cast<GlobalAddressSDNode>(N->getOperand(0));
+    bool IsNarrow = Global && hasNarrowAddresses(Global->getAddressSpace());
+    return IsNarrow && VT == MVT::i32 ? addressOf(N->getOperand(0), VT, DL)
+                                      : nullptr;
+  }
+  case PTXISD::UNPACK:
+    return CurDAG->getMachineNode(VT.getSizeInBits() == 16 ? PTX::UNPACK_I16
+                                                           : PTX::UNPACK_I32,
+                                  DL, N->getVTList(), N->getOperand(0));
+  default:
+    return nullptr;
+  }
+}
+
+void Selector::Select(SDNode *N) {
+  if (N->isMachineOpcode())
+    N->setNodeId(-1);
+  else if (MachineSDNode *Selected = selectWithoutPattern(N))
+    ReplaceNode(N, Selected);
+  else
+    SelectCode(N);
+}
+
+FunctionPass *ptxfold::createSelectorPass(TargetMachine &TM,
+                                          const Chip &Target) {
+  return new SelectorPass(TM, Target);
+}

@@ -1,0 +1,5 @@
+ptxfold_component(MCTargetDesc
+  InstPrinter.cpp
+  MCTargetDesc.cpp
+  TargetStreamer.cpp
+  DEPENDS PTXFoldTables)

@@ -1,0 +1,6 @@
+ptxfold_component(Machine
+  FinishSelection.cpp
+  Frame.cpp
+  InstrInfo.cpp
+  RegisterInfo.cpp
+  DEPENDS PTXFoldTables)

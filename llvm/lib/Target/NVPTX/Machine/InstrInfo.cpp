@@ -1,0 +1,72 @@
+//===- InstrInfo.cpp - Branch analysis ------------------------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Machine/InstrInfo.h"
+#include "llvm/CodeGen/MachineInstrBuilder.h"
+
+#define GET_INSTRINFO_CTOR_DTOR
+#include "PTXGenInstrInfo.inc"
+
+using namespace llvm;
+using namespace llvm::ptxfold;
+
+InstrInfo::InstrInfo(const TargetSubtargetInfo &STI, const RegisterInfo &TRI)
+    : PTXGenInstrInfo(STI, TRI) {}
+
+bool InstrInfo::analyzeBranch(MachineBasicBlock &MBB, MachineBasicBlock *&Taken,
+                              MachineBasicBlock *&NotTaken,
+                              SmallVectorImpl<MachineOperand> &Condition,
+                              bool) const {
+  Taken = NotTaken = nullptr;
+  for (const MachineInstr &MI : MBB.terminators()) {
+    if (MI.isDebugInstr())
+      continue;
+    if (MI.isConditionalBranch() && !Taken) {
+      Condition.push_back(MachineOperand::CreateImm(MI.getOpcode()));
+      Condition.push_back(MI.getOperand(0));
+      Taken = MI.getOperand(1).getMBB();
+    } else if (MI.getOpcode() == PTX::BRA && !NotTaken &&
+               (!Taken || !Condition.empty())) {
+      (Taken ? NotTaken : Taken) = MI.getOperand(0).getMBB();
+    } else {
+      return true;
+    }
+  }
+  return false;
+}
+
+unsigned InstrInfo::removeBranch(MachineBasicBlock &MBB, int *) const {
+  unsigned Removed = 0;
+  for (MachineInstr &MI : make_early_inc_range(MBB.terminators()))
+    if (MI.isBranch() && !MI.isIndirectBranch()) {
+      MI.eraseFromParent();
+      ++Removed;
+    }
+  return Removed;
+}
+
+unsigned InstrInfo::insertBranch(MachineBasicBlock &MBB,
+                                 MachineBasicBlock *Taken,
+                                 MachineBasicBlock *NotTaken,
+                                 ArrayRef<MachineOperand> Condition,
+                                 const DebugLoc &DL, int *) const {
+  if (Condition.empty()) {
+    BuildMI(&MBB, DL, get(PTX::BRA)).addMBB(Taken);
+    return 1;
+  }
+  BuildMI(&MBB, DL, get(Condition[0].getImm())).add(Condition[1]).addMBB(Taken);
+  if (!NotTaken)
+    return 1;
+  BuildMI(&MBB, DL, get(PTX::BRA)).addMBB(NotTaken);
+  return 2;
+}
+
+bool InstrInfo::reverseBranchCondition(
+    SmallVectorImpl<MachineOperand> &Condition) const {
+  Condition[0].setImm(Condition[0].getImm() == PTX::BRA_IF ? PTX::BRA_UNLESS
+                                                           : PTX::BRA_IF);
+  return false;
+}

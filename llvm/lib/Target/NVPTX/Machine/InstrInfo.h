@@ -1,0 +1,40 @@
+//===- InstrInfo.h - Branch analysis --------------------------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_MACHINE_INSTRINFO_H
+#define PTXFOLD_MACHINE_INSTRINFO_H
+
+#include "MCTargetDesc/MCTargetDesc.h"
+#include "Machine/RegisterInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+
+#define GET_INSTRINFO_HEADER
+#include "PTXGenInstrInfo.inc"
+
+namespace llvm::ptxfold {
+
+/// A branch condition is {opcode, predicate}.
+class InstrInfo final : public PTXGenInstrInfo {
+public:
+  InstrInfo(const TargetSubtargetInfo &STI, const RegisterInfo &TRI);
+
+  bool analyzeBranch(MachineBasicBlock &MBB, MachineBasicBlock *&Taken,
+                     MachineBasicBlock *&NotTaken,
+                     SmallVectorImpl<MachineOperand> &Condition,
+                     bool AllowModify) const override;
+  unsigned removeBranch(MachineBasicBlock &MBB,
+                        int *BytesRemoved) const override;
+  unsigned insertBranch(MachineBasicBlock &MBB, MachineBasicBlock *Taken,
+                        MachineBasicBlock *NotTaken,
+                        ArrayRef<MachineOperand> Condition, const DebugLoc &DL,
+                        int *BytesAdded) const override;
+  bool reverseBranchCondition(
+      SmallVectorImpl<MachineOperand> &Condition) const override;
+};
+
+} // namespace llvm::ptxfold
+
+#endif // PTXFOLD_MACHINE_INSTRINFO_H

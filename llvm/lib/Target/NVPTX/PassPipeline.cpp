@@ -1,0 +1,132 @@
+//===- PassPipeline.cpp - The passes of code generation -------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Transforms/Prepare.cpp has run before any of these. Registers stay virtual,
+// so the machine passes are listed here in full: most of LLVM's need an
+// allocation.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Addressing/AddressPlanner.h"
+#include "Lowering/Selector.h"
+#include "Support/AddressSpaces.h"
+#include "Support/StockOptions.h"
+#include "TargetMachine.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/BasicAliasAnalysis.h"
+#include "llvm/Analysis/ScopedNoAliasAA.h"
+#include "llvm/Analysis/TypeBasedAliasAnalysis.h"
+#include "llvm/CodeGen/Passes.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Transforms/Scalar.h"
+#include "llvm/Transforms/Utils.h"
+#include "llvm/Transforms/Vectorize/LoadStoreVectorizer.h"
+
+using namespace llvm;
+using namespace llvm::ptxfold;
+
+namespace {
+/// Pointers into different state spaces do not alias.
+struct SpaceAliasAnalysis : AAResultBase {
+  AliasResult alias(const MemoryLocation &A, const MemoryLocation &B,
+                    AAQueryInfo &, const Instruction *) {
+    return spacesMayOverlap(A.Ptr->getType()->getPointerAddressSpace(),
+                            B.Ptr->getType()->getPointerAddressSpace())
+               ? AliasResult::MayAlias
+               : AliasResult::NoAlias;
+  }
+};
+
+class PassPipeline final : public TargetPassConfig {
+public:
+  PassPipeline(PTXTargetMachine &TM, PassManagerBase &PM)
+      : TargetPassConfig(TM, PM) {}
+
+  void addIRPasses() override;
+  bool addPreISel() override;
+  bool addInstSelector() override;
+  void addMachinePasses() override;
+
+private:
+  bool optimizes() const { return getOptLevel() != CodeGenOptLevel::None; }
+  void addAliasAnalyses();
+  void addAddressPasses();
+  void addLateAddressPasses();
+};
+} // namespace
+
+void PassPipeline::addAliasAnalyses() {
+  addPass(createExternalAAWrapperPass([](Pass &, Function &, AAResults &All) {
+    static SpaceAliasAnalysis Spaces;
+    All.addAAResult(Spaces);
+  }));
+  addPass(createTypeBasedAAWrapperPass());
+  addPass(createScopedNoAliasAAWrapperPass());
+  addPass(createBasicAAWrapperPass());
+}
+
+/// Every access has its state space by now.
+void PassPipeline::addAddressPasses() {
+  addPass(createEarlyCSEPass());
+  if (!stockFlag("disable-nvptx-load-store-vectorizer"))
+    addPass(createLoadStoreVectorizerPass());
+  addPass(createAddressPlannerLegacyPass());
+}
+
+/// After CodeGenPrepare, so nothing moves what these leave.
+void PassPipeline::addLateAddressPasses() {}
+
+void PassPipeline::addIRPasses() {
+  if (!DisableVerify)
+    addPass(createVerifierPass());
+  addPass(createAtomicExpandLegacyPass());
+  addPass(createPostInlineEntryExitInstrumenterPass());
+  addPass(createScalarizeMaskedMemIntrinLegacyPass());
+  addPass(createExpandReductionsPass());
+  addPass(createUnreachableBlockEliminationPass());
+  if (optimizes()) {
+    addAliasAnalyses();
+    addAddressPasses();
+  }
+}
+
+bool PassPipeline::addPreISel() {
+  if (optimizes())
+    addLateAddressPasses();
+  return false;
+}
+
+bool PassPipeline::addInstSelector() {
+  addPass(createSelectorPass(*TM, getTM<PTXTargetMachine>().chip()));
+  return false;
+}
+
+void PassPipeline::addMachinePasses() {
+  auto Add = [&](std::initializer_list<AnalysisID> Passes) {
+    for (AnalysisID ID : Passes)
+      addPass(ID);
+  };
+  if (optimizes())
+    Add({&OptimizePHIsLegacyID, &StackColoringLegacyID,
+         &DeadMachineInstructionElimID, &EarlyMachineLICMID,
+         &MachineCSELegacyID, &MachineSinkingLegacyID});
+  addPass(createFrameLayoutPass());
+  printAndVerify("After machine SSA optimisation");
+
+  if (optimizes())
+    Add({&ProcessImplicitDefsID, &UnreachableMachineBlockElimID,
+         &LiveVariablesID, &MachineLoopInfoID});
+  Add({&PHIEliminationID, &TwoAddressInstructionPassID});
+  if (optimizes())
+    Add({&RegisterCoalescerID, &BranchFolderPassID, &MachineBlockPlacementID});
+  Add({&LiveDebugValuesID});
+  printAndVerify("Before printing");
+}
+
+TargetPassConfig *PTXTargetMachine::createPassConfig(PassManagerBase &PM) {
+  return new PassPipeline(*this, PM);
+}

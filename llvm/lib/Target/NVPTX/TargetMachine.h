@@ -1,0 +1,73 @@
+//===- TargetMachine.h - PTXFold's machine --------------------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// It holds a stock machine, which answers for the data layout and for all that
+// the middle end asks. IR is therefore optimised exactly as for stock.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_TARGETMACHINE_H
+#define PTXFOLD_TARGETMACHINE_H
+
+#include "Subtarget.h"
+#include "llvm/CodeGen/CodeGenTargetMachineImpl.h"
+
+namespace llvm::ptxfold {
+
+class PTXTargetMachine final : public CodeGenTargetMachineImpl {
+public:
+  PTXTargetMachine(const Target &T, std::unique_ptr<TargetMachine> Stock,
+                   const Chip &GPU);
+  ~PTXTargetMachine() override;
+
+  const Chip &chip() const { return GPU; }
+  const Subtarget &subtarget() const { return Parts; }
+
+  const Subtarget *getSubtargetImpl(const Function &) const override {
+    return &Parts;
+  }
+  TargetLoweringObjectFile *getObjFileLowering() const override {
+    return ObjectFile.get();
+  }
+  MachineFunctionInfo *
+  createMachineFunctionInfo(BumpPtrAllocator &Allocator, const Function &,
+                            const TargetSubtargetInfo *) const override;
+  bool usesPhysRegsForValues() const override { return false; }
+
+  bool addPassesToEmitFile(PassManagerBase &PM, raw_pwrite_stream &Out,
+                           raw_pwrite_stream *DwoOut, CodeGenFileType FileType,
+                           bool DisableVerify,
+                           MachineModuleInfoWrapperPass *MMI) override;
+  bool addPassesToEmitMC(PassManagerBase &, MCContext *&, raw_pwrite_stream &,
+                         bool) override {
+    return true;
+  }
+  /// In PassPipeline.cpp.
+  TargetPassConfig *createPassConfig(PassManagerBase &PM) override;
+
+  TargetTransformInfo getTargetTransformInfo(const Function &F) const override;
+  void registerPassBuilderCallbacks(PassBuilder &Builder) override;
+  void registerEarlyDefaultAliasAnalyses(AAManager &Manager) override {
+    Stock->registerEarlyDefaultAliasAnalyses(Manager);
+  }
+  void registerDefaultAliasAnalyses(AAManager &Manager) override {
+    Stock->registerDefaultAliasAnalyses(Manager);
+  }
+  std::pair<const Value *, unsigned>
+  getPredicatedAddrSpace(const Value *V) const override {
+    return Stock->getPredicatedAddrSpace(V);
+  }
+
+private:
+  std::unique_ptr<TargetMachine> Stock;
+  Chip GPU;
+  Subtarget Parts;
+  std::unique_ptr<TargetLoweringObjectFile> ObjectFile;
+};
+
+} // namespace llvm::ptxfold
+
+#endif // PTXFOLD_TARGETMACHINE_H

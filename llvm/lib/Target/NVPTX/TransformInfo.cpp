@@ -1,0 +1,90 @@
+//===- TransformInfo.cpp - What code generation's IR passes may ask -------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "TransformInfo.h"
+#include "Intrinsics/IntrinsicTable.h"
+#include "Support/AddressSpaces.h"
+#include "TargetMachine.h"
+#include "Transforms/Transforms.h"
+#include "llvm/CodeGen/BasicTTIImpl.h"
+
+using namespace llvm;
+using namespace llvm::ptxfold;
+
+namespace {
+class TransformInfo final : public BasicTTIImplBase<TransformInfo> {
+public:
+  TransformInfo(const PTXTargetMachine &TM, const Function &F,
+                TargetTransformInfo Stock)
+      : BasicTTIImplBase(&TM, F.getDataLayout()), TM(TM),
+        Stock(std::move(Stock)) {}
+
+  const Subtarget *getST() const { return &TM.subtarget(); }
+  const PTXTargetLowering *getTLI() const {
+    return getST()->getTargetLowering();
+  }
+
+  bool hasBranchDivergence(const Function *) const override { return true; }
+  InstructionUniformity
+  getInstructionUniformity(const Value *V) const override {
+    return Stock.getInstructionUniformity(V);
+  }
+
+  // State spaces.
+  unsigned getFlatAddressSpace() const override { return Space::Generic; }
+  bool isValidAddrSpaceCast(unsigned From, unsigned To) const override {
+    return addrspacesMayAlias(From, To) &&
+           (To == Space::SharedCluster || !hasNarrowAddresses(To));
+  }
+  bool addrspacesMayAlias(unsigned A, unsigned B) const override {
+    return spacesMayOverlap(A, B);
+  }
+  /// Where PTX has no `.volatile`, nothing else can see the access.
+  bool hasVolatileVariant(Instruction *, unsigned) const override {
+    return true;
+  }
+  bool
+  canHaveNonUndefGlobalInitializerInAddressSpace(unsigned AS) const override {
+    return Stock.canHaveNonUndefGlobalInitializerInAddressSpace(AS);
+  }
+  bool collectFlatAddressOperands(SmallVectorImpl<int> &Arguments,
+                                  Intrinsic::ID ID) const override {
+    return collectGenericPointerArguments(ID, Arguments);
+  }
+  Value *rewriteIntrinsicWithAddressSpace(IntrinsicInst *Call, Value *Generic,
+                                          Value *Specific) const override {
+    return rewriteWithSpecificPointer(*Call, Generic, Specific);
+  }
+
+  // Wide accesses.
+  unsigned getLoadStoreVecRegBitWidth(unsigned AS) const override {
+    return maxAccessSize(TM.chip(), AS) * 8;
+  }
+  bool isLegalToVectorizeLoadChain(unsigned Size, Align Alignment,
+                                   unsigned) const override {
+    return Alignment >= Size;
+  }
+  bool isLegalToVectorizeStoreChain(unsigned Size, Align Alignment,
+                                    unsigned) const override {
+    return Alignment >= Size;
+  }
+  Type *getMemcpyLoopLoweringType(LLVMContext &Context, Value *, unsigned,
+                                  unsigned, Align Source, Align Destination,
+                                  std::optional<uint32_t>) const override {
+    return copyUnitType(Context, std::min(Source, Destination).value());
+  }
+
+private:
+  const PTXTargetMachine &TM;
+  TargetTransformInfo Stock;
+};
+} // namespace
+
+TargetTransformInfo ptxfold::createCodeGenTransformInfo(
+    const PTXTargetMachine &TM, const Function &F, TargetTransformInfo Stock) {
+  return TargetTransformInfo(
+      std::make_unique<TransformInfo>(TM, F, std::move(Stock)));
+}

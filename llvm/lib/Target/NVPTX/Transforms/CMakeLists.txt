@@ -1,0 +1,10 @@
+ptxfold_component(Transforms
+  ByValArguments.cpp
+  CheckInstructions.cpp
+  CheckModule.cpp
+  KnownSpaces.cpp
+  MemoryIntrinsics.cpp
+  OrderAtomics.cpp
+  Prepare.cpp
+  Stack.cpp
+  Symbols.cpp)

@@ -1,0 +1,247 @@
+//===- CheckInstructions.cpp - What cannot be selected --------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Selection has no way to fail but a crash, so all that it would fail on is
+// reported here, with the function, the source line and the cure.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Intrinsics/IntrinsicTable.h"
+#include "Support/MemoryModel.h"
+#include "Support/Signature.h"
+#include "Support/StockOptions.h"
+#include "Transforms/Transforms.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace llvm::ptxfold;
+
+/// Why something cannot be compiled; empty if it can.
+using Objection = std::string;
+
+static Objection checkType(Type *Ty) {
+  if (Ty->isScalableTy())
+    return "PTX has no scalable vectors";
+  if (Ty->isX86_FP80Ty() || Ty->isPPC_FP128Ty() || Ty->isX86_AMXTy() ||
+      Ty->isTargetExtTy())
+    return "a value has a type of another target";
+  for (Type *Part : Ty->subtypes())
+    if (Objection Why = checkType(Part); !Why.empty())
+      return Why;
+  return "";
+}
+
+/// An fp128 can be moved, and its sign changed.
+static bool computesInQuadPrecision(const Instruction &I) {
+  auto IsQuad = [](const Value *V) {
+    return V->getType()->getScalarType()->isFP128Ty();
+  };
+  if (!IsQuad(&I) && none_of(I.operands(), IsQuad))
+    return false;
+  if (auto *Call = dyn_cast<IntrinsicInst>(&I))
+    return Call->doesNotAccessMemory() &&
+           !is_contained(
+               {Intrinsic::fabs, Intrinsic::copysign, Intrinsic::is_fpclass},
+               Call->getIntrinsicID());
+  if (auto *RMW = dyn_cast<AtomicRMWInst>(&I))
+    return RMW->isFloatingPointOperation();
+  return isa<BinaryOperator, FCmpInst>(I) ||
+         (isa<CastInst>(I) && !isa<BitCastInst>(I));
+}
+
+static Objection checkMath(const IntrinsicInst &Call, const Chip &Target) {
+  bool IsSingle = Call.getType()->getScalarSizeInBits() <= 32;
+  bool Approximates =
+      IsSingle && isa<FPMathOperator>(Call) && Call.hasApproxFunc();
+  bool HasInstruction = false;
+  switch (Call.getIntrinsicID()) {
+  case Intrinsic::exp2:
+    HasInstruction = IsSingle;
+    break;
+  case Intrinsic::log2:
+    HasInstruction =
+        Approximates || (IsSingle && stockFlag("nvptx-approx-log2f32"));
+    break;
+  case Intrinsic::sin:
+  case Intrinsic::cos:
+    HasInstruction = Approximates;
+    break;
+  case Intrinsic::tanh:
+    HasInstruction = Approximates && Target.has(75, 70);
+    break;
+  case Intrinsic::powi:
+    HasInstruction = isa<ConstantInt>(Call.getArgOperand(1)) &&
+                     !Call.getFunction()->hasOptSize();
+    break;
+  case Intrinsic::acos:
+  case Intrinsic::asin:
+  case Intrinsic::atan:
+  case Intrinsic::atan2:
+  case Intrinsic::cosh:
+  case Intrinsic::exp:
+  case Intrinsic::exp10:
+  case Intrinsic::log:
+  case Intrinsic::log10:
+  case Intrinsic::modf:
+  case Intrinsic::pow:
+  case Intrinsic::sincos:
+  case Intrinsic::sincospi:
+  case Intrinsic::sinh:
+  case Intrinsic::tan:
+    break;
+  default:
+    return "";
+  }
+  return HasInstruction ? ""
+                        : "has no PTX instruction; link libdevice and call its "
+                          "__nv_* function";
+}
+
+/// Those that need a runtime, a real stack or a floating-point environment.
+static bool needsAnotherMachine(const IntrinsicInst &Call) {
+  static constexpr StringLiteral Families[] = {"addressofreturnaddress",
+                                               "adjust.trampoline",
+                                               "call.preallocated",
+                                               "clear_cache",
+                                               "coro.",
+                                               "eh.",
+                                               "experimental.constrained.",
+                                               "experimental.deoptimize",
+                                               "experimental.gc.",
+                                               "experimental.patchpoint",
+                                               "experimental.stackmap",
+                                               "fptrunc.round",
+                                               "gcroot",
+                                               "get.fpenv",
+                                               "get.fpmode",
+                                               "init.trampoline",
+                                               "localaddress",
+                                               "localescape",
+                                               "localrecover",
+                                               "objc.",
+                                               "ptrauth.",
+                                               "read_register",
+                                               "read_volatile_register",
+                                               "reset.fpenv",
+                                               "reset.fpmode",
+                                               "set.fpenv",
+                                               "set.fpmode",
+                                               "set.rounding",
+                                               "sponentry",
+                                               "stackguard",
+                                               "stackprotector",
+                                               "thread.pointer",
+                                               "write_register"};
+  StringRef Name =
+      Call.getCalledFunction()->getName().drop_front(strlen("llvm."));
+  auto *Memory = dyn_cast<AnyMemIntrinsic>(&Call);
+  return (Memory && Memory->isAtomic()) ||
+         any_of(Families,
+                [&](StringRef Family) { return Name.starts_with(Family); });
+}
+
+static Objection checkIntrinsic(const IntrinsicInst &Call, const Chip &Target) {
+  Intrinsic::ID ID = Call.getIntrinsicID();
+  if (Call.getCalledFunction()->getName().starts_with("llvm.nvvm.") &&
+      ID != Intrinsic::not_intrinsic)
+    return whyUnavailable(Call, Target).value_or("");
+  if (ID == Intrinsic::not_intrinsic)
+    return "is not an intrinsic of this LLVM";
+  if (Intrinsic::isTargetIntrinsic(ID) || needsAnotherMachine(Call))
+    return "is not supported on NVIDIA GPUs";
+  if ((ID == Intrinsic::stacksave || ID == Intrinsic::stackrestore) &&
+      !Target.hasDynamicStack())
+    return "needs sm_52 and PTX 7.3";
+  return checkMath(Call, Target);
+}
+
+static Objection checkCall(const CallBase &Call, const Chip &Target) {
+  if (auto *Intrinsic = dyn_cast<IntrinsicInst>(&Call)) {
+    Objection Why = checkIntrinsic(*Intrinsic, Target);
+    return Why.empty() ? Why
+                       : Call.getCalledFunction()->getName().str() + " " + Why;
+  }
+  auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
+  if (Callee && isKernel(*Callee))
+    return "'" + Callee->getName().str() +
+           "' is another module's kernel, which can be launched but not called";
+  return "";
+}
+
+static Objection checkAtomic(const Instruction &I, const Chip &Target) {
+  std::optional<MemoryScope> Scope =
+      memoryScope(I.getContext(), *getAtomicSyncScopeID(&I));
+  if (!Scope)
+    return "PTX has no such memory scope; use \"singlethread\", \"block\", "
+           "\"cluster\", \"device\" or none";
+  if (Scope == MemoryScope::Cluster && !Target.hasClusters())
+    return "the cluster scope needs sm_90 and PTX 7.8";
+  if (isa<FenceInst>(I))
+    return "";
+
+  uint64_t Size = I.getDataLayout().getTypeStoreSize(I.getAccessType());
+  Align Alignment = isa<AtomicRMWInst>(I) ? cast<AtomicRMWInst>(I).getAlign()
+                    : isa<AtomicCmpXchgInst>(I)
+                        ? cast<AtomicCmpXchgInst>(I).getAlign()
+                        : getLoadStoreAlignment(&I);
+  if (Size > 16)
+    return "PTX has no atomics wider than 128 bits";
+  if (Size == 16 && !Target.hasWideAtomics())
+    return "a 128-bit atomic needs sm_90 and PTX 8.3";
+  return Alignment < Size ? "an atomic must be aligned to its size" : "";
+}
+
+static const Value *writtenPointer(const Instruction &I) {
+  if (auto *Fill = dyn_cast<AnyMemIntrinsic>(&I))
+    return Fill->getRawDest();
+  if (auto *Store = dyn_cast<StoreInst>(&I))
+    return Store->getPointerOperand();
+  return isa<AtomicRMWInst, AtomicCmpXchgInst>(I) ? I.getOperand(0) : nullptr;
+}
+
+static Objection checkInstruction(const Instruction &I, const Chip &Target) {
+  if (Objection Why = checkType(I.getType()); !Why.empty())
+    return Why;
+  for (const Value *Operand : I.operands()) {
+    if (isa<BlockAddress>(Operand))
+      return "PTX cannot take the address of a label";
+    if (Objection Why = checkType(Operand->getType()); !Why.empty())
+      return Why;
+  }
+  if (computesInQuadPrecision(I))
+    return "PTX has no fp128 arithmetic; use double";
+  if (isa<IndirectBrInst, CallBrInst>(I))
+    return "PTX has no computed goto or asm goto; use a switch";
+  if (isa<FuncletPadInst, CatchSwitchInst>(I))
+    return "PTX has no exceptions";
+  if (auto *Alloca = dyn_cast<AllocaInst>(&I))
+    if (!isa<ConstantInt>(Alloca->getArraySize()) && !Target.hasDynamicStack())
+      return "an alloca of variable size needs sm_52 and PTX 7.3";
+  if (const Value *Written = writtenPointer(I);
+      Written && Written->getType()->getPointerAddressSpace() == Space::Const)
+    return "constant memory cannot be written";
+  if (I.isAtomic())
+    return checkAtomic(I, Target);
+  auto *Call = dyn_cast<CallBase>(&I);
+  return Call ? checkCall(*Call, Target) : "";
+}
+
+void ptxfold::checkInstructions(const Function &F, const Chip &Target) {
+  Objection Previous;
+  auto Report = [&](const Objection &Why, const DiagnosticLocation &Where) {
+    if (!Why.empty() && Why != std::exchange(Previous, Why))
+      F.getContext().diagnose(DiagnosticInfoUnsupported(F, Why, Where));
+  };
+  Report(checkType(F.getReturnType()), F.getSubprogram());
+  for (const Argument &Arg : F.args())
+    Report(checkType(Arg.getType()), F.getSubprogram());
+  for (const Instruction &I : instructions(F))
+    if (Objection Why = checkInstruction(I, Target); !Why.empty())
+      Report(Why, I.getDebugLoc());
+}

@@ -1,0 +1,113 @@
+//===- OrderAtomics.cpp - The fences of NVIDIA's atomics ABI --------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+//                      sm_70 and later            before sm_70
+//   acquire            op.acquire                 op; membar
+//   release            op.release                 membar; op
+//   seq_cst            fence.sc; op.acquire       membar; op; membar
+//                      fence.sc; st.release
+//
+// One exception. clang writes CUDA's relaxed atomicAdd and its kin as seq_cst
+// atomicrmw at system scope. Like stock LLVM, we leave those as a bare `atom`,
+// unless -ptxfold-strict-atomics is given.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Support/MemoryModel.h"
+#include "Transforms/Transforms.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Transforms/Utils/LowerAtomic.h"
+
+using namespace llvm;
+using namespace llvm::ptxfold;
+
+static cl::opt<bool> StrictAtomics(
+    "ptxfold-strict-atomics",
+    cl::desc("Give seq_cst atomicrmw its fences, although clang writes CUDA's "
+             "relaxed atomics that way"));
+
+static bool isPrivateToThread(const Instruction &I) {
+  const Value *Pointer = I.getOperand(isa<StoreInst>(I) ? 1 : 0);
+  return Pointer->getType()->getPointerAddressSpace() == Space::Local ||
+         isa<AllocaInst>(getUnderlyingObject(Pointer));
+}
+
+static AtomicOrdering orderingOf(const Instruction &I) {
+  if (auto *Load = dyn_cast<LoadInst>(&I))
+    return Load->getOrdering();
+  if (auto *Store = dyn_cast<StoreInst>(&I))
+    return Store->getOrdering();
+  if (auto *RMW = dyn_cast<AtomicRMWInst>(&I))
+    return RMW->getOrdering();
+  return cast<AtomicCmpXchgInst>(I).getMergedOrdering();
+}
+
+static void setOrdering(Instruction &I, AtomicOrdering Ordering) {
+  if (auto *Load = dyn_cast<LoadInst>(&I))
+    return Load->setOrdering(Ordering);
+  if (auto *Store = dyn_cast<StoreInst>(&I))
+    return Store->setOrdering(Ordering);
+  if (auto *RMW = dyn_cast<AtomicRMWInst>(&I))
+    return RMW->setOrdering(Ordering);
+  cast<AtomicCmpXchgInst>(I).setSuccessOrdering(Ordering);
+  cast<AtomicCmpXchgInst>(I).setFailureOrdering(Ordering);
+}
+
+/// PTX has no atomics on local memory, and needs none.
+static void makePlain(Instruction &I) {
+  if (auto *RMW = dyn_cast<AtomicRMWInst>(&I)) {
+    lowerAtomicRMWInst(RMW);
+  } else if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I)) {
+    lowerAtomicCmpXchgInst(Exchange);
+  } else {
+    setAtomicSyncScopeID(&I, SyncScope::System);
+    setOrdering(I, AtomicOrdering::NotAtomic);
+  }
+}
+
+static bool isRelaxedInCUDA(Instruction &I, const TargetLowering &TLI) {
+  auto *RMW = dyn_cast<AtomicRMWInst>(&I);
+  return RMW && !StrictAtomics &&
+         RMW->getOrdering() == AtomicOrdering::SequentiallyConsistent &&
+         RMW->getSyncScopeID() == SyncScope::System &&
+         TLI.shouldExpandAtomicRMWInIR(RMW) ==
+             TargetLowering::AtomicExpansionKind::None;
+}
+
+static void placeFences(Instruction &I, const Chip &Target) {
+  AtomicOrdering Ordering = orderingOf(I);
+  SyncScope::ID Scope = *getAtomicSyncScopeID(&I);
+  IRBuilder<> Builder(&I);
+  if (Target.hasMemoryOrdering()) {
+    if (Ordering != AtomicOrdering::SequentiallyConsistent)
+      return;
+    Builder.CreateFence(Ordering, Scope);
+    setOrdering(I, isa<StoreInst>(I) ? AtomicOrdering::Release
+                                     : AtomicOrdering::Acquire);
+    return;
+  }
+  if (isReleaseOrStronger(Ordering))
+    Builder.CreateFence(Ordering, Scope);
+  if (isAcquireOrStronger(Ordering) && !isa<StoreInst>(I))
+    Builder.CreateFence(Ordering, Scope)->moveAfter(&I);
+  setOrdering(I, AtomicOrdering::Monotonic);
+}
+
+void ptxfold::orderAtomics(Function &F, const Chip &Target,
+                           const TargetLowering &TLI) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (!I.isAtomic() || isa<FenceInst>(I))
+      continue;
+    if (isPrivateToThread(I))
+      makePlain(I);
+    else if (!isRelaxedInCUDA(I, TLI))
+      placeFences(I, Target);
+  }
+}

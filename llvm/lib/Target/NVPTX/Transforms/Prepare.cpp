@@ -1,0 +1,147 @@
+//===- Prepare.cpp - From any IR to IR that can be selected ---------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Everything that changes the module as a whole, or can refuse it, happens
+// here, before the first line of PTX is written.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Transforms/Transforms.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/DiagnosticHandler.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Pass.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/IPO/ExpandVariadics.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace llvm::ptxfold;
+
+static constexpr char LoweringMarker[] = "ptxfold.lowering";
+
+bool ptxfold::isBeingLowered(const Module &M) {
+  return M.getNamedMetadata(LoweringMarker);
+}
+
+namespace {
+/// Runs LLVM's own IR passes by name, stock NVPTX's among them.
+class LibraryPasses {
+public:
+  LibraryPasses(TargetMachine &TM, TargetMachine &Stock) : Builder(&Stock) {
+    Functions.registerPass([&] { return TM.getTargetIRAnalysis(); });
+    Builder.registerModuleAnalyses(Modules);
+    Builder.registerCGSCCAnalyses(CallGraph);
+    Builder.registerFunctionAnalyses(Functions);
+    Builder.registerLoopAnalyses(Loops);
+    Builder.crossRegisterProxies(Loops, Functions, CallGraph, Modules);
+  }
+
+  /// nvvm-reflect knows the chip only as part of these.
+  void runPipelineStart(Module &M) {
+    ModulePassManager Passes;
+    Builder.invokePipelineStartEPCallbacks(Passes, OptimizationLevel::O0);
+    Passes.addPass(ExpandVariadicsPass(ExpandVariadicsMode::Lowering));
+    Passes.run(M, Modules);
+    Modules.clear();
+  }
+
+  void run(StringRef Pipeline, Module &M) {
+    ModulePassManager Passes;
+    cantFail(Builder.parsePassPipeline(Passes, Pipeline));
+    Passes.run(M, Modules);
+    Modules.clear();
+  }
+
+  void run(StringRef Pipeline, Function &F) {
+    auto [Entry, IsNew] = Parsed.try_emplace(Pipeline);
+    if (IsNew)
+      cantFail(Builder.parsePassPipeline(Entry->second, Pipeline));
+    Entry->second.run(F, Functions);
+    Functions.clear();
+  }
+
+private:
+  LoopAnalysisManager Loops;
+  FunctionAnalysisManager Functions;
+  CGSCCAnalysisManager CallGraph;
+  ModuleAnalysisManager Modules;
+  PassBuilder Builder;
+  StringMap<FunctionPassManager> Parsed;
+};
+
+class Prepare final : public ModulePass {
+public:
+  static inline char ID = 0;
+  Prepare(TargetMachine &TM, TargetMachine &Stock, const Chip &Target)
+      : ModulePass(ID), TM(TM), Stock(Stock), Target(Target) {}
+
+  StringRef getPassName() const override { return "PTXFold preparation"; }
+  bool runOnModule(Module &M) override;
+
+private:
+  void prepare(Function &F, LibraryPasses &Library) const;
+
+  TargetMachine &TM;
+  TargetMachine &Stock;
+  const Chip Target;
+};
+} // namespace
+
+/// After an error there is nothing to compile, and later passes could crash on
+/// what was refused.
+static bool discardIfRefused(Module &M) {
+  if (!M.getContext().getDiagHandlerPtr()->HasErrors)
+    return false;
+  for (Function &F : M)
+    F.deleteBody();
+  return true;
+}
+
+void Prepare::prepare(Function &F, LibraryPasses &Library) const {
+  bool Optimizes = TM.getOptLevel() != CodeGenOptLevel::None && !F.hasOptNone();
+  normalizeStack(F);
+  lowerByValArguments(F, Target);
+  if (Optimizes && any_of(F.getEntryBlock(), IsaPred<AllocaInst>))
+    Library.run("sroa<preserve-cfg>", F);
+  expandMemoryIntrinsics(F, TM.getTargetTransformInfo(F));
+  if (Optimizes) {
+    markKnownSpaces(F, TM);
+    Library.run("infer-address-spaces,nvptx-tag-invariant-loads", F);
+    tidySpaceCasts(F);
+  }
+  orderAtomics(F, Target, *TM.getSubtargetImpl(F)->getTargetLowering());
+}
+
+bool Prepare::runOnModule(Module &M) {
+  M.getOrInsertNamedMetadata(LoweringMarker);
+  LibraryPasses Library(TM, Stock);
+  Library.runPipelineStart(M);
+  Library.run("nvptx-lower-ctor-dtor", M);
+  legalizeSymbols(M);
+
+  checkModule(M, Target);
+  for (Function &F : M)
+    if (!F.isDeclarationForLinker()) {
+      // __nvvm_reflect guards code for other chips.
+      removeUnreachableBlocks(F);
+      checkInstructions(F, Target);
+    }
+  if (discardIfRefused(M))
+    return true;
+
+  Library.run("generic-to-nvvm", M);
+  for (Function &F : M)
+    if (!F.isDeclarationForLinker())
+      prepare(F, Library);
+  return true;
+}
+
+ModulePass *ptxfold::createPreparePass(TargetMachine &TM, TargetMachine &Stock,
+                                       const Chip &Target) {
+  return new Prepare(TM, Stock, Target);
+}

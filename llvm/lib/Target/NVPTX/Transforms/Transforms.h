@@ -1,0 +1,56 @@
+//===- Transforms.h - The steps that prepare IR for selection -------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Prepare.cpp runs them in order. Each is described in its own file.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_TRANSFORMS_TRANSFORMS_H
+#define PTXFOLD_TRANSFORMS_TRANSFORMS_H
+
+#include "Support/Chip.h"
+
+namespace llvm {
+class Function;
+class LLVMContext;
+class Module;
+class ModulePass;
+class TargetLowering;
+class TargetMachine;
+class TargetTransformInfo;
+class Type;
+
+namespace ptxfold {
+
+/// All the steps, as the first pass of code generation. \p Stock lends its IR
+/// passes.
+ModulePass *createPreparePass(TargetMachine &TM, TargetMachine &Stock,
+                              const Chip &Target);
+
+/// Whether the prepare pass has started on \p M.
+bool isBeingLowered(const Module &M);
+
+void legalizeSymbols(Module &M);
+void lowerByValArguments(Function &F, const Chip &Target);
+void normalizeStack(Function &F);
+void expandMemoryIntrinsics(Function &F, const TargetTransformInfo &TTI);
+void markKnownSpaces(Function &F, const TargetMachine &TM);
+void tidySpaceCasts(Function &F);
+void orderAtomics(Function &F, const Chip &Target, const TargetLowering &TLI);
+
+/// These report, through the context, all that the rest cannot compile.
+void checkModule(const Module &M, const Chip &Target);
+void checkInstructions(const Function &F, const Chip &Target);
+
+bool isPTXIdentifier(StringRef Name);
+
+/// What one access of a copy moves, given \p Size bytes of alignment.
+Type *copyUnitType(LLVMContext &Context, uint64_t Size);
+
+} // namespace ptxfold
+} // namespace llvm
+
+#endif // PTXFOLD_TRANSFORMS_TRANSFORMS_H
