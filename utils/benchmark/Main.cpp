@@ -27,7 +27,7 @@ using benchmark::Trial;
 static constexpr char Overview[] =
     "checks the benchmark's kernels, and on a GPU times them.\n\n"
     "Each FOLDER has one compiler's PTX of utils/benchmark/kernels, as\n"
-    "ptxfold-compare --save-ptx writes it.\n";
+    "ptxfold-compare --save writes it.\n";
 
 static cl::OptionCategory Category("Options");
 static cl::list<std::string> Folders(cl::Positional, cl::OneOrMore,

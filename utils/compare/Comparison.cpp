@@ -37,6 +37,8 @@ public:
 private:
   bool usesStockIR() const { return Tools.SameIR && isCUDA(Path); }
   Expected<std::string> compile(Compiler Which);
+  Error save(Compiler Which, StringRef Extension, StringRef Contents) const;
+  Error emitIR();
   Error measureKernels(Compiler Which);
   Error explainKernels();
 
@@ -53,6 +55,11 @@ private:
 };
 
 } // namespace
+
+std::string Failure::describe() const {
+  auto Names = map_range(Which, [](Compiler C) { return CompilerNames[C]; });
+  return File + " failed with " + join(Names, " and ") + ": " + Message;
+}
 
 /// The number before the first " <Unit>" in Text, or 0.
 static unsigned findAmount(StringRef Text, StringRef Unit) {
@@ -102,14 +109,31 @@ static std::string pairingKey(const std::string &Symbol) {
   return Key;
 }
 
+Error FileComparison::save(Compiler Which, StringRef Extension,
+                           StringRef Contents) const {
+  if (Options.SaveFolder.empty())
+    return Error::success();
+  return writeFile(Options.SaveFolder + "/" + CompilerNames[Which].lower() +
+                       "/" + sys::path::stem(Path) + Extension,
+                   Contents);
+}
+
+Error FileComparison::emitIR() {
+  Expected<std::string> Bitcode = Tools.emitIR(Path);
+  if (!Bitcode)
+    return Bitcode.takeError();
+  if (Error Failure = save(Stock, ".bc", *Bitcode))
+    return Failure;
+  IR.emplace("bc", *Bitcode);
+  return Error::success();
+}
+
 Expected<std::string> FileComparison::compile(Compiler Which) {
   if (Which == NVCC || !usesStockIR())
     return Tools.compile(Which, Path);
   std::call_once(IREmitted, [&] {
-    if (Expected<std::string> Bitcode = Tools.emitIR(Path))
-      IR.emplace("bc", *Bitcode);
-    else
-      IRFailure = toString(Bitcode.takeError());
+    if (Error Failure = emitIR())
+      IRFailure = toString(std::move(Failure));
   });
   if (!IR)
     return createStringError(IRFailure);
@@ -120,12 +144,8 @@ Error FileComparison::measureKernels(Compiler Which) {
   Expected<std::string> PTX = compile(Which);
   if (!PTX)
     return PTX.takeError();
-  if (!Options.PTXFolder.empty())
-    if (Error Failure =
-            writeFile(Options.PTXFolder + "/" + CompilerNames[Which].lower() +
-                          "/" + sys::path::stem(Path) + ".ptx",
-                      *PTX))
-      return Failure;
+  if (Error Failure = save(Which, ".ptx", *PTX))
+    return Failure;
   Expected<Assembly> Assembled = Tools.assemble(*PTX);
   if (!Assembled)
     return Assembled.takeError();
@@ -185,9 +205,14 @@ void FileComparison::collect(Comparison &Result) {
     for (StringRef Callee : Kernel.Builds[Fork]->Callees)
       Kernel.Why.merge(Explanations.lookup(Callee));
   }
-  for (Compiler Which : Compilers)
-    if (Failures[Which])
-      Result.Failures.push_back({Path, Which, *Failures[Which]});
+  for (Compiler Which : Compilers) {
+    if (!Failures[Which])
+      continue;
+    if (Which != Stock && Failures[Which] == Failures[Which - 1])
+      Result.Failures.back().Which.push_back(Which);
+    else
+      Result.Failures.push_back({Path, {Which}, *Failures[Which]});
+  }
 }
 
 /// On a terminal, each line of progress replaces the last.

@@ -34,8 +34,13 @@ struct ComparedKernel {
 
 struct Failure {
   std::string File;
-  Compiler Which;
+  /// The compilers that failed with this message, in order.
+  llvm::SmallVector<Compiler, 3> Which;
   std::string Message;
+
+  /// Code that only nvcc refuses can still be compared with stock.
+  bool isFatal() const { return Which.front() != NVCC; }
+  std::string describe() const;
 };
 
 struct Comparison {
@@ -49,8 +54,9 @@ struct ComparisonOptions {
   /// Collect source lines and remarks, which takes one more compilation.
   bool Explain = false;
   bool ShowProgress = false;
-  /// If not empty, each input's PTX is written to <compiler>/<stem>.ptx here.
-  std::string PTXFolder;
+  /// If not empty, receives <compiler>/<stem>.ptx for each input, and
+  /// stock/<stem>.bc for IR that both back ends were given.
+  std::string SaveFolder;
 };
 
 Comparison compareFiles(llvm::ArrayRef<std::string> Files,

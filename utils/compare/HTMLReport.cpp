@@ -42,10 +42,21 @@ static json::Array remarksAt(const Explanation &Why, const std::string &File,
   return Remarks;
 }
 
+/// Goes back from a line towards the last blank one, to take in a function's
+/// signature and comment.
+static unsigned findParagraph(ArrayRef<StringRef> Text, unsigned Line) {
+  constexpr unsigned Furthest = 6;
+  unsigned First = Line;
+  while (First > 1 && First <= Text.size() && Line - First < Furthest &&
+         !Text[First - 2].trim().empty())
+    --First;
+  return First;
+}
+
 /// The given lines of a file with some context, and short gaps filled in.
 static json::Array excerpt(const Explanation &Why, const std::string &File,
                            const std::set<unsigned> &Numbers) {
-  constexpr unsigned LinesBefore = 2, LongestGap = 12;
+  constexpr unsigned LongestGap = 12;
   std::string Source = expectedToOptional(readFile(File)).value_or("");
   SmallVector<StringRef> Text;
   StringRef(Source).split(Text, '\n');
@@ -54,8 +65,7 @@ static json::Array excerpt(const Explanation &Why, const std::string &File,
   unsigned Shown = 0;
   for (unsigned Wanted : Numbers) {
     bool Skips = Shown == 0 || Wanted - Shown > LongestGap;
-    unsigned First =
-        Skips ? std::max(Wanted, LinesBefore + 1) - LinesBefore : Shown + 1;
+    unsigned First = Skips ? findParagraph(Text, Wanted) : Shown + 1;
     for (unsigned Number = First; Number <= Wanted; ++Number)
       Lines.push_back(json::Object{
           {"number", utostr(Number)},
@@ -127,6 +137,7 @@ static json::Object describeKernel(const ComparedKernel &Kernel, size_t Index) {
       {"id", "kernel" + utostr(Index)},
       {"name", text(Kernel.Name)},
       {"file", text(Kernel.File)},
+      {"fileName", text(sys::path::filename(Kernel.File))},
       {"change", formatv("{0}{1:p0}", Growth > 1 ? "+" : "", Growth - 1).str()},
       {"lost", !Loss.empty()},
       {"loss", Loss},
@@ -156,9 +167,7 @@ static json::Object describePage(const Comparison &Result,
   for (auto [Index, Kernel] : enumerate(Result.Kernels))
     Kernels.push_back(describeKernel(Kernel, Index));
   for (const Failure &Failed : Result.Failures)
-    Failures.push_back(json::Object{{"file", text(Failed.File)},
-                                    {"compiler", CompilerNames[Failed.Which]},
-                                    {"message", text(Failed.Message)}});
+    Failures.push_back(text(Failed.describe()));
   return json::Object{{"setup", text(describeSetup(Tools))},
                       {"baselines", std::move(Baselines)},
                       {"measures", std::move(Measures)},

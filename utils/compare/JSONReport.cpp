@@ -75,10 +75,11 @@ void printJSON(const Comparison &Result, const Toolchain &Tools,
   for (const ComparedKernel &Kernel : Result.Kernels)
     Kernels.push_back(describe(Kernel));
   for (const Failure &Failed : Result.Failures)
-    Failures.push_back(
-        json::Object{{"file", text(Failed.File)},
-                     {"compiler", CompilerNames[Failed.Which].lower()},
-                     {"message", text(Failed.Message)}});
+    for (Compiler Which : Failed.Which)
+      Failures.push_back(
+          json::Object{{"file", text(Failed.File)},
+                       {"compiler", CompilerNames[Which].lower()},
+                       {"message", text(Failed.Message)}});
   json::Object Summary;
   for (Compiler Other : baselines(Result))
     Summary[CompilerNames[Other].lower()] = summarise(Result, Other);

@@ -62,8 +62,8 @@ static cl::opt<std::string>
     ListingPattern("sass", cl::cat(Reporting), cl::value_desc("text"),
                    cl::desc("List the kernels whose names contain this"));
 static cl::opt<std::string>
-    PTXFolder("save-ptx", cl::cat(Reporting), cl::value_desc("folder"),
-              cl::desc("Keep the PTX, in one folder for each compiler"));
+    SaveFolder("save", cl::cat(Reporting), cl::value_desc("folder"),
+               cl::desc("Keep the PTX, in one folder for each compiler"));
 static cl::opt<bool>
     FailOnRegression("fail-on-regression", cl::cat(Reporting),
                      cl::desc("Exit with 2 if a kernel loses against stock"));
@@ -304,7 +304,7 @@ static void checkStemsDiffer(ArrayRef<std::string> Files) {
   for (StringRef File : Files)
     if (auto [Other, New] = ByStem.try_emplace(sys::path::stem(File), File);
         !New)
-      fail("--save-ptx would give '" + Other->second + "' and '" + File +
+      fail("--save would give '" + Other->second + "' and '" + File +
            "' one name; compare them separately");
 }
 
@@ -321,10 +321,9 @@ static void report(const Comparison &Result, const Toolchain &Tools) {
   outs().flush();
 
   for (const Failure &Failed : Result.Failures)
-    (Failed.Which == NVCC ? WithColor::warning(errs(), "ptxfold-compare")
-                          : WithColor::error(errs(), "ptxfold-compare"))
-        << Failed.File << " failed with " << CompilerNames[Failed.Which] << ": "
-        << Failed.Message << '\n';
+    (Failed.isFatal() ? WithColor::error(errs(), "ptxfold-compare")
+                      : WithColor::warning(errs(), "ptxfold-compare"))
+        << Failed.describe() << '\n';
 
   if (HTMLPath.empty() || Result.Kernels.empty())
     return;
@@ -351,10 +350,10 @@ int main(int Argc, char **Argv) {
   Toolchain Tools = findTools(Files, Flags);
   if (!HTMLPath.empty())
     checkPagePath();
-  if (!PTXFolder.empty())
+  if (!SaveFolder.empty())
     checkStemsDiffer(Files);
   ComparisonOptions Options;
-  Options.PTXFolder = PTXFolder;
+  Options.SaveFolder = SaveFolder;
   Options.Jobs = Jobs;
   Options.Explain = Remarks || !HTMLPath.empty();
   Options.ShowProgress = Progress == cl::BOU_UNSET ? errs().is_displayed()
@@ -362,8 +361,7 @@ int main(int Argc, char **Argv) {
   Comparison Result = compareFiles(Files, Tools, Options);
   report(Result, Tools);
 
-  // Code that nvcc refuses can still be compared with stock.
-  if (any_of(Result.Failures, [](const Failure &F) { return F.Which != NVCC; }))
+  if (any_of(Result.Failures, [](const Failure &F) { return F.isFatal(); }))
     return 1;
   if (Result.Kernels.empty())
     fail("the inputs have no kernels; a template needs an instantiation");
