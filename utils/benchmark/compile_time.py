@@ -1,0 +1,183 @@
+#!/usr/bin/env python3
+"""Prints llc's CPU time and peak memory against stock's, as Markdown.
+
+First on the benchmark, or on the IR files given; then on kernels with 1,000 and
+10,000 loads of three shapes, to show how the cost grows.
+"""
+
+import argparse
+import os
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import geometric_mean
+
+HERE = Path(__file__).resolve().parent
+TARGET = ["-O3", "-mtriple=nvptx64-nvidia-cuda", "-mcpu=sm_90", "-mattr=+ptx88"]
+SIZES = (1_000, 10_000)
+
+# Each adds load number {c} to %sum{before}.
+LOAD = """
+  %wide{c} = sext i32 %index{c} to i64
+  %address{c} = getelementptr inbounds float, ptr %p, i64 %wide{c}
+  %value{c} = load float, ptr %address{c}, align 4
+"""
+ADD = "  %sum{c} = fadd float %sum{before}, %value{c}\n"
+SHAPES = {
+    "p[i + c]": "  %index{c} = add nsw i32 %i, {c}" + LOAD + ADD,
+    "p[i + c*s]": """
+  %step{c} = mul nsw i32 %s, {c}
+  %index{c} = add nsw i32 %i, %step{c}"""
+    + LOAD
+    + ADD,
+    "if (i + c < s) p[i + c]": """
+  %index{c} = add nsw i32 %i, {c}
+  %inside{c} = icmp slt i32 %index{c}, %s
+  br i1 %inside{c}, label %load{c}, label %next{c}
+load{c}:"""
+    + LOAD
+    + """  %more{c} = fadd float %sum{before}, %value{c}
+  br label %next{c}
+next{c}:
+  %sum{c} = phi float [ %sum{before}, %next{before} ], [ %more{c}, %load{c} ]
+""",
+}
+
+
+@dataclass(order=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
+
+
+def measure(llc: str, path: Path, limit: int) -> Cost | None:
+    """Returns None if llc needs more than the limit, in CPU seconds."""
+    child = os.posix_spawn(llc, [llc, *TARGET, str(path), "-o", os.devnull], os.environ)
+    resource.prlimit(child, resource.RLIMIT_CPU, (limit, limit))
+    _, status, usage = os.wait4(child, 0)
+    seconds = usage.ru_utime + usage.ru_stime
+    if status == 0:
+        return Cost(seconds, usage.ru_maxrss / 1024)
+    if seconds < limit - 0.5:
+        sys.exit(f"{llc} failed on {path}")
+    return None
+
+
+def best_of(runs: int, tools: list[str], path: Path, limit: int) -> list[Cost]:
+    """Alternates between the tools, so that a busy machine slows both."""
+    costs: list[list[Cost]] = [[] for _ in tools]
+    for _ in range(runs):
+        for tool, seen in zip(tools, costs, strict=True):
+            cost = measure(tool, path, limit)
+            if cost is None:
+                sys.exit(f"{tool} needs more than {limit} s for {path}; raise --limit")
+            seen.append(cost)
+    return [min(seen) for seen in costs]
+
+
+def emit_benchmark(build: Path, folder: Path) -> list[Path]:
+    """Stock clang's IR of the benchmark's own kernels."""
+    command: list[str | Path] = [
+        build / "bin" / "ptxfold-compare",
+        "--same-ir",
+        "--no-nvcc",
+    ]
+    command += [f"--save={folder}", HERE / "kernels"]
+    if subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode:
+        sys.exit(1)
+    return sorted(folder.glob("stock/*.bc"))
+
+
+def print_ordinary(
+    tools: list[str], files: list[Path], scratch: Path, runs: int, limit: int
+) -> None:
+    empty = scratch / "empty.ll"
+    empty.write_text("")
+    fork_start, stock_start = best_of(3 * runs, tools, empty, limit)
+    pairs = [best_of(runs, tools, path, limit) for path in files]
+    fork_work = sum(fork.seconds - fork_start.seconds for fork, _ in pairs)
+    stock_work = sum(stock.seconds - stock_start.seconds for _, stock in pairs)
+    time = geometric_mean(fork.seconds / stock.seconds for fork, stock in pairs)
+    memory = geometric_mean(fork.megabytes / stock.megabytes for fork, stock in pairs)
+    print(f"| llc on {len(files)} files, best of {runs} | PTXFold / stock |")
+    print("| --- | ---: |")
+    if stock_work > 0:
+        print(f"| CPU time without start-up, summed | {fork_work / stock_work:.2f} |")
+    print(f"| CPU time with start-up, geometric mean | {time:.2f} |")
+    print(f"| Peak memory, geometric mean | {memory:.2f} |")
+    print(f"| Start-up | {fork_start.seconds:.3f} s / {stock_start.seconds:.3f} s |\n")
+
+
+def kernel_of(shape: str, loads: int) -> str:
+    body = "".join(shape.format(c=c, before=c - 1) for c in range(1, loads + 1))
+    return f"""define ptx_kernel void @k(ptr %p, ptr %out, i32 %s, float %sum0) {{
+next0:
+  %i = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
+{body}
+  store float %sum{loads}, ptr %out, align 4
+  ret void
+}}
+"""
+
+
+def print_growth(tools: list[str], scratch: Path, sizes: list[int], limit: int) -> None:
+    print("| Shape | Loads | PTXFold | Stock |")
+    print("| --- | ---: | ---: | ---: |")
+    path = scratch / "loads.ll"
+    for name, shape in SHAPES.items():
+        for loads in sizes:
+            path.write_text(kernel_of(shape, loads))
+            cells = [str(measure(t, path, limit) or f"over {limit} s") for t in tools]
+            print(f"| `{name}` | {loads:,} |", " | ".join(cells), "|", flush=True)
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="*", type=Path, metavar="IR-FILE")
+    parser.add_argument(
+        "--build",
+        type=Path,
+        default=HERE.parents[1] / "build",
+        help="the build folder (default: build)",
+    )
+    parser.add_argument("--stock-llc", default="llc-22", help="default: %(default)s")
+    parser.add_argument("--runs", type=int, default=5, help="default: %(default)s")
+    parser.add_argument(
+        "--loads", type=int, nargs="*", default=SIZES, help="default: 1000 10000"
+    )
+    parser.add_argument(
+        "--limit", type=int, default=60, help="CPU seconds for one run (default: 60)"
+    )
+    parser.add_argument("--version", action="version", version="PTXFold compile_time")
+    options = parser.parse_args()
+    if min(options.runs, options.limit) < 1:
+        parser.error("--runs and --limit must be at least 1")
+    return options
+
+
+def main() -> None:
+    options = parse_arguments()
+    fork = shutil.which(options.build / "bin" / "llc")
+    if fork is None:
+        sys.exit(f"no llc in {options.build}/bin; build it, or use --build")
+    stock = shutil.which(options.stock_llc)
+    if stock is None:
+        sys.exit(f"cannot run {options.stock_llc}; name LLVM 22's with --stock-llc")
+    tools = [str(fork), stock]
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        files = options.files or emit_benchmark(options.build, scratch)
+        print_ordinary(tools, files, scratch, options.runs, options.limit)
+        if options.loads:
+            print_growth(tools, scratch, options.loads, options.limit)
+
+
+if __name__ == "__main__":
+    main()
