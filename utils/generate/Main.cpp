@@ -25,6 +25,7 @@
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Support/WithColor.h"
 #include <sys/mman.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -51,6 +52,8 @@ static cl::opt<Mode> ProgramMode(
 static cl::opt<unsigned>
     MaxFailures("max-failures", cl::init(20), cl::cat(Category),
                 cl::desc("Stop after this many failures (default 20)"));
+static cl::opt<unsigned> TimeLimit("time-limit", cl::init(10), cl::cat(Category),
+  cl::desc("Seconds of CPU time for each program (default 10; 0 for any)"));
 static cl::opt<bool> PrintIR("print-ir", cl::cat(Category),
                              cl::desc("Print the seed's program, unchecked"));
 static cl::opt<bool> PrintPTX("print-ptx", cl::cat(Category),
@@ -70,7 +73,7 @@ static cl::opt<Verdict::Kind> Interesting(
 
 static constexpr StringLiteral ToolName = "ptxfold-generate";
 static constexpr int FailedCheck = 1, BadInput = 2;
-static constexpr unsigned SecondsPerProgram = 60;
+
 
 [[noreturn]] static void fail(const Twine &Message) {
   WithColor::error(errs(), ToolName) << Message << '\n';
@@ -120,7 +123,8 @@ static void checkPrograms(Progress &P, Module *Given) {
   if (CountRemarks)
     C.Remarks = &Remarks;
   while (!P.finished()) {
-    alarm(SecondsPerProgram);
+    itimerval Timer = {{}, {TimeLimit, 0}};
+ setitimer(ITIMER_PROF, &Timer, nullptr);
     LLVMContext Context;
     P.record(Given ? C.check(*Given, /*Trusted=*/false)
                    : C.check(*generateProgram(FirstSeed + P.Done, ProgramMode,
@@ -129,7 +133,7 @@ static void checkPrograms(Progress &P, Module *Given) {
     if (PrintPTX)
       (outs() << C.PTX).flush();
   }
-  alarm(0);
+  
   for (const auto &[Name, Times] : Remarks)
     outs() << format_decimal(Times, 9) << ' ' << Name << '\n';
   outs().flush();
@@ -155,7 +159,7 @@ static Progress checkInChildren(Module *Given) {
     P.record({Verdict::Crashed,
               !WIFSIGNALED(Status)
                   ? "exit status " + itostr(WEXITSTATUS(Status))
-              : WTERMSIG(Status) == SIGALRM ? "no end within the time limit"
+              : WTERMSIG(Status) == SIGPROF ? "no end within the time limit"
                                             : strsignal(WTERMSIG(Status))});
   }
   return P;
