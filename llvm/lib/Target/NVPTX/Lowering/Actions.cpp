@@ -78,6 +78,8 @@ void PTXTargetLowering::setIntegerActions() {
   setOperationAction({SELECT, SETCC, ADD, SUB, MUL, MULHS, MULHU, SDIV, UDIV,
                       SREM, UREM, SHL, SRA, SRL, CTPOP, CTLZ, CTTZ},
                      MVT::i1, Custom);
+  // Or the combiner would turn a branch's xor back into a comparison, for ever.
+  setCondCodeAction({SETEQ, SETNE}, MVT::i1, Custom);
   setOperationAction(SIGN_EXTEND_INREG, MVT::i1, Expand);
   setOperationAction({SINT_TO_FP, UINT_TO_FP, FP_TO_SINT, FP_TO_UINT}, MVT::i1,
                      Promote);
@@ -216,8 +218,7 @@ void PTXTargetLowering::setMemoryActions() {
   }
   for (MVT VT : MVT::integer_valuetypes())
     setLoadExtAction({EXTLOAD, SEXTLOAD, ZEXTLOAD}, VT, MVT::i1, Promote);
-  // An extension in plain sight can become part of a mul.wide.
-  setLoadExtAction({EXTLOAD, SEXTLOAD, ZEXTLOAD}, MVT::i64, MVT::i32, Expand);
+
   setOperationAction({LOAD, STORE}, {MVT::i1, MVT::i128}, Custom);
 
   setOperationAction({ADDRSPACECAST, DYNAMIC_STACKALLOC, ATOMIC_LOAD_SUB},

@@ -103,7 +103,7 @@ void Parameter::load(SDValue Chain, Type *Ty, ArrayRef<ISD::InputArg> Ins,
     Values.push_back(DAG.getExtLoad(
         Extension, DL, In.VT, Chain, addressOf(Offset),
         MachinePointerInfo(Space::Param), memoryType(In.VT, Size),
-        commonAlignment(Slot.Alignment, Offset), Flags));
+        commonAlignment(Slot.Alignment, Offset), Flags | KeepsItsAddress));
     Chains.push_back(Values.back().getValue(1));
   }
 }

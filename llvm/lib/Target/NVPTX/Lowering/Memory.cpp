@@ -244,6 +244,14 @@ bool PTXTargetLowering::isLegalAddressingMode(const DataLayout &,
   return (Mode.BaseGV != nullptr) + Mode.HasBaseReg + Mode.Scale <= 1;
 }
 
+MachineMemOperand::Flags
+PTXTargetLowering::getTargetMMOFlags(const Instruction &I) const {
+  auto *Load = dyn_cast<LoadInst>(&I);
+  bool NamesParameter = Load && Load->getPointerAddressSpace() == Space::Param &&
+                        isa<Constant>(Load->getPointerOperand());
+  return NamesParameter ? KeepsItsAddress : MachineMemOperand::MONone;
+}
+
 /// A device function's parameters are registers in the end: part of one is no
 /// cheaper than all of it.
 bool PTXTargetLowering::shouldReduceLoadWidth(SDNode *Load, ISD::LoadExtType,

@@ -80,6 +80,8 @@ bool Selector::selectAddress(SDNode *Parent, SDValue Pointer, SDValue &Base,
                              SDValue &Offset, SDValue &Qualifiers) {
   const auto &Access = *cast<MemSDNode>(Parent);
   unsigned AS = Access.getAddressSpace();
+  if (AS == Space::Param)
+    Access.getMemOperand()->clearFlags(KeepsItsAddress);
   AddressOperands Address = matchAddress(*CurDAG, Pointer, AS);
   // The DAG's own temporaries come as generic pointers.
   if (AS == Space::Generic && Address.Base.getOpcode() == ISD::FrameIndex &&

@@ -27,6 +27,11 @@ struct NodeInfo final : SelectionDAGGenTargetInfo {
 /// The widest single access to \p AS, in bytes.
 unsigned maxAccessSize(const Chip &Target, unsigned AS);
 
+/// The combiner turns a choice between two loads into a load from a chosen
+/// address, but a parameter has no address to choose. Loads that name one carry
+/// this flag until the last combine is over.
+constexpr auto KeepsItsAddress = MachineMemOperand::MOVolatile;
+
 class PTXTargetLowering final : public TargetLowering {
 public:
   // Actions.cpp
@@ -100,6 +105,7 @@ public:
                              unsigned AS, Instruction *) const override;
   bool shouldReduceLoadWidth(SDNode *Load, ISD::LoadExtType, EVT,
                              std::optional<unsigned>) const override;
+  MachineMemOperand::Flags getTargetMMOFlags(const Instruction &I) const override;
   bool canMergeStoresTo(unsigned AS, EVT VT,
                         const MachineFunction &) const override;
   /// The matcher takes offsets from adds alone.
