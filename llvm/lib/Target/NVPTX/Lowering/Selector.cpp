@@ -47,6 +47,7 @@ public:
   }
   void PreprocessISelDAG() override { formWideMultiplies(*CurDAG); }
   void Select(SDNode *N) override;
+  void PostprocessISelDAG() override;
   bool SelectInlineAsmMemoryOperand(const SDValue &Pointer,
                                     InlineAsm::ConstraintCode,
                                     std::vector<SDValue> &Operands) override {
@@ -80,8 +81,7 @@ bool Selector::selectAddress(SDNode *Parent, SDValue Pointer, SDValue &Base,
                              SDValue &Offset, SDValue &Qualifiers) {
   const auto &Access = *cast<MemSDNode>(Parent);
   unsigned AS = Access.getAddressSpace();
-  if (AS == Space::Param)
-    Access.getMemOperand()->clearFlags(KeepsItsAddress);
+
   AddressOperands Address = matchAddress(*CurDAG, Pointer, AS);
   // The DAG's own temporaries come as generic pointers.
   if (AS == Space::Generic && Address.Base.getOpcode() == ISD::FrameIndex &&
@@ -150,6 +150,20 @@ void Selector::Select(SDNode *N) {
     ReplaceNode(N, Selected);
   else
     SelectCode(N);
+}
+
+/// Takes KeepsItsAddress off, so that machine passes may move those loads.
+void Selector::PostprocessISelDAG() {
+  for (SDNode &N : CurDAG->allnodes()) {
+    auto *Access = dyn_cast<MachineSDNode>(&N);
+    if (!Access || Access->memoperands().size() != 1)
+      continue;
+    MachineMemOperand *Memory = Access->memoperands().front();
+    if (Memory->getAddrSpace() == Space::Param)
+      CurDAG->setNodeMemRefs(
+          Access, MF->getMachineMemOperand(Memory, Memory->getFlags() &
+                                                       ~KeepsItsAddress));
+  }
 }
 
 FunctionPass *ptxfold::createSelectorPass(TargetMachine &TM,
