@@ -2,6 +2,7 @@ ptxfold_tablegen(PTXFoldIntrinsicRows NVVMIntrinsics.td
   NVVMIntrinsics.inc -gen-searchable-tables)
 
 ptxfold_component(Intrinsics
+  Images.cpp
   IntrinsicPrinter.cpp
   IntrinsicSelector.cpp
   IntrinsicTable.cpp

@@ -8,6 +8,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+// Images.cpp turns the first into the second.
+def : Row<"texsurf.handle", "">;
 def : Row<"texsurf.handle.internal", "mov.u64 $d, $h0">;
 
 class Geometry<string name, bit layered, int dimensions> {

@@ -15,12 +15,38 @@
 #include "Intrinsics/Template.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCInst.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
+
+namespace {
+/// Gives each statement a line, and a tab after its opcode.
+class StatementLayout {
+public:
+  explicit StatementLayout(raw_ostream &OS) : OS(OS) {}
+
+  void print(StringRef Text) {
+    for (char Character : Text) {
+      if (Character != ' ') {
+        OS << Character;
+      } else if (Previous == ';' || Previous == '{') {
+        OS << "\n\t";
+        InOpcode = true;
+      } else {
+        OS << (std::exchange(InOpcode, false) ? " \t" : " ");
+      }
+      Previous = Character;
+    }
+  }
+
+private:
+  raw_ostream &OS;
+  char Previous = 0;
+  bool InOpcode = true;
+};
+} // namespace
 
 void ptxfold::printIntrinsic(const MCInst &Inst, raw_ostream &OS,
                              function_ref<void(unsigned)> PrintOperand,
@@ -31,15 +57,11 @@ void ptxfold::printIntrinsic(const MCInst &Inst, raw_ostream &OS,
   unsigned Next = NumResults;
   const IntrinsicRow *Row = lookupIntrinsic(Inst.getOperand(Next++).getImm());
 
+  StatementLayout Layout(OS);
   auto Print = [&](const TemplatePiece &Piece) {
     switch (Piece.Kind) {
     case TemplatePiece::Literal:
-      // Each statement gets a line.
-      for (auto [Index, Character] : enumerate(Piece.Text))
-        if (Character == ' ' && Index && Piece.Text[Index - 1] == ';')
-          OS << "\n\t";
-        else
-          OS << Character;
+      Layout.print(Piece.Text);
       break;
     case TemplatePiece::AllResults:
       interleaveComma(seq(NumResults), OS, PrintOperand);

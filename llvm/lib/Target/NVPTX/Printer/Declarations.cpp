@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Printer/Declarations.h"
+#include "Intrinsics/Images.h"
 #include "Support/AddressSpaces.h"
 #include "Support/Annotations.h"
 #include "Support/Initializer.h"
@@ -92,6 +93,12 @@ static void printScalar(const GlobalVariable &GV, const Initializer &Value,
 
 void ptxfold::printVariable(const GlobalVariable &GV, const Chip &Target,
                             raw_ostream &OS) {
+  if (StringRef Opaque = opaqueTypeOf(GV); !Opaque.empty()) {
+    OS << linkageOf(GV, Target) << ".global " << Opaque << ' ' << GV.getName()
+       << cantFail(opaqueInitializer(GV)) << ";\n";
+    return;
+  }
+
   const DataLayout &DL = GV.getDataLayout();
   Type *Ty = GV.getValueType();
   uint64_t Size = Ty->isSized() ? DL.getTypeAllocSize(Ty).getFixedValue() : 0;
@@ -138,6 +145,14 @@ void ptxfold::printSlot(ParamSlot Slot, StringRef Name, raw_ostream &OS) {
 /// A kernel's scalars have types, which the driver and debuggers read.
 static void printKernelScalar(const Argument &Arg, ParamSlot Slot,
                               StringRef Name, raw_ostream &OS) {
+  if (StringRef Opaque = opaqueTypeOf(Arg); !Opaque.empty()) {
+    OS << (passesImagesByName(*Arg.getParent()->getParent())
+               ? ".param "
+               : ".param .u64 .ptr ")
+       << Opaque << ' ' << Name;
+    return;
+  }
+
   Type *Ty = Arg.getType();
   OS << ".param " << (Ty->isFloatingPointTy() ? ".f" : ".u") << Slot.Size * 8;
   if (Ty->isPointerTy()) {

@@ -107,8 +107,9 @@ GlobalVariable *ptxfold::createParameterVariable(Argument &Arg) {
   Function &F = *Arg.getParent();
   std::string Name = parameterName(F, Arg.getArgNo());
   auto *GV = new GlobalVariable(
-      *F.getParent(), Arg.getParamByValType(), /*isConstant=*/true,
-      GlobalValue::ExternalLinkage, nullptr, Name, nullptr,
+      *F.getParent(),
+      Arg.hasByValAttr() ? Arg.getParamByValType() : Arg.getType(),
+      /*isConstant=*/true, GlobalValue::ExternalLinkage, nullptr, Name, nullptr,
       GlobalValue::NotThreadLocal, Space::Param);
   GV->setAlignment(Signature(F).Params[Arg.getArgNo()].Alignment);
   // The module may have had a global of that name.

@@ -52,7 +52,7 @@ bool isKernel(const Function &F);
 constexpr char ResultName[] = "func_retval0";
 std::string parameterName(const Function &F, unsigned Index);
 
-/// A variable in the parameter space that stands for the memory of the byval
+/// A variable in the parameter space that stands for the byval or image
 /// argument \p Arg. As a constant, its address folds into accesses in any
 /// block.
 GlobalVariable *createParameterVariable(Argument &Arg);

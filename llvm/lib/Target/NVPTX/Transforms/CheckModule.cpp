@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Intrinsics/Images.h"
 #include "Support/AddressSpaces.h"
 #include "Support/Annotations.h"
 #include "Support/Initializer.h"
@@ -37,6 +38,8 @@ static Error checkVariable(const GlobalVariable &GV, const Chip &Target) {
     return refuse("PTX has no appending linkage");
   if (!annotations(GV, "managed").empty() && !Target.has(30, 40))
     return refuse("a managed variable needs sm_30 and PTX 4.0");
+  if (Error Failure = opaqueInitializer(GV).takeError())
+    return Failure;
 
   Expected<Initializer> Value = Initializer::of(GV);
   if (!Value)

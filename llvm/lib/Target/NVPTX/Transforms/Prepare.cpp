@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Intrinsics/Images.h"
 #include "Transforms/Transforms.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/DiagnosticHandler.h"
@@ -114,6 +115,7 @@ void Prepare::prepare(Function &F, LibraryPasses &Library) const {
     Library.run("infer-address-spaces,nvptx-tag-invariant-loads", F);
     tidySpaceCasts(F);
   }
+  localizeImageHandles(F);
   orderAtomics(F, Target, *TM.getSubtargetImpl(F)->getTargetLowering());
 }
 
