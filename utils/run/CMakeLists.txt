@@ -29,3 +29,15 @@ target_link_libraries(ptxfold-run PRIVATE
   PTXFoldInterpreter ${support} ${CMAKE_DL_LIBS})
 target_link_options(ptxfold-run PRIVATE
   -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
+
+# Built only on request, from its own instrumented copy of the interpreter.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  get_target_property(sources PTXFoldInterpreter SOURCES)
+  add_executable(ptxfold-run-fuzzer EXCLUDE_FROM_ALL Fuzzer.cpp ${sources})
+  set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr
+    -fno-sanitize-recover=all)
+  target_compile_options(ptxfold-run-fuzzer PRIVATE -O1 -g1 ${sanitizers})
+  target_link_options(ptxfold-run-fuzzer PRIVATE ${sanitizers})
+  target_link_libraries(ptxfold-run-fuzzer PRIVATE PTXFoldLLVM)
+  set_target_properties(ptxfold-run-fuzzer PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endif()

@@ -60,7 +60,9 @@ static std::string explainMiss(const Thread &T, Space S, uint64_t Address) {
     return describeOffset(Address, AddressMap::LocalBase, T.Local.size(),
                           "the thread's stack");
   const Memory::Object *Nearest = Owner.Objects.nearest(S, Address);
-  if (!Nearest)
+  // An address this far from everything was not meant for any object.
+  constexpr uint64_t Far = uint64_t(1) << 36;
+  if (!Nearest || Address == 0 || Address - Nearest->Address + Far > 2 * Far)
     return "";
   return describeOffset(Address, Nearest->Address, Nearest->Size,
                         Nearest->Description);
