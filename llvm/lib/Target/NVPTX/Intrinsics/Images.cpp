@@ -92,11 +92,13 @@ static void remakeAtUses(Value &Handle, Value &Image) {
     }
     auto *Phi = dyn_cast<PHINode>(User);
     IRBuilder<> Builder(Phi ? Phi->getIncomingBlock(U)->getTerminator() : User);
-    Value *Fresh = Builder.CreateIntrinsic(
+    CallInst *Call = Builder.CreateIntrinsic(
         Intrinsic::nvvm_texsurf_handle_internal, {Image.getType()}, {&Image});
-    Fresh = Handle.getType()->isPointerTy()
-                ? Builder.CreateIntToPtr(Fresh, Handle.getType())
-                : Builder.CreateZExtOrTrunc(Fresh, Handle.getType());
+    // Later passes then keep it in this block.
+    Call->setConvergent();
+    Value *Fresh = Handle.getType()->isPointerTy()
+                       ? Builder.CreateIntToPtr(Call, Handle.getType())
+                       : Builder.CreateZExtOrTrunc(Call, Handle.getType());
     if (Phi)
       Phi->setIncomingValueForBlock(Phi->getIncomingBlock(U), Fresh);
     else

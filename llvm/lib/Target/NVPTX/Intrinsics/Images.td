@@ -35,14 +35,15 @@ class Padded<int first, int count> {
 // Textures. Outside unified mode, a sampler follows the texture.
 //===----------------------------------------------------------------------===//
 
-// ptxas takes most fetches with a sampler in either mode, but not these.
-defvar IndependentOnly = ["tex.cube", "tex.cube.array", "tex.3d.level",
-                          "tex.1d.array.grad", "tex.2d.array.grad"];
-
+// ptxas takes some fetches with a sampler in either mode. On the rest it fails,
+// or crashes, in the unified one.
 class Fetch<string name, string types, string ptx>
     : Row<name # types,
           !cond(!ne(!find(name, "unified"), -1) : "$(mode|unified=)",
-                IsOneOf<name, IndependentOnly>.Holds : "$(mode|independent=)",
+                !or(!ne(!find(name, "array"), -1),
+                    IsOneOf<name,
+                            ["tex.cube", "tex.3d.level", "tex.3d.grad"]>.Holds)
+                    : "$(mode|independent=)",
                 true : "$(mode|independent=|unified=$needs(sm_20/4.3))") # ptx>;
 
 foreach mode = ["", ".unified"] in
