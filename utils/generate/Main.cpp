@@ -52,8 +52,9 @@ static cl::opt<Mode> ProgramMode(
 static cl::opt<unsigned>
     MaxFailures("max-failures", cl::init(20), cl::cat(Category),
                 cl::desc("Stop after this many failures (default 20)"));
-static cl::opt<unsigned> TimeLimit("time-limit", cl::init(10), cl::cat(Category),
-  cl::desc("Seconds of CPU time for each program (default 10; 0 for any)"));
+static cl::opt<unsigned> TimeLimit(
+    "time-limit", cl::init(10), cl::cat(Category),
+    cl::desc("Seconds of CPU time for each program (default 10; 0 for any)"));
 static cl::opt<bool> PrintIR("print-ir", cl::cat(Category),
                              cl::desc("Print the seed's program, unchecked"));
 static cl::opt<bool> PrintPTX("print-ptx", cl::cat(Category),
@@ -73,7 +74,6 @@ static cl::opt<Verdict::Kind> Interesting(
 
 static constexpr StringLiteral ToolName = "ptxfold-generate";
 static constexpr int FailedCheck = 1, BadInput = 2;
-
 
 [[noreturn]] static void fail(const Twine &Message) {
   WithColor::error(errs(), ToolName) << Message << '\n';
@@ -124,7 +124,7 @@ static void checkPrograms(Progress &P, Module *Given) {
     C.Remarks = &Remarks;
   while (!P.finished()) {
     itimerval Timer = {{}, {TimeLimit, 0}};
- setitimer(ITIMER_PROF, &Timer, nullptr);
+    setitimer(ITIMER_PROF, &Timer, nullptr);
     LLVMContext Context;
     P.record(Given ? C.check(*Given, /*Trusted=*/false)
                    : C.check(*generateProgram(FirstSeed + P.Done, ProgramMode,
@@ -133,7 +133,7 @@ static void checkPrograms(Progress &P, Module *Given) {
     if (PrintPTX)
       (outs() << C.PTX).flush();
   }
-  
+
   for (const auto &[Name, Times] : Remarks)
     outs() << format_decimal(Times, 9) << ' ' << Name << '\n';
   outs().flush();

@@ -260,6 +260,12 @@ static Datum fold(const User &U, ArrayRef<Datum> Operands, const Memory &Mem) {
     Constants.push_back(toConstant(D, Operand->getType()));
   if (const auto *Call = dyn_cast<CallInst>(I))
     Constants.push_back(Call->getCalledFunction());
+  // The folder miscasts between vectors whose lanes do not nest.
+  if (isa<BitCastInst>(I) && !I->getType()->isPtrOrPtrVectorTy())
+    Constants[0] = ConstantFoldCastOperand(
+        Instruction::BitCast, Constants[0],
+        IntegerType::get(I->getContext(), widthOf(I->getType(), Mem)),
+        Mem.layout());
   Constant *Result = ConstantFoldInstOperands(I, Constants, Mem.layout());
   if (!Result)
     return Datum::undefined(U.getType(), Mem);

@@ -15,6 +15,7 @@
 #include "Support/AddressSpaces.h"
 #include "Support/StockOptions.h"
 #include "TargetMachine.h"
+#include "Transforms/Transforms.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/BasicAliasAnalysis.h"
 #include "llvm/Analysis/ScopedNoAliasAA.h"
@@ -95,8 +96,10 @@ void PassPipeline::addIRPasses() {
 }
 
 bool PassPipeline::addPreISel() {
-  if (optimizes())
+  if (optimizes()) {
     addLateAddressPasses();
+    addPass(createHideWrappingOffsetsPass());
+  }
   return false;
 }
 

@@ -34,3 +34,6 @@ foreach K = [F16, BF16, F32, F64] in
                Condition<"ge", [SETOGE, SETGE]>, Condition<"geu", [SETUGE]>,
                Condition<"num", [SETO]>, Condition<"nan", [SETUO]>] in
     defm SETP_#C.Name#_#K : Compare<C, K, K.FTZ # "." # K.Name>;
+
+def : Pat<(i1 (setne i1:$a, i1:$b)), (XOR_I1 $a, $b)>;
+def : Pat<(i1 (seteq i1:$a, i1:$b)), (NOT_I1 (XOR_I1 $a, $b))>;

@@ -100,11 +100,15 @@ void Parameter::load(SDValue Chain, Type *Ty, ArrayRef<ISD::InputArg> Ins,
     ISD::LoadExtType Extension = In.Flags.isSExt()   ? ISD::SEXTLOAD
                                  : In.Flags.isZExt() ? ISD::ZEXTLOAD
                                                      : ISD::EXTLOAD;
-    Values.push_back(DAG.getExtLoad(
-        Extension, DL, In.VT, Chain, addressOf(Offset),
-        MachinePointerInfo(Space::Param), memoryType(In.VT, Size),
-        commonAlignment(Slot.Alignment, Offset), Flags | KeepsItsAddress));
-    Chains.push_back(Values.back().getValue(1));
+    // A load of i1 would promise that the byte's other bits are clear.
+    MVT Register = In.VT == MVT::i1 ? MVT::i16 : In.VT;
+    SDValue Part = DAG.getExtLoad(
+        Extension, DL, Register, Chain, addressOf(Offset),
+        MachinePointerInfo(Space::Param), memoryType(Register, Size),
+        commonAlignment(Slot.Alignment, Offset), Flags | KeepsItsAddress);
+    Chains.push_back(Part.getValue(1));
+    Values.push_back(
+        In.VT == Register ? Part : DAG.getNode(ISD::TRUNCATE, DL, In.VT, Part));
   }
 }
 

@@ -11,10 +11,6 @@ using namespace llvm::ptxfold;
 
 static SDValue comparePredicates(SDValue A, SDValue B, ISD::CondCode Condition,
                                  const SDLoc &DL, SelectionDAG &DAG) {
-  if (ISD::isIntEqualitySetCC(Condition)) {
-    SDValue Differ = DAG.getNode(ISD::XOR, DL, MVT::i1, A, B);
-    return Condition == ISD::SETNE ? Differ : DAG.getNOT(DL, Differ, MVT::i1);
-  }
   // True is the greater value unsigned, and the lesser one signed.
   bool AsksLess = Condition == ISD::SETLT || Condition == ISD::SETLE ||
                   Condition == ISD::SETULT || Condition == ISD::SETULE;
@@ -38,10 +34,14 @@ SDValue PTXTargetLowering::lowerPredicateOperation(SDValue Op,
     return Logic(ISD::OR, Logic(ISD::AND, A, DAG.getFreeze(Op.getOperand(1))),
                  Logic(ISD::AND, DAG.getNOT(DL, A, MVT::i1),
                        DAG.getFreeze(Op.getOperand(2))));
-  case ISD::SETCC:
-    return comparePredicates(A, Op.getOperand(1),
-                             cast<CondCodeSDNode>(Op.getOperand(2))->get(), DL,
-                             DAG);
+  case ISD::SETCC: {
+    // Equality is selected as it is: the combiner turns a branch on an xor
+    // back into a comparison, for ever.
+    ISD::CondCode Condition = cast<CondCodeSDNode>(Op.getOperand(2))->get();
+    return ISD::isIntEqualitySetCC(Condition)
+               ? Op
+               : comparePredicates(A, Op.getOperand(1), Condition, DL, DAG);
+  }
   case ISD::ADD:
   case ISD::SUB:
     return Logic(ISD::XOR, A, Op.getOperand(1));

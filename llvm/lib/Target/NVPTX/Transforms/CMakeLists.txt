@@ -7,4 +7,5 @@ ptxfold_component(Transforms
   OrderAtomics.cpp
   Prepare.cpp
   Stack.cpp
-  Symbols.cpp)
+  Symbols.cpp
+  Workarounds.cpp)

@@ -105,6 +105,7 @@ static bool discardIfRefused(Module &M) {
 
 void Prepare::prepare(Function &F, LibraryPasses &Library) const {
   bool Optimizes = TM.getOptLevel() != CodeGenOptLevel::None && !F.hasOptNone();
+  expandWideSaturation(F);
   normalizeStack(F);
   lowerByValArguments(F, Target);
   if (Optimizes && any_of(F.getEntryBlock(), IsaPred<AllocaInst>))
@@ -112,7 +113,9 @@ void Prepare::prepare(Function &F, LibraryPasses &Library) const {
   expandMemoryIntrinsics(F, TM.getTargetTransformInfo(F));
   if (Optimizes) {
     markKnownSpaces(F, TM);
-    Library.run("infer-address-spaces,nvptx-tag-invariant-loads", F);
+    keepCastsInsideWindows(F, [&] {
+      Library.run("infer-address-spaces,nvptx-tag-invariant-loads", F);
+    });
     tidySpaceCasts(F);
   }
   localizeImageHandles(F);

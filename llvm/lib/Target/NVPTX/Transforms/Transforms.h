@@ -15,6 +15,7 @@
 
 namespace llvm {
 class Function;
+class FunctionPass;
 class LLVMContext;
 class Module;
 class ModulePass;
@@ -40,6 +41,12 @@ void expandMemoryIntrinsics(Function &F, const TargetTransformInfo &TTI);
 void markKnownSpaces(Function &F, const TargetMachine &TM);
 void tidySpaceCasts(Function &F);
 void orderAtomics(Function &F, const Chip &Target, const TargetLowering &TLI);
+
+void expandWideSaturation(Function &F);
+/// Runs \p Infer, and undoes those of its casts that may lose bits.
+void keepCastsInsideWindows(Function &F, function_ref<void()> Infer);
+/// The last pass before instruction selection.
+FunctionPass *createHideWrappingOffsetsPass();
 
 /// These report, through the context, all that the rest cannot compile.
 void checkModule(const Module &M, const Chip &Target);

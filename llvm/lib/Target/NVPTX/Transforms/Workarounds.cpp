@@ -1,0 +1,222 @@
+//===- Workarounds.cpp - Steps round faults in LLVM's generic code --------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Each function here keeps a target-independent part of LLVM 22 from an input
+// that it gets wrong. test/Generated/regressions.test runs an example of each.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Support/AddressSpaces.h"
+#include "Transforms/Transforms.h"
+#include "llvm/IR/GetElementPtrTypeIterator.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/IR/ValueHandle.h"
+#include "llvm/Pass.h"
+
+using namespace llvm;
+using namespace llvm::ptxfold;
+
+//===----------------------------------------------------------------------===//
+// A saturating conversion to more than 64 bits becomes a call to a runtime
+// library. The plain conversion is expanded in the IR, so clamp around that.
+//===----------------------------------------------------------------------===//
+
+static Value *saturate(IRBuilder<> &Builder, Value *X, Type *Ty, bool Signed) {
+  unsigned Width = Ty->getScalarSizeInBits();
+  // Infinity, in a format too small for the power of two.
+  APFloat Limit =
+      scalbn(APFloat::getOne(X->getType()->getScalarType()->getFltSemantics()),
+             Width - Signed, APFloat::rmNearestTiesToEven);
+  Value *Result =
+      Signed ? Builder.CreateFPToSI(X, Ty) : Builder.CreateFPToUI(X, Ty);
+  auto Clamp = [&](CmpInst::Predicate Test, const APFloat &Bound,
+                   const APInt &To) {
+    Value *Beyond =
+        Builder.CreateFCmp(Test, X, ConstantFP::get(X->getType(), Bound));
+    Result = Builder.CreateSelect(Beyond, ConstantInt::get(Ty, To), Result);
+  };
+  Clamp(CmpInst::FCMP_OGE, Limit,
+        Signed ? APInt::getSignedMaxValue(Width) : APInt::getMaxValue(Width));
+  if (Signed)
+    Clamp(CmpInst::FCMP_OLE, -Limit, APInt::getSignedMinValue(Width));
+  Clamp(Signed ? CmpInst::FCMP_UNO : CmpInst::FCMP_ULE,
+        APFloat::getZero(Limit.getSemantics()), APInt::getZero(Width));
+  return Result;
+}
+
+void ptxfold::expandWideSaturation(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    auto *Call = dyn_cast<IntrinsicInst>(&I);
+    if (!Call || I.getType()->getScalarSizeInBits() <= 64)
+      continue;
+    bool Signed = Call->getIntrinsicID() == Intrinsic::fptosi_sat;
+    if (!Signed && Call->getIntrinsicID() != Intrinsic::fptoui_sat)
+      continue;
+    IRBuilder<> Builder(&I);
+    I.replaceAllUsesWith(
+        saturate(Builder, Call->getArgOperand(0), I.getType(), Signed));
+    I.eraseFromParent();
+  }
+}
+
+//===----------------------------------------------------------------------===//
+// infer-address-spaces turns cast(p) + n into cast(p + n) even where the result
+// stays generic. If p + n is outside its object it may be outside the space's
+// window too, and then the cast loses its high bits.
+//===----------------------------------------------------------------------===//
+
+static bool mayBeOutsideObject(Value *Pointer, SmallPtrSetImpl<Value *> &Seen) {
+  if (!Seen.insert(Pointer).second)
+    return false;
+  if (auto *GEP = dyn_cast<GEPOperator>(Pointer))
+    return !GEP->isInBounds();
+  return isa<PHINode, SelectInst>(Pointer) &&
+         any_of(cast<User>(Pointer)->operand_values(), [&](Value *Operand) {
+           return mayBeOutsideObject(Operand, Seen);
+         });
+}
+
+/// Computes \p Pointer again as a generic pointer, casting only what is inside
+/// its object.
+static Value *asGeneric(Value *Pointer, Instruction &Anywhere,
+                        DenseMap<Value *, Value *> &Done) {
+  if (Value *Earlier = Done.lookup(Pointer))
+    return Earlier;
+  Type *Generic = PointerType::get(Pointer->getContext(), Space::Generic);
+  SmallPtrSet<Value *, 8> Seen;
+  bool Outside = mayBeOutsideObject(Pointer, Seen);
+  if (auto *C = dyn_cast<Constant>(Pointer)) {
+    if (!Outside)
+      return ConstantExpr::getAddrSpaceCast(C, Generic);
+    SmallVector<Value *> Indices(cast<GEPOperator>(C)->indices());
+    return ConstantExpr::getGetElementPtr(
+        cast<GEPOperator>(C)->getSourceElementType(),
+        cast<Constant>(asGeneric(C->getOperand(0), Anywhere, Done)), Indices);
+  }
+
+  auto *I = dyn_cast<Instruction>(Pointer);
+  if (!Outside)
+    return Done[Pointer] = new AddrSpaceCastInst(
+               Pointer, Generic, "",
+               I ? *I->getInsertionPointAfterDef()
+                 : Anywhere.getFunction()->getEntryBlock().begin());
+  Instruction *Copy = I->clone();
+  Copy->mutateType(Generic);
+  Copy->insertAfter(I);
+  Done[Pointer] = Copy;
+  for (Use &Operand : Copy->operands())
+    if (Operand->getType()->isPointerTy())
+      Operand.set(asGeneric(Operand, Anywhere, Done));
+  return Copy;
+}
+
+void ptxfold::keepCastsInsideWindows(Function &F, function_ref<void()> Infer) {
+  SmallVector<WeakVH> Written;
+  for (Instruction &I : instructions(F))
+    if (isa<AddrSpaceCastInst>(I))
+      Written.emplace_back(&I);
+  Infer();
+  SmallPtrSet<Value *, 16> FromSource(llvm::from_range, Written);
+
+  SmallVector<Use *> Unsafe;
+  for (Instruction &I : instructions(F))
+    for (Use &U : I.operands()) {
+      auto *Cast = dyn_cast<AddrSpaceCastOperator>(U.get());
+      SmallPtrSet<Value *, 8> Seen;
+      if (Cast && Cast->getType()->isPointerTy() &&
+          Cast->getDestAddressSpace() == Space::Generic &&
+          hasNarrowAddresses(Cast->getSrcAddressSpace()) &&
+          !FromSource.contains(Cast) &&
+          mayBeOutsideObject(Cast->getPointerOperand(), Seen))
+        Unsafe.push_back(&U);
+    }
+  DenseMap<Value *, Value *> Done;
+  for (Use *U : Unsafe)
+    U->set(asGeneric(cast<User>(U->get())->getOperand(0),
+                     *cast<Instruction>(U->getUser()), Done));
+}
+
+//===----------------------------------------------------------------------===//
+// The DAG combiner takes p + sext(x + 2) and p + sext(x + 5) to be three bytes
+// apart even if the adds wrap, and forwards, merges and reorders accesses on
+// that belief. A move, which ptxas deletes, hides such a sum from it.
+//===----------------------------------------------------------------------===//
+
+/// Whether the DAG of \p Block can see arithmetic in \p V that may wrap.
+static bool showsWrapping(Value *V, const BasicBlock *Block,
+                          unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 6;
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || I->getParent() != Block ||
+      !isa<BinaryOperator, CastInst, SelectInst, FreezeInst>(I))
+    return false;
+  bool Exact = isa<SExtInst, ZExtInst>(I) ||
+               (isa<OverflowingBinaryOperator>(I) && I->hasNoSignedWrap());
+  return !Exact || Depth == MaxDepth ||
+         any_of(I->operand_values(), [&](Value *Operand) {
+           return showsWrapping(Operand, Block, Depth + 1);
+         });
+}
+
+/// \p Offset is added, unscaled, to an integer or a pointer of \p Width bits.
+static bool hideIfWrapping(Use &Offset, unsigned Width) {
+  auto *Sum = cast<Instruction>(Offset.getUser());
+  Value *Narrow = Offset;
+  if (auto *Extension = dyn_cast<SExtInst>(Narrow);
+      Extension && Extension->getParent() == Sum->getParent())
+    Narrow = Extension->getOperand(0);
+  unsigned NarrowWidth = Narrow->getType()->getScalarSizeInBits();
+  if (NarrowWidth >= Width || !showsWrapping(Narrow, Sum->getParent()))
+    return false;
+
+  IRBuilder<> Builder(Sum);
+  bool Fits = NarrowWidth <= 32;
+  Value *Hidden = Builder.CreateIntrinsic(
+      Fits ? Intrinsic::nvvm_move_i32 : Intrinsic::nvvm_move_i64,
+      Builder.CreateSExt(Narrow, Builder.getIntNTy(Fits ? 32 : 64)));
+  Offset.set(Builder.CreateSExt(Hidden, Builder.getIntNTy(Width)));
+  return true;
+}
+
+namespace {
+struct HideWrappingOffsets final : FunctionPass {
+  static inline char ID = 0;
+  HideWrappingOffsets() : FunctionPass(ID) {}
+
+  StringRef getPassName() const override { return "PTXFold wrapping offsets"; }
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.setPreservesCFG();
+  }
+
+  bool runOnFunction(Function &F) override {
+    const DataLayout &DL = F.getDataLayout();
+    bool Changed = false;
+    for (Instruction &I : instructions(F)) {
+      Type *Ty = I.getType();
+      if (isa<GetElementPtrInst>(I) && Ty->isPointerTy()) {
+        gep_type_iterator Level = gep_type_begin(I);
+        for (Use &Index : drop_begin(I.operands())) {
+          if (Level.isSequential() && Level.getSequentialElementStride(DL) == 1)
+            Changed |= hideIfWrapping(Index, DL.getIndexTypeSizeInBits(Ty));
+          ++Level;
+        }
+      } else if (I.getOpcode() == Instruction::Add &&
+                 (Ty->isIntegerTy(32) || Ty->isIntegerTy(64))) {
+        for (Use &Term : I.operands())
+          Changed |= hideIfWrapping(Term, Ty->getIntegerBitWidth());
+      }
+    }
+    return Changed;
+  }
+};
+} // namespace
+
+FunctionPass *ptxfold::createHideWrappingOffsetsPass() {
+  return new HideWrappingOffsets();
+}
