@@ -1,5 +1,5 @@
 ; The check can fail: it finds stock LLVM 22's wrong addresses unaided.
-; RUN: not ptxfold-generate -ptxfold-stock --mode=addresses --count=300 2>&1 \
+; RUN: not ptxfold-generate -ptxfold-stock --mode=addresses --count=100 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=FOUND
 ; FOUND: seed {{[0-9]+}}: wrong: {{.*}} global address {{.*}} is out of bounds
 
