@@ -14,6 +14,8 @@
 #include "llvm/Remarks/RemarkParser.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/YAMLParser.h"
 
 using namespace llvm;
 
@@ -96,13 +98,30 @@ static void readLineTables(StringRef PTX, StringMap<Explanation> &Functions) {
   }
 }
 
+/// LLVM's remark parser strips single quotes from a YAML scalar, but leaves
+/// double quotes and all escapes.
+static std::string unescape(StringRef Raw) {
+  std::string Quoted =
+      Raw.starts_with("\"") ? Raw.str() : "'" + Raw.str() + "'";
+  SourceMgr Sources;
+  yaml::Stream Stream(Quoted, Sources);
+  auto *Scalar = dyn_cast_or_null<yaml::ScalarNode>(Stream.begin()->getRoot());
+  SmallString<128> Storage;
+  return (Scalar ? Scalar->getValue(Storage) : Raw).str();
+}
+
 static void addRemark(const remarks::Remark &Saved, Explanation &Function) {
   Remark Said;
   Said.Name = Saved.RemarkName.str();
-  Said.Message = Saved.getArgsAsMsg();
+  for (const remarks::Argument &Part : Saved.Args) {
+    std::string Words = unescape(Part.Val);
+    Said.Message += Words;
+    if (Part.Key != "Offset")
+      Said.Gist += Words;
+  }
   Said.Missed = Saved.RemarkType != remarks::Type::Passed;
   if (Saved.Loc && Saved.Loc->SourceLine != 0) {
-    Said.File = canonicalPath(Saved.Loc->SourceFilePath);
+    Said.File = canonicalPath(unescape(Saved.Loc->SourceFilePath));
     Said.Line = Saved.Loc->SourceLine;
     Function.Lines[Said.File].insert(Said.Line);
   }

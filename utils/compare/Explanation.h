@@ -26,9 +26,11 @@ struct Remark {
   /// The rule that applied, or the reason that none did.
   std::string Name;
   std::string Message;
+  /// The message without its offset, which differs in each unrolled copy.
+  std::string Gist;
   bool Missed = false;
 
-  auto key() const { return std::tie(File, Line, Missed, Name, Message); }
+  auto key() const { return std::tie(File, Line, Missed, Name, Gist); }
   bool operator<(const Remark &Other) const { return key() < Other.key(); }
 };
 
@@ -36,7 +38,7 @@ struct Explanation {
   /// By file, the lines that have code or a remark. A header counts only if
   /// the function is defined there, or where it has a remark.
   std::map<std::string, std::set<unsigned>> Lines;
-  /// With how often each was made: unrolling repeats them.
+  /// The first remark with each gist on each line, and how many there were.
   std::map<Remark, unsigned> Remarks;
 
   void merge(const Explanation &Other);

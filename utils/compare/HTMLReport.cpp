@@ -37,7 +37,8 @@ static json::Array remarksAt(const Explanation &Why, const std::string &File,
     Remarks.push_back(json::Object{
         {"kind", Said.Missed ? "missed" : "done"},
         {"message", text(Said.Message)},
-        {"times", Count > 1 ? formatv(" ({0} times)", Count).str() : ""}});
+        {"times",
+         Count > 1 ? formatv(" (and {0} like it)", Count - 1).str() : ""}});
   }
   return Remarks;
 }

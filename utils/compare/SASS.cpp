@@ -156,7 +156,7 @@ static void readOperands(const Syntax &S, Instruction &I) {
 static InstructionKind classify(const Syntax &S, const Instruction &I) {
   if (isIntegerOperation(S))
     return InstructionKind::Integer;
-  if (S.is({"F2I", "I2F", "I2FP", "MUFU"}))
+  if (S.is({"F2I", "I2F", "I2FP", "MUFU", "UF2I", "UI2F", "UI2FP"}))
     return InstructionKind::DivisionStep;
   bool ReadsParameter = isConstantLoad(S) && I.Reads.empty();
   // ptxas pads asynchronous copies with loads that never run.

@@ -41,7 +41,7 @@ static void printRemarks(const Explanation &Why, raw_ostream &OS) {
       OS << sys::path::filename(Said.File) << ':' << Said.Line << ": ";
     OS << (Said.Missed ? "missed: " : "done: ") << Said.Message;
     if (Count > 1)
-      OS << " (" << Count << " times)";
+      OS << " (and " << Count - 1 << " like it)";
     OS << '\n';
   }
 }
