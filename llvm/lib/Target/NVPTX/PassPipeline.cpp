@@ -75,6 +75,8 @@ void PassPipeline::addAddressPasses() {
   addPass(createEarlyCSEPass());
   if (!stockFlag("disable-nvptx-load-store-vectorizer"))
     addPass(createLoadStoreVectorizerPass());
+
+  addPass(createLoopSimplifyPass());
   addPass(createAddressPlannerLegacyPass());
 }
 

@@ -70,7 +70,7 @@ SmallVector<Access, 2> ptxfold::accessesOf(Instruction &I) {
     Add(StoreInst::getPointerOperandIndex(), true);
   } else if (isa<SelectInst>(I) && I.getType()->isPointerTy()) {
     for (Use &Arm : drop_begin(I.operands()))
-      if (isa<GetElementPtrInst>(Arm) && !getenv("NOSEL"))
+      if (isa<GetElementPtrInst>(Arm))
         Accesses.push_back(
             {&Arm, Space::Generic,
              I.getDataLayout().getIndexTypeSizeInBits(I.getType()), false});

@@ -13,6 +13,7 @@
 #include "Addressing/NarrowDivisions.h"
 #include "Addressing/Remarks.h"
 #include "Addressing/Rewriter.h"
+#include "Addressing/Unrolling.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -52,6 +53,8 @@ static void deleteDeadCode(Function &F) {
 static void planAddresses(Function &F, const DominatorTree &DT,
                           const LoopInfo &LI, ScalarEvolution &SE) {
   narrowDivisions(DT, SE);
+  for (Loop *L : LI.getLoopsInPreorder())
+    keepUnrollingAsWritten(*L);
   Decomposition Found;
   decompose(Found, DT, LI, SE);
   RecipeBook Book(DT, LI);
@@ -63,9 +66,9 @@ static void planAddresses(Function &F, const DominatorTree &DT,
   deleteDeadCode(F);
   if (LI.empty())
     return;
-  if (!getenv("NOCNT"))
-    for (const Loop *L : LI.getLoopsInPreorder())
-      simplifyLoopCounter(*L);
+
+  for (const Loop *L : LI.getLoopsInPreorder())
+    simplifyLoopCounter(*L);
   deleteDeadCode(F);
 }
 

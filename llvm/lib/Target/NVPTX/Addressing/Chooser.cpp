@@ -281,7 +281,8 @@ void Chooser::proposeSums(const Polynomial &Rest, Addends &Taken, Strategy How,
   if (Rest.isConstant()) {
     const Step *Base = sum(Taken);
     if (none_of(Out, [&](const Choice &C) { return C.Base == Base; }))
-      Out.push_back({Base, Rest.constant(), How});
+      Out.push_back({Base, Rest.constant(), How,
+                     How == Strategy::StrideChain ? Taken.front() : nullptr});
     return;
   }
   const Term &First = Rest.terms().front();
@@ -416,7 +417,7 @@ Choice Chooser::solve(const Polynomial &P, Constants Mode) {
     Choice C = Finish(Proposal);
     if (Before && Before->contains(C.Base->Earliest))
       continue;
-    Costs.noteCandidate(*C.Base);
+    Costs.noteCandidate(*C.Base, Proposal.Chained);
     constexpr float Tie = 1e-3;
     if (float Price = Costs.priceOf(*C.Base);
         !Best || Price < BestPrice - Tie) {

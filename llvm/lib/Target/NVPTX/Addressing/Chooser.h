@@ -29,6 +29,8 @@ struct Choice {
   const Step *Base;
   int64_t Offset;
   Strategy How = Strategy::Recomputed;
+  /// The earlier base that it starts from, if any.
+  const Step *Chained = nullptr;
 };
 
 /// One choice for each of \p Addresses, in their order.

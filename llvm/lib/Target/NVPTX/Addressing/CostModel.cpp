@@ -31,7 +31,12 @@ static const float LoopWeight = tune("LW", 3);
 static const float RegisterPrice = tune("RP", 0.2);
 
 /// ptxas makes four copies of a body, and keeps one of each constant bump.
-static const float UnrollWeight = tune("UW", 2);
+static const float UnrollWeight = tune("UW", 2.5);
+
+/// A counter that no address needs can move to the uniform datapath.
+static const float CounterPrice = tune("CP", 0.3);
+/// ptxas often copies a 64-bit sum to the register pair that a phi needs.
+static const float PairCopyPrice = tune("PP", 0.7);
 
 static float weightAt(unsigned Level) {
   return std::pow(LoopWeight, float(std::min(Level, 6U)));
@@ -111,13 +116,14 @@ static float wideMulAddInstructions(const Step &S) {
   return 1 + Partials(S.X) + Partials(S.Y);
 }
 
-float CostModel::machineInstructions(const Step &S) const {
+float CostModel::machineInstructions(const Step &S) {
   switch (S.Kind) {
   case Step::Constant:
     return 0;
   case Step::Given:
-    return isa<PHINode>(S.Existing) && !survives(S.Existing) ? registersFor(S)
-                                                             : 0;
+    if (!isa<PHINode>(S.Existing))
+      return 0;
+    return registersFor(S) * (survives(S.Existing) ? CounterPrice : 1);
   case Step::Operation:
     if (S.isExtension())
       return S.X->Width < 32;
@@ -125,6 +131,11 @@ float CostModel::machineInstructions(const Step &S) const {
            (S.Opcode == Instruction::UDiv && !isPowerOf2_64(S.Y->Number) ? 3
                                                                          : 1);
   case Step::MulAdd:
+    // ptxas fuses a shift into its add, unless it has several.
+    if (S.Width > 32 && S.Y && !S.isWideProduct() &&
+        isPowerOf2_64(S.Y->Number) && stateOf(S).Sharers <= 1)
+      return 0;
+    [[fallthrough]];
   case Step::Recurrence:
     return S.Width > 32 ? wideMulAddInstructions(S) : 1;
   }
@@ -143,6 +154,10 @@ static const Step &heldFor(const Step &S) {
   return S.isExtension() && S.X->Width == 32 ? *S.X : S;
 }
 
+static bool isCounter(const Step *S) {
+  return S && isa_and_present<PHINode>(heldFor(*S).Existing);
+}
+
 float CostModel::priceOfUse(const Step &Used, unsigned UserLevel) {
   const Step &S = heldFor(Used);
   unsigned Level = Book.levelOf(S);
@@ -155,12 +170,18 @@ float CostModel::priceOfUse(const Step &Used, unsigned UserLevel) {
     return Price;
 
   float Own = machineInstructions(S);
+  if (S.Kind == Step::Recurrence && S.Width > 32 && !S.isWideProduct())
+    Own += PairCopyPrice;
   if (Level == Book.currentLevel() &&
       UnrolledLater.contains(Book.currentLoop())) {
-    bool Bumped =
-        S.Kind == Step::Recurrence
-            ? S.X->Kind == Step::Constant
-            : S.Kind == Step::Given || (S.Width <= 32 && tune("F32", 1));
+    bool Bumped = S.Kind == Step::Recurrence
+                      ? S.X->Kind == Step::Constant
+                      : S.Kind == Step::Given ||
+                            (S.Width <= 32 && S.Kind == Step::MulAdd &&
+                             (!S.Y || S.Y->Kind == Step::Constant));
+    // Each copy also has to work out its own value of a counter.
+    if (!Bumped && S.Kind == Step::MulAdd && any_of(S.operands(), isCounter))
+      Own += 0.75;
     Own *= Bumped ? 1 / UnrollWeight : UnrollWeight;
   }
   if (S.Kind == Step::Recurrence)
@@ -177,16 +198,17 @@ float CostModel::priceOf(const Step &S) {
   return priceOfUse(S, Book.currentLevel());
 }
 
-void CostModel::noteCandidate(const Step &S, unsigned Depth) {
+void CostModel::noteCandidate(const Step &S, const Step *Chained,
+                              unsigned Depth) {
   constexpr unsigned MaxDepth = 6;
   State &Its = stateOf(S);
-  if (!Rehearsing || Depth == MaxDepth ||
+  if (!Rehearsing || Depth == MaxDepth || &S == Chained ||
       std::exchange(Its.LastSharer, AddressNumber) == AddressNumber)
     return;
   ++Its.Sharers;
   for (const Step *Operand : S.operands())
     if (Operand)
-      noteCandidate(*Operand, Depth + 1);
+      noteCandidate(*Operand, Chained, Depth + 1);
 }
 
 void CostModel::commitUse(const Step &Used, unsigned UserLevel) {

@@ -34,8 +34,9 @@ public:
 
   /// What it adds to the plan to use \p S in the book's current block.
   float priceOf(const Step &S);
-  /// Notes that the current address could use \p S.
-  void noteCandidate(const Step &S, unsigned Depth = 0);
+  /// Notes that the current address could use \p S. \p Chained, an earlier base
+  /// within it, will be there however it is computed, and gains no sharer.
+  void noteCandidate(const Step &S, const Step *Chained, unsigned Depth = 0);
   void nextAddress() { ++AddressNumber; }
 
   void commit(const Step &S);
@@ -52,7 +53,7 @@ private:
   };
   State &stateOf(const Step &S);
   float share(const Step &S);
-  float machineInstructions(const Step &S) const;
+  float machineInstructions(const Step &S);
   float priceOfUse(const Step &S, unsigned UserLevel);
   void commitUse(const Step &S, unsigned UserLevel);
 

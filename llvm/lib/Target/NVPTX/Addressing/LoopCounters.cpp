@@ -74,27 +74,27 @@ static void compareInstead(ICmpInst &Exit, Value *Next, Value *Last) {
   Exit.dropPoisonGeneratingFlags();
 }
 
-/// Ends the loop by an index that moves in step with \p Count.
-static bool countByIndex(const Loop &L, ICmpInst &Exit, const Counter &Count,
-                         Value *Distance, IRBuilder<> &Builder) {
-  for (PHINode &Phi : L.getHeader()->phis()) {
-    std::optional<Counter> Index = asCounter(Phi, L);
-    if (!Index || &Phi == Count.Phi || Phi.getType() != Count.Phi->getType() ||
-        Index->Step != Count.Step ||
-        (looksUniform(Distance) && !looksUniform(*Index->Start)))
-      continue;
-    // The branch will depend on the index, which may not be poison any more.
-    if (!isGuaranteedNotToBeUndefOrPoison(*Index->Start))
-      Index->Start->set(Builder.CreateFreeze(*Index->Start));
-    Index->Next->dropPoisonGeneratingFlags();
-    Exit.moveBefore(L.getLoopLatch()->getTerminator()->getIterator());
-    compareInstead(Exit, Index->Next,
-                   match(Index->Start->get(), m_Zero())
-                       ? Distance
-                       : Builder.CreateAdd(*Index->Start, Distance));
-    return true;
-  }
-  return false;
+/// Whether \p C has more uses than its own increment and \p Also others.
+static bool hasOtherUses(const Counter &C, unsigned Also = 0) {
+  return C.Phi->getNumUses() + C.Next->getNumUses() > 2 + Also;
+}
+
+static Value *finalValue(const Counter &C, Value *Distance,
+                         IRBuilder<> &Builder) {
+  return match(C.Start->get(), m_Zero())
+             ? Distance
+             : Builder.CreateAdd(*C.Start, Distance);
+}
+
+/// Ends the loop by an index that moves in step with its counter.
+static void countByIndex(ICmpInst &Exit, const Counter &Index, Value *Distance,
+                         IRBuilder<> &Builder) {
+  // The branch will depend on the index, which may not be poison any more.
+  if (!isGuaranteedNotToBeUndefOrPoison(*Index.Start))
+    Index.Start->set(Builder.CreateFreeze(*Index.Start));
+  Index.Next->dropPoisonGeneratingFlags();
+  Exit.moveBefore(Exit.getParent()->getTerminator()->getIterator());
+  compareInstead(Exit, Index.Next, finalValue(Index, Distance, Builder));
 }
 
 /// Counts what is left, which needs no register for the bound.
@@ -116,29 +116,58 @@ static void countDown(const Loop &L, ICmpInst &Exit, APInt Step,
   compareInstead(Exit, Next, ConstantInt::get(Ty, 0));
 }
 
-void ptxfold::simplifyLoopCounter(const Loop &L) {
+/// The latch's comparison, if the loop ends when it finds a bound reached.
+static ICmpInst *equalityExit(const Loop &L) {
   ICmpInst *Exit = L.getLatchCmpInst();
   if (!Exit || !Exit->isEquality() || !Exit->hasOneUse() ||
-      Exit->getParent() != L.getLoopLatch() || !L.getLoopPredecessor() ||
+      Exit->getParent() != L.getLoopLatch() ||
       !L.isLoopInvariant(Exit->getOperand(1)))
+    return nullptr;
+  unsigned WhenEqual = Exit->getPredicate() == CmpInst::ICMP_EQ ? 0 : 1;
+  return L.contains(Exit->getParent()->getTerminator()->getSuccessor(WhenEqual))
+             ? nullptr
+             : Exit;
+}
+
+void ptxfold::simplifyLoopCounter(const Loop &L) {
+  ICmpInst *Exit = equalityExit(L);
+  if (!Exit || !L.getLoopPredecessor())
     return;
-  for (PHINode &Phi : L.getHeader()->phis()) {
-    std::optional<Counter> Count = asCounter(Phi, L);
-    if (!Count ||
-        !is_contained({cast<Instruction>(&Phi), Count->Next},
-                      Exit->getOperand(0)) ||
-        Phi.getNumUses() + Count->Next->getNumUses() != 3)
-      continue;
-    // How far the counter has gone once it is bumped for the last time.
-    IRBuilder<> Builder(L.getLoopPredecessor()->getTerminator());
-    Value *Distance = Exit->getOperand(1);
-    if (!match(Count->Start->get(), m_Zero()))
-      Distance = Builder.CreateSub(Distance, *Count->Start);
-    if (Exit->getOperand(0) == &Phi)
-      Distance = Builder.CreateAdd(Distance, Builder.getInt(Count->Step));
-    if (!countByIndex(L, *Exit, *Count, Distance, Builder) &&
-        !isa<Constant>(Distance))
-      countDown(L, *Exit, Count->Step, Distance, Builder);
+  SmallVector<Counter> InStep;
+  for (PHINode &Phi : L.getHeader()->phis())
+    if (std::optional<Counter> C = asCounter(Phi, L))
+      InStep.push_back(*C);
+  auto *Tested = find_if(InStep, [&](const Counter &C) {
+    return Exit->getOperand(0) == C.Phi || Exit->getOperand(0) == C.Next;
+  });
+  if (Tested == InStep.end())
     return;
-  }
+  Counter Count = *Tested;
+  erase_if(InStep, [&](const Counter &C) {
+    return C.Phi->getType() != Count.Phi->getType() || C.Step != Count.Step;
+  });
+
+  // How far each has gone once it is bumped for the last time.
+  IRBuilder<> Builder(L.getLoopPredecessor()->getTerminator());
+  Value *Distance = Exit->getOperand(1);
+  if (!match(Count.Start->get(), m_Zero()))
+    Distance = Builder.CreateSub(Distance, *Count.Start);
+  if (Exit->getOperand(0) == Count.Phi)
+    Distance = Builder.CreateAdd(Distance, Builder.getInt(Count.Step));
+  if (L.getExitingBlock())
+    for (const Counter &C : InStep)
+      C.Next->replaceUsesWithIf(finalValue(C, Distance, Builder), [&](Use &U) {
+        return !L.contains(cast<Instruction>(U.getUser()));
+      });
+
+  if (hasOtherUses(Count, /*Also=*/1))
+    return;
+  auto *Index = find_if(InStep, [&](const Counter &C) {
+    return C.Phi != Count.Phi && hasOtherUses(C) &&
+           (!looksUniform(Distance) || looksUniform(*C.Start));
+  });
+  if (Index != InStep.end())
+    countByIndex(*Exit, *Index, Distance, Builder);
+  else if (!isa<Constant>(Distance))
+    countDown(L, *Exit, Count.Step, Distance, Builder);
 }

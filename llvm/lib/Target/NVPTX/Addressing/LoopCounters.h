@@ -11,7 +11,8 @@
 //   4) for (c = 0; c != n; c += 4)                   for (c = n; c != 0; c -=
 //   4)
 //
-// Both hold in wrapping arithmetic, so neither needs a fact.
+// Code after the loop takes s + n in place of the last i. All this holds in
+// wrapping arithmetic, so it needs no fact.
 //
 //===----------------------------------------------------------------------===//
 

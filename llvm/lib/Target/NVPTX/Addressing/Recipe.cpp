@@ -112,8 +112,7 @@ bool RecipeBook::absorbs(const Step &Product, const Step &Addend) const {
   bool ByConstant = Product.Y->Kind == Step::Constant;
   if (Product.Width <= 32)
     return ByConstant || levelOf(Product) >= levelOf(Addend);
-  return Product.isWideProduct() ||
-         (ByConstant && isPowerOf2_64(Product.Y->Number));
+  return Product.isWideProduct();
 }
 
 const Step *RecipeBook::add(const Step *A, const Step *B) {

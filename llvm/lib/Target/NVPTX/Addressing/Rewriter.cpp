@@ -94,7 +94,12 @@ Value *Rewriter::emit(const Step &S) {
   case Step::Constant:
     return ConstantInt::getSigned(Ty, S.Number);
   case Step::Given:
-    return S.IsPointer ? S.Existing : asInteger(S.Existing, S.Width);
+    if (S.IsPointer)
+      return S.Existing;
+    // As a constant, a symbol's address would be made again in every block.
+    if (isa<GlobalValue>(S.Existing))
+      return Builder.Insert(new PtrToIntInst(S.Existing, Ty));
+    return asInteger(S.Existing, S.Width);
   case Step::Operation:
     if (S.isExtension())
       return Builder.CreateCast(Instruction::CastOps(S.Opcode), integer(*S.X),

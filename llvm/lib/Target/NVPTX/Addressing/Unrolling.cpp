@@ -13,16 +13,32 @@
 #include "Support/AddressSpaces.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace llvm::ptxfold;
 
-/// The counter of \p L, if it has a constant step and an invariant bound.
+static cl::opt<bool>
+    KeepUnrolling("ptxfold-keep-unrolling", cl::init(true),
+                  cl::desc("Stop ptxas from unrolling a loop further just "
+                           "because its addresses became cheaper"));
+
+static constexpr unsigned MaxSize = 54, MaxSizeWithKnownCount = 62;
+static constexpr unsigned SlowLoadSize = 3;
+
+/// The counter of \p L, if ptxas would consider unrolling it: \p L is
+/// innermost, with a constant step and an invariant bound.
 static const PHINode *counterOf(const Loop &L) {
   ICmpInst *Exit = L.getLatchCmpInst();
-  if (!Exit || !L.getExitingBlock() || !L.getLoopPredecessor())
+  if (!L.isInnermost() || hasUnrollTransformation(&L) & TM_Disable || !Exit ||
+      !L.getExitingBlock() || !L.getLoopPredecessor())
+    return nullptr;
+  // ptxas finds no trip count in a loop that repeats under a negated predicate.
+  // Selection inverts the comparison instead only if the exit comes next.
+  BasicBlock *IfTrue = L.getLoopLatch()->getTerminator()->getSuccessor(0);
+  if (IfTrue != L.getHeader() && IfTrue != L.getLoopLatch()->getNextNode())
     return nullptr;
   for (const PHINode &Phi : L.getHeader()->phis()) {
     Value *Next = Phi.getIncomingValueForBlock(L.getLoopLatch());
@@ -36,29 +52,82 @@ static const PHINode *counterOf(const Loop &L) {
   return nullptr;
 }
 
+static bool hasKnownCount(const Loop &L, const PHINode &Counter) {
+  return isa<Constant>(
+             Counter.getIncomingValueForBlock(L.getLoopPredecessor())) &&
+         isa<Constant>(L.getLatchCmpInst()->getOperand(1));
+}
+
+/// Whether \p I is a line of PTX of its own.
+static bool takesInstruction(const Instruction &I) {
+  bool Fused = I.getOpcode() == Instruction::FMul && I.hasOneUse() &&
+               is_contained({Instruction::FAdd, Instruction::FSub},
+                            I.user_back()->getOpcode());
+  return !Fused && !isa<PHINode, SExtInst, ZExtInst>(I);
+}
+
+static bool isSlowLoad(const Instruction &I) {
+  auto *Load = dyn_cast<LoadInst>(&I);
+  return Load && !hasNarrowAddresses(Load->getPointerAddressSpace());
+}
+
+static bool indexesLocalArray(const Instruction &I) {
+  const Value *Pointer = getLoadStorePointerOperand(&I);
+  return Pointer &&
+         Pointer->getType()->getPointerAddressSpace() == Space::Local &&
+         isa<GetElementPtrInst>(Pointer->stripInBoundsConstantOffsets());
+}
+
 bool ptxfold::ptxasWillUnroll(const Loop &L,
                               function_ref<bool(const Instruction &)> Remains) {
-  if (!L.isInnermost() || hasUnrollTransformation(&L) & TM_Disable)
-    return false;
   const PHINode *Counter = counterOf(L);
   if (!Counter)
     return false;
-  bool KnownCount = isa<Constant>(Counter->getIncomingValueForBlock(
-                        L.getLoopPredecessor())) &&
-                    isa<Constant>(L.getLatchCmpInst()->getOperand(1));
+  bool KnownCount = hasKnownCount(L, *Counter);
   unsigned Size = 0;
+  for (const BasicBlock *BB : L.blocks())
+    for (const Instruction &I : *BB)
+      if (Remains(I) && takesInstruction(I))
+        Size += isSlowLoad(I) && !KnownCount ? SlowLoadSize : 1;
+  return Size <= (KnownCount ? MaxSizeWithKnownCount : MaxSize);
+}
+
+static void orientLatch(const Loop &L) {
+  ICmpInst *Exit = L.getLatchCmpInst();
+  if (!Exit || !Exit->hasOneUse())
+    return;
+  auto *Branch = cast<BranchInst>(Exit->user_back());
+  if (Branch->getSuccessor(0) != L.getHeader()) {
+    Branch->swapSuccessors();
+    Exit->setPredicate(Exit->getInversePredicate());
+  }
+}
+
+float tune(const char *Name, float Default);
+void ptxfold::keepUnrollingAsWritten(Loop &L) {
+  if (!KeepUnrolling)
+    return orientLatch(L);
+  const PHINode *Counter = counterOf(L);
+  if (!Counter)
+    return;
+  // Only loads that no store comes between can wait for memory together, each
+  // in a register of its own.
+  unsigned Size = 0, Waiting = 0, MostWaiting = 0;
   for (const BasicBlock *BB : L.blocks()) {
     for (const Instruction &I : *BB) {
-      auto *Load = dyn_cast<LoadInst>(&I);
-      if (Load && !KnownCount &&
-          !hasNarrowAddresses(Load->getPointerAddressSpace()))
-        Size += 2;
-      // A product and its sum become one fma.
-      bool Fused = I.getOpcode() == Instruction::FMul && I.hasOneUse() &&
-                   is_contained({Instruction::FAdd, Instruction::FSub},
-                                I.user_back()->getOpcode());
-      Size += Remains(I) && !Fused && !isa<PHINode>(I);
+      // Unrolling may bring the array into registers.
+      if (indexesLocalArray(I))
+        return;
+      Size += takesInstruction(I);
+      Waiting = I.mayWriteToMemory() ? 0 : Waiting + isSlowLoad(I);
+      MostWaiting = std::max(MostWaiting, Waiting);
     }
   }
-  return Size <= (KnownCount ? 62 : 54);
+  Size += (SlowLoadSize - 1) * MostWaiting;
+  if (getenv("PV"))
+    errs() << L.getHeader()->getParent()->getName().take_front(50) << " "
+           << hasKnownCount(L, *Counter) << " " << Size << " " << MostWaiting
+           << "\n";
+  if (Size > (hasKnownCount(L, *Counter) ? tune("PC", 0) : tune("PT", 60)))
+    L.setLoopAlreadyUnrolled();
 }
