@@ -17,3 +17,5 @@ add_subdirectory(llvm/tools)
 add_subdirectory(clang)
 add_subdirectory(utils)
 add_subdirectory(test)
+
+include(InstallRules)

@@ -1,2 +1,14 @@
-ptxfold_launcher(clang)
-ptxfold_launcher(clang++)
+foreach(driver clang clang++)
+  ptxfold_launcher(${driver} clang.cpp)
+  target_compile_definitions(${driver}-launcher PRIVATE
+    PTXFOLD_DRIVER="${driver}"
+    PTXFOLD_CUDA_PATH="$<$<BOOL:${PTXFOLD_CUDA_PATH}>:${PTXFOLD_CUDA_PATH}>")
+  add_dependencies(${driver}-launcher clang-nvlink-wrapper-launcher)
+endforeach()
+
+# What only the driver needs.
+set(private "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ptxfold")
+ptxfold_launcher(clang-nvlink-wrapper clang-nvlink-wrapper.cpp)
+set_target_properties(clang-nvlink-wrapper-launcher PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${private}")
+configure_file(cudart.cfg "${private}/cudart.cfg" COPYONLY)

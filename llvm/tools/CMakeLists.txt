@@ -1,11 +1,27 @@
-# ptxfold_launcher(<tool>)
-function(ptxfold_launcher tool)
-  add_executable(${tool}-launcher "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Launcher.cpp")
+set(script "${PROJECT_SOURCE_DIR}/cmake/Fingerprint.cmake")
+add_custom_command(OUTPUT Fingerprint.cpp
+  COMMAND "${CMAKE_COMMAND}" -DINPUT=$<TARGET_FILE:PTXFold>
+    -DOUTPUT=Fingerprint.cpp -P "${script}"
+  DEPENDS PTXFold "${script}"
+  VERBATIM)
+
+add_library(PTXFoldLauncher STATIC Launcher.cpp Fingerprint.cpp)
+target_include_directories(PTXFoldLauncher INTERFACE .)
+target_compile_definitions(PTXFoldLauncher PRIVATE
+  PTXFOLD_VERSION="${PROJECT_VERSION}"
+  PTXFOLD_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}"
+  PTXFOLD_LLVM_RELEASE="${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}"
+  PTXFOLD_LLVM_SONAME="$<TARGET_SONAME_FILE_NAME:LLVM>")
+# Loading libstdc++ would take longer than all the rest of a launcher's work.
+target_link_options(PTXFoldLauncher INTERFACE
+  -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
+
+# ptxfold_launcher(<tool> <source>)
+function(ptxfold_launcher tool source)
+  add_executable(${tool}-launcher ${source})
   set_target_properties(${tool}-launcher PROPERTIES OUTPUT_NAME ${tool})
-  target_compile_definitions(${tool}-launcher PRIVATE
-    PTXFOLD_TOOL="${tool}" PTXFOLD_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
-  add_dependencies(${tool}-launcher PTXFold)
+  target_link_libraries(${tool}-launcher PRIVATE PTXFoldLauncher)
 endfunction()
 
-ptxfold_launcher(llc)
-ptxfold_launcher(opt)
+ptxfold_launcher(llc llc.cpp)
+ptxfold_launcher(opt opt.cpp)

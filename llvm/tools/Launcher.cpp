@@ -3,50 +3,127 @@
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// Built once for each tool. It links nothing of LLVM, so it adds no start-up
-// time, and it finds the library from its own place, so the tree can be moved.
-//
-//===----------------------------------------------------------------------===//
 
+#include "Launcher.h"
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
+#include <fcntl.h>
 #include <filesystem>
-#include <string>
+#include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
-#include <vector>
 
-static std::vector<std::string> loadingFlags(const std::string &Tool,
-                                             const std::string &Library) {
-  if (Tool == "llc")
-    return {"-load", Library};
-  if (Tool == "opt")
-    return {"-load-pass-plugin", Library};
-  // clang may be called only to link.
-  return {"--start-no-unused-arguments", "-fplugin=" + Library,
-          "--end-no-unused-arguments"};
+using namespace ptxfold;
+
+/// A hash of the library. Compiler caches know a compiler by its file, so the
+/// launcher must change when the library does.
+extern "C" const char PTXFoldFingerprint[];
+
+[[noreturn]] static void fail(const std::string &Message) {
+  std::fprintf(stderr, "%s: error: %s\n", program_invocation_short_name,
+               Message.c_str());
+  std::exit(1);
 }
 
-int main(int Count, char **Given) {
-  std::error_code Ignored;
-  std::filesystem::path Self =
-      std::filesystem::read_symlink("/proc/self/exe", Ignored);
-  std::string Library = Self.parent_path().parent_path() / "lib/libPTXFold.so";
-  if (access(Library.c_str(), R_OK) != 0) {
-    std::fprintf(stderr, "%s: error: cannot read %s: %s\n", Given[0],
-                 Library.c_str(), std::strerror(errno));
-    return 1;
-  }
+static std::string lastError() { return std::strerror(errno); }
 
-  std::string Stock = PTXFOLD_LLVM_BIN "/" PTXFOLD_TOOL;
-  std::vector<std::string> Flags = loadingFlags(PTXFOLD_TOOL, Library);
-  std::vector<char *> Arguments = {Stock.data()};
-  for (std::string &Flag : Flags)
-    Arguments.push_back(Flag.data());
-  Arguments.insert(Arguments.end(), Given + 1, Given + Count + 1);
-  execv(Stock.c_str(), Arguments.data());
-  std::fprintf(stderr, "%s: error: cannot run %s: %s\n", Given[0],
-               Stock.c_str(), std::strerror(errno));
-  return 1;
+std::string ptxfold::installedFile(const std::string &Name) {
+  std::error_code Failure;
+  std::filesystem::path Self =
+      std::filesystem::read_symlink("/proc/self/exe", Failure);
+  if (Failure)
+    fail("cannot read /proc/self/exe: " + Failure.message());
+  std::filesystem::path Prefix = Self.parent_path().parent_path();
+  // clang's private launchers stand in lib/ptxfold.
+  if (Self.parent_path().filename() == "ptxfold")
+    Prefix = Prefix.parent_path();
+  std::string Path = Prefix / "lib" / Name;
+  if (access(Path.c_str(), R_OK) != 0)
+    fail("cannot read '" + Path + "': " + lastError() +
+         "; keep PTXFold's bin and lib folders together");
+  return Path;
+}
+
+void ptxfold::appendToSearchPath(const char *Name, std::string Path) {
+  // Such lists cannot quote their separators. Children inherit the descriptor.
+  if (Path.find_first_of(" :") != std::string::npos)
+    Path = "/proc/self/fd/" + std::to_string(open(Path.c_str(), O_RDONLY));
+  if (const char *Earlier = std::getenv(Name); Earlier && *Earlier)
+    Path = Earlier + (":" + Path);
+  setenv(Name, Path.c_str(), /*overwrite=*/1);
+}
+
+/// A tool with another libLLVM, or with LLVM linked in, would load the library
+/// beside its own back end and go on using that.
+static bool linksOurLLVM(int Tool) {
+  off_t Size = lseek(Tool, 0, SEEK_END);
+  void *Bytes = mmap(nullptr, Size, PROT_READ, MAP_PRIVATE, Tool, 0);
+  return Bytes != MAP_FAILED &&
+         memmem(Bytes, Size, PTXFOLD_LLVM_SONAME, sizeof(PTXFOLD_LLVM_SONAME));
+}
+
+static std::string findStock(const std::string &Tool) {
+  const char *Named = std::getenv("PTXFOLD_LLVM_BIN");
+  std::string Path =
+      (Named && *Named ? Named : PTXFOLD_LLVM_BIN) + ("/" + Tool);
+  std::string Cure = "; install LLVM " PTXFOLD_LLVM_RELEASE
+                     " and its clang, or set PTXFOLD_LLVM_BIN to their folder";
+  int File = open(Path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (File < 0)
+    fail("cannot run '" + Path + "': " + lastError() + Cure);
+  // A launcher has the name of libLLVM in it too, and would launch itself.
+  std::error_code Ignored;
+  if (!linksOurLLVM(File) ||
+      std::filesystem::equivalent(Path, "/proc/self/exe", Ignored))
+    fail("'" + Path + "' does not link " PTXFOLD_LLVM_SONAME + Cure);
+  return Path;
+}
+
+[[noreturn]] static void execute(Arguments &Words) {
+  std::vector<char *> Pointers;
+  for (std::string &Word : Words)
+    Pointers.push_back(Word.data());
+  Pointers.push_back(nullptr);
+  execv(Pointers[0], Pointers.data());
+  fail("cannot run '" + Words[0] + "': " + lastError());
+}
+
+/// Our text comes last, because build systems identify a compiler by the first
+/// version number that it prints.
+[[noreturn]] static void executeThenPrint(Arguments &Words,
+                                          const std::string &Text) {
+  pid_t Child = fork();
+  if (Child == 0)
+    execute(Words);
+  int Status = 0;
+  if (Child < 0 || waitpid(Child, &Status, 0) < 0)
+    fail("cannot run '" + Words[0] + "': " + lastError());
+  if (Status == 0)
+    std::puts(Text.c_str());
+  std::exit(WIFEXITED(Status) ? WEXITSTATUS(Status) : 1);
+}
+
+static constexpr char Help[] = R"(
+This is the stock tool with PTXFold as its NVPTX back end. PTXFold's options
+start with -ptxfold-: 'llc --help' lists them, and clang takes them after -mllvm.
+
+ENVIRONMENT:
+  PTXFOLD_LLVM_BIN  The folder of the stock tools
+  CUDA_PATH         The toolkit that clang uses if --cuda-path is not given)";
+
+void ptxfold::launch(const std::string &Tool, Arguments Words) {
+  Words.insert(Words.begin(), findStock(Tool));
+  auto Has = [&](const char *Flag) {
+    return std::find(Words.begin(), Words.end(), Flag) != Words.end();
+  };
+  if (Has("--help") || Has("-help"))
+    executeThenPrint(Words, Help);
+  if (Has("--version") || Has("-version"))
+    executeThenPrint(Words, "PTXFold " PTXFOLD_VERSION " (" +
+                                std::string(PTXFoldFingerprint) +
+                                ") for LLVM " PTXFOLD_LLVM_RELEASE);
+  execute(Words);
 }

@@ -1,5 +1,8 @@
 add_library(PTXFold SHARED)
 target_link_options(PTXFold PRIVATE LINKER:-z,defs)
+target_link_libraries(PTXFold PRIVATE ${CMAKE_DL_LIBS})
+set_source_files_properties(Registration.cpp PROPERTIES
+  INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/llvm/include")
 
 ptxfold_tablegen(PTXFoldTables PTX.td
   PTXGenAsmWriter.inc -gen-asm-writer

@@ -11,12 +11,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "MCTargetDesc/MCTargetDesc.h"
+#include "PTXFold.h"
 #include "Printer/Printer.h"
 #include "TargetMachine.h"
 #include "llvm/MC/MCStreamer.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
+#include <dlfcn.h>
 
 using namespace llvm;
 using namespace llvm::ptxfold;
@@ -59,24 +61,50 @@ static AsmPrinter *createPrinter(TargetMachine &TM,
                      static_cast<PTXTargetMachine &>(TM).chip());
 }
 
-static void takeOver(const Triple &TT) {
+static constexpr const char *TargetNames[] = {"nvptx", "nvptx64"};
+
+static Target &registeredTarget(const char *Name) {
   std::string Failure;
   // The registry hands out const pointers to targets that it means to be
   // filled in.
-  auto &Registered =
-      const_cast<Target &>(*TargetRegistry::lookupTarget(TT, Failure));
-  Copies &Targets = copiesFor(TT);
-  Targets.Stock = Targets.Ours = Registered;
-  registerMCParts(Targets.Ours);
-  TargetRegistry::RegisterAsmPrinter(Targets.Ours, createPrinter);
-  TargetRegistry::RegisterTargetMachine(Registered, createMachine);
+  return const_cast<Target &>(
+      *TargetRegistry::lookupTarget(Triple(Name), Failure));
+}
+
+/// The plain name is taken by our stand-in, below.
+static void initializeStockMachines() {
+  Dl_info Library;
+  dladdr(reinterpret_cast<void *>(LLVMInitializeNVPTXTargetInfo), &Library);
+  void *Handle = dlopen(Library.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+  reinterpret_cast<void (*)()>(dlsym(Handle, "LLVMInitializeNVPTXTarget"))();
+}
+
+static void copyTargets() {
+  LLVMInitializeNVPTXTargetInfo();
+  initializeStockMachines();
+  LLVMInitializeNVPTXTargetMC();
+  LLVMInitializeNVPTXAsmPrinter();
+  for (const char *Name : TargetNames) {
+    Copies &Targets = copiesFor(Triple(Name));
+    Targets.Stock = Targets.Ours = registeredTarget(Name);
+    registerMCParts(Targets.Ours);
+    TargetRegistry::RegisterAsmPrinter(Targets.Ours, createPrinter);
+  }
+}
+
+void LLVMInitializePTXFold() {
+  for (const char *Name : TargetNames)
+    TargetRegistry::RegisterTargetMachine(registeredTarget(Name),
+                                          createMachine);
+}
+
+/// Where this library comes before libLLVM, InitializeAllTargets calls this
+/// instead of the function that would bring the stock machines back.
+extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT void LLVMInitializeNVPTXTarget() {
+  LLVMInitializePTXFold();
 }
 
 [[gnu::constructor]] static void takeOverOnLoad() {
-  LLVMInitializeNVPTXTargetInfo();
-  LLVMInitializeNVPTXTarget();
-  LLVMInitializeNVPTXTargetMC();
-  LLVMInitializeNVPTXAsmPrinter();
-  takeOver(Triple("nvptx"));
-  takeOver(Triple("nvptx64"));
+  copyTargets();
+  LLVMInitializePTXFold();
 }

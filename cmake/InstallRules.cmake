@@ -1,0 +1,50 @@
+# The installed tree, and the packages made of it. The launchers find the
+# library at ../lib, so the folders' names are fixed.
+
+include(CMakePackageConfigHelpers)
+
+# libLLVM may be outside the loader's search path.
+set_target_properties(PTXFold ptxfold-compare PROPERTIES
+  INSTALL_RPATH "${LLVM_LIBRARY_DIR}")
+install(TARGETS PTXFold LIBRARY DESTINATION lib)
+install(TARGETS ptxfold-run ptxfold-compare RUNTIME DESTINATION bin)
+install(TARGETS clang-nvlink-wrapper-launcher RUNTIME DESTINATION lib/ptxfold)
+install(FILES clang/cudart.cfg DESTINATION lib/ptxfold)
+install(FILES llvm/include/PTXFold.h DESTINATION include)
+
+set(links "${PROJECT_BINARY_DIR}/install/bin")
+file(MAKE_DIRECTORY "${links}")
+foreach(tool clang clang++ llc opt)
+  install(PROGRAMS $<TARGET_FILE:${tool}-launcher>
+    DESTINATION bin RENAME ptxfold-${tool})
+  file(CREATE_LINK ../../../bin/ptxfold-${tool} "${links}/${tool}" SYMBOLIC)
+endforeach()
+install(DIRECTORY "${links}" DESTINATION lib/ptxfold)
+
+set(package "${PROJECT_BINARY_DIR}/install/PTXFoldConfig")
+configure_file(cmake/PTXFoldConfig.cmake.in "${package}.cmake" @ONLY)
+write_basic_package_version_file("${package}Version.cmake"
+  COMPATIBILITY SameMinorVersion)
+install(FILES "${package}.cmake" "${package}Version.cmake"
+  DESTINATION lib/cmake/PTXFold)
+
+install(DIRECTORY docs DESTINATION share/doc/ptxfold)
+install(FILES README.md DESTINATION share/doc/ptxfold OPTIONAL)
+install(FILES LICENSE.txt DESTINATION share/doc/ptxfold RENAME copyright)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_PACKAGE_NAME ptxfold)
+set(CPACK_PACKAGE_VENDOR PTXFold)
+set(CPACK_PACKAGE_CONTACT "The PTXFold project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY
+  "NVPTX back end for LLVM that selects better addressing modes")
+set(CPACK_PACKAGE_DESCRIPTION
+  "PTXFold takes over the nvptx and nvptx64 targets in the stock clang and llc.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(major ${PTXFOLD_LLVM_MAJOR})
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+  "llvm-${major}, clang-${major}, clang-tools-${major}")
+include(CPack)

@@ -1,0 +1,15 @@
+//===- opt.cpp - The opt launcher -----------------------------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Launcher.h"
+
+using namespace ptxfold;
+
+int main(int Count, char **Given) {
+  Arguments Words = {"-load-pass-plugin", library()};
+  Words.insert(Words.end(), Given + 1, Given + Count);
+  launch("opt", Words);
+}
