@@ -39,3 +39,4 @@ substitute(
 )
 substitute("%cutlass-include", config.cutlass_include)
 substitute("%root", config.source_dir)
+substitute("%build", config.build_dir)

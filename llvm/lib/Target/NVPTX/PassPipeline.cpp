@@ -128,7 +128,7 @@ void PassPipeline::addMachinePasses() {
   Add({&PHIEliminationID, &TwoAddressInstructionPassID});
   if (optimizes())
     Add({&RegisterCoalescerID, &BranchFolderPassID, &MachineBlockPlacementID});
-  Add({&LiveDebugValuesID});
+  Add({&ExpandPostRAPseudosID, &LiveDebugValuesID});
   printAndVerify("Before printing");
 }
 

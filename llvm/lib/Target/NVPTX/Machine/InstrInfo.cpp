@@ -1,4 +1,4 @@
-//===- InstrInfo.cpp - Branch analysis ------------------------------------===//
+//===- InstrInfo.cpp - Copies and branches --------------------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -6,6 +6,7 @@
 
 #include "Machine/InstrInfo.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 
 #define GET_INSTRINFO_CTOR_DTOR
 #include "PTXGenInstrInfo.inc"
@@ -15,6 +16,15 @@ using namespace llvm::ptxfold;
 
 InstrInfo::InstrInfo(const TargetSubtargetInfo &STI, const RegisterInfo &TRI)
     : PTXGenInstrInfo(STI, TRI) {}
+
+void InstrInfo::copyPhysReg(MachineBasicBlock &MBB,
+                            MachineBasicBlock::iterator At, const DebugLoc &DL,
+                            Register To, Register From, bool Kills, bool,
+                            bool) const {
+  unsigned File = fileOf(*MBB.getParent()->getRegInfo().getRegClass(To));
+  BuildMI(MBB, At, DL, get(RegisterFiles[File].Move), To)
+      .addReg(From, getKillRegState(Kills));
+}
 
 bool InstrInfo::analyzeBranch(MachineBasicBlock &MBB, MachineBasicBlock *&Taken,
                               MachineBasicBlock *&NotTaken,

@@ -1,4 +1,4 @@
-//===- InstrInfo.h - Branch analysis --------------------------------------===//
+//===- InstrInfo.h - Copies and branches ----------------------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -20,6 +20,10 @@ namespace llvm::ptxfold {
 class InstrInfo final : public PTXGenInstrInfo {
 public:
   InstrInfo(const TargetSubtargetInfo &STI, const RegisterInfo &TRI);
+
+  void copyPhysReg(MachineBasicBlock &MBB, MachineBasicBlock::iterator At,
+                   const DebugLoc &DL, Register To, Register From, bool Kills,
+                   bool, bool) const override;
 
   bool analyzeBranch(MachineBasicBlock &MBB, MachineBasicBlock *&Taken,
                      MachineBasicBlock *&NotTaken,

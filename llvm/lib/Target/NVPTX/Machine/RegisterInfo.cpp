@@ -17,6 +17,13 @@
 using namespace llvm;
 using namespace llvm::ptxfold;
 
+unsigned ptxfold::fileOf(const TargetRegisterClass &Class) {
+  unsigned File = 0;
+  while (RegisterFiles[File].ClassID != Class.getID())
+    ++File;
+  return File;
+}
+
 void RegisterNames::assign(const MachineFunction &MF) {
   const MachineRegisterInfo &MRI = MF.getRegInfo();
   Names.clear();
@@ -29,10 +36,7 @@ void RegisterNames::assign(const MachineFunction &MF) {
       for (const MachineOperand &Op : MI.operands()) {
         if (!Op.isReg() || !Op.getReg().isVirtual() || Names[Op.getReg()])
           continue;
-        unsigned Class = MRI.getRegClass(Op.getReg())->getID();
-        unsigned File = 0;
-        while (RegisterFiles[File].ClassID != Class)
-          ++File;
+        unsigned File = fileOf(*MRI.getRegClass(Op.getReg()));
         Names[Op.getReg()] = RegisterName(File, ++Counts[File]).asMCRegister();
       }
     }

@@ -16,6 +16,9 @@
 
 namespace llvm::ptxfold {
 
+/// The index in RegisterFiles of \p Class.
+unsigned fileOf(const TargetRegisterClass &Class);
+
 /// Names a function's registers, densely within each register file.
 class RegisterNames {
 public:

@@ -184,9 +184,7 @@ void Printer::emitInstruction(const MachineInstr *MI) {
   case PTX::BRX:
     emitBranchTargets(MI->getOperand(1).getIndex());
     break;
-  case PTX::COPY:
-    Inst.setOpcode(registerNames()[MI->getOperand(0).getReg()].file().Move);
-    break;
+
   default:
     break;
   }

@@ -124,6 +124,8 @@ void Prepare::prepare(Function &F, LibraryPasses &Library) const {
 
 bool Prepare::runOnModule(Module &M) {
   M.getOrInsertNamedMetadata(LoweringMarker);
+  // -march alone leaves the module's triple as it was, and passes go by that.
+  M.setTargetTriple(TM.getTargetTriple());
   LibraryPasses Library(TM, Stock);
   Library.runPipelineStart(M);
   Library.run("nvptx-lower-ctor-dtor", M);
