@@ -75,6 +75,7 @@ void PassPipeline::addAddressPasses() {
   addPass(createEarlyCSEPass());
   if (!stockFlag("disable-nvptx-load-store-vectorizer"))
     addPass(createLoadStoreVectorizerPass());
+  addPass(createMergeArraysPass());
 
   addPass(createLoopSimplifyPass());
   addPass(createAddressPlannerLegacyPass());

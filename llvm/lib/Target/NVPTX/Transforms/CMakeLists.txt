@@ -4,6 +4,7 @@ ptxfold_component(Transforms
   CheckModule.cpp
   KnownSpaces.cpp
   MemoryIntrinsics.cpp
+  MergeArrays.cpp
   OrderAtomics.cpp
   Prepare.cpp
   Stack.cpp

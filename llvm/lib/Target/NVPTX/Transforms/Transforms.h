@@ -31,6 +31,9 @@ namespace ptxfold {
 ModulePass *createPreparePass(TargetMachine &TM, TargetMachine &Stock,
                               const Chip &Target);
 
+/// Goes after the passes that need alias analysis, and before the planner.
+ModulePass *createMergeArraysPass();
+
 /// Whether the prepare pass has started on \p M.
 bool isBeingLowered(const Module &M);
 
