@@ -663,7 +663,7 @@ void AddressProgram::emit() {
   if (!SharedArrays.empty())
     Barrier();
 
-  AccessesLeft = R.between(6, 18);
+  AccessesLeft = R.between(3, 12);
   auto Body = [&] { emitStatements(8); };
   if (Crowded) {
     Value *Rotated = B.CreateAnd(B.CreateAdd(B.threadIndex(), B.getInt32(3)),

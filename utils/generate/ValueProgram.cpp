@@ -524,7 +524,7 @@ void ValueProgram::keep(Value *V) {
 void ValueProgram::emit() {
   Buffer = B.CreateGEP(ArrayType::get(B.getInt8Ty(), BytesPerThread),
                        B.resultBuffer(), B.threadIndex());
-  for (int Left = R.between(6, 14); Left && BytesUsed < BytesPerThread / 2;
+  for (int Left = R.between(4, 10); Left && BytesUsed < BytesPerThread / 2;
        --Left) {
     unsigned Choice = R.below(100);
     if (Choice < 22) {

@@ -105,7 +105,7 @@ static bool discardIfRefused(Module &M) {
 
 void Prepare::prepare(Function &F, LibraryPasses &Library) const {
   bool Optimizes = TM.getOptLevel() != CodeGenOptLevel::None && !F.hasOptNone();
-  expandWideSaturation(F);
+  expandWideIntrinsics(F);
   normalizeStack(F);
   lowerByValArguments(F, Target);
   if (Optimizes && any_of(F.getEntryBlock(), IsaPred<AllocaInst>))

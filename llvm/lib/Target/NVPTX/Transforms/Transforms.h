@@ -45,7 +45,7 @@ void markKnownSpaces(Function &F, const TargetMachine &TM);
 void tidySpaceCasts(Function &F);
 void orderAtomics(Function &F, const Chip &Target, const TargetLowering &TLI);
 
-void expandWideSaturation(Function &F);
+void expandWideIntrinsics(Function &F);
 /// Runs \p Infer, and undoes those of its casts that may lose bits.
 void keepCastsInsideWindows(Function &F, function_ref<void()> Infer);
 /// The last pass before instruction selection.

@@ -23,8 +23,9 @@ using namespace llvm;
 using namespace llvm::ptxfold;
 
 //===----------------------------------------------------------------------===//
-// A saturating conversion to more than 64 bits becomes a call to a runtime
-// library. The plain conversion is expanded in the IR, so clamp around that.
+// Beyond 64 bits, a saturating conversion, or a funnel shift at an odd width,
+// becomes a call to a runtime library. Plain conversions and remainders are
+// expanded in the IR, so use those.
 //===----------------------------------------------------------------------===//
 
 static Value *saturate(IRBuilder<> &Builder, Value *X, Type *Ty, bool Signed) {
@@ -50,17 +51,38 @@ static Value *saturate(IRBuilder<> &Builder, Value *X, Type *Ty, bool Signed) {
   return Result;
 }
 
-void ptxfold::expandWideSaturation(Function &F) {
+static Value *funnelShift(IRBuilder<> &Builder, IntrinsicInst &Call,
+                          bool Left) {
+  Type *Ty = Call.getType();
+  unsigned Width = Ty->getScalarSizeInBits();
+  Value *High = Call.getArgOperand(0), *Low = Call.getArgOperand(1);
+  Value *Amount = Builder.CreateURem(
+      Builder.CreateFreeze(Call.getArgOperand(2)), ConstantInt::get(Ty, Width));
+  // The other operand moves in two steps, as one could be the whole width.
+  Value *Rest = Builder.CreateSub(ConstantInt::get(Ty, Width - 1), Amount);
+  High = Left ? Builder.CreateShl(High, Amount)
+              : Builder.CreateShl(Builder.CreateShl(High, 1), Rest);
+  Low = Left ? Builder.CreateLShr(Builder.CreateLShr(Low, 1), Rest)
+             : Builder.CreateLShr(Low, Amount);
+  return Builder.CreateOr(High, Low);
+}
+
+void ptxfold::expandWideIntrinsics(Function &F) {
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     auto *Call = dyn_cast<IntrinsicInst>(&I);
-    if (!Call || I.getType()->getScalarSizeInBits() <= 64)
-      continue;
-    bool Signed = Call->getIntrinsicID() == Intrinsic::fptosi_sat;
-    if (!Signed && Call->getIntrinsicID() != Intrinsic::fptoui_sat)
+    unsigned Width = I.getType()->getScalarSizeInBits();
+    if (!Call || Width <= 64)
       continue;
     IRBuilder<> Builder(&I);
-    I.replaceAllUsesWith(
-        saturate(Builder, Call->getArgOperand(0), I.getType(), Signed));
+    Intrinsic::ID ID = Call->getIntrinsicID();
+    if (ID == Intrinsic::fptosi_sat || ID == Intrinsic::fptoui_sat)
+      I.replaceAllUsesWith(saturate(Builder, Call->getArgOperand(0),
+                                    I.getType(), ID == Intrinsic::fptosi_sat));
+    else if ((ID == Intrinsic::fshl || ID == Intrinsic::fshr) &&
+             !isPowerOf2_32(Width) && !isa<Constant>(Call->getArgOperand(2)))
+      I.replaceAllUsesWith(funnelShift(Builder, *Call, ID == Intrinsic::fshl));
+    else
+      continue;
     I.eraseFromParent();
   }
 }
