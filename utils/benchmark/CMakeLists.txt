@@ -10,8 +10,7 @@ add_executable(ptxfold-benchmark
   references/Sorting.cpp
   references/Sparse.cpp
   references/Stencils.cpp
-  references/Transformer.cpp
-  ../run/GPU.cpp)
+  references/Transformer.cpp)
 target_include_directories(ptxfold-benchmark PRIVATE .)
 target_compile_definitions(ptxfold-benchmark PRIVATE
   PTXFOLD_VERSION="${PROJECT_VERSION}")

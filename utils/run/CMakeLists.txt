@@ -4,6 +4,7 @@ add_library(PTXFoldInterpreter STATIC
   ConversionInstructions.cpp
   Decoder.cpp
   FloatInstructions.cpp
+  GPU.cpp
   IntegerInstructions.cpp
   Interpreter.cpp
   Lexer.cpp
@@ -15,6 +16,7 @@ add_library(PTXFoldInterpreter STATIC
   WarpInstructions.cpp)
 target_include_directories(PTXFoldInterpreter INTERFACE .)
 target_include_directories(PTXFoldInterpreter SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+target_link_libraries(PTXFoldInterpreter PRIVATE ${CMAKE_DL_LIBS})
 target_compile_options(PTXFoldInterpreter
   PUBLIC -fno-exceptions PRIVATE -ffp-contract=off)
 
@@ -22,11 +24,10 @@ target_compile_options(PTXFoldInterpreter
 set(support $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LLVMDemangle>)
 
 # It needs only the C library at run time, so it can be copied to a GPU machine.
-add_executable(ptxfold-run GPU.cpp Main.cpp)
+add_executable(ptxfold-run Main.cpp)
 target_compile_definitions(ptxfold-run PRIVATE
   PTXFOLD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ptxfold-run PRIVATE
-  PTXFoldInterpreter ${support} ${CMAKE_DL_LIBS})
+target_link_libraries(ptxfold-run PRIVATE PTXFoldInterpreter ${support})
 target_link_options(ptxfold-run PRIVATE
   -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
 

@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Decoder.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -285,12 +286,18 @@ static void call(Thread &T, Inst I) {
   if (Callee->Body.empty())
     return callExternal(T, Site, Callee->Name);
 
-  ArrayRef<Parameter> Actual = Site.Arguments, Formal = Callee->Parameters;
+  SmallVector<Parameter, 8> Actual(Site.Arguments.begin(),
+                                   Site.Arguments.end());
+  ArrayRef<Parameter> Formal = Callee->Parameters;
+  // A constant is as wide as its parameter.
+  for (auto [Given, Wanted] : zip(Actual, Formal))
+    if (Given.Where.Slot == ZeroSlot && Wanted.Size <= sizeof(uint64_t))
+      Given.Size = Wanted.Size;
   Bytes Values, Variadic;
   bool IsVariadic = !Formal.empty() && Formal.back().Size == 0;
   if (IsVariadic) {
     if (Actual.size() == Formal.size())
-      collect(T, Actual.consume_back(), Variadic);
+      collect(T, Actual.pop_back_val(), Variadic);
     Formal = Formal.drop_back();
   }
   if (!agree(T, *Callee, "parameter", Actual, Formal) ||
@@ -300,10 +307,10 @@ static void call(Thread &T, Inst I) {
   collect(T, Actual, Values);
 
   size_t CallerLocalSize = T.Local.size();
-  std::optional<uint64_t> Address;
-  if (IsVariadic && !(Address = T.allocateLocal(Variadic.size(), 16)))
-    return;
-  if (!T.enter(*Callee, &I))
+  std::optional<uint64_t> Address = 0;
+  if (IsVariadic)
+    Address = T.allocateLocal(Variadic.size(), 16);
+  if (!Address || !T.enter(*Callee, &I))
     return;
   T.Frames.back().CallerLocalSize = CallerLocalSize;
   deliver(T, Formal, Values);
@@ -325,12 +332,11 @@ static void takePassed(Decoder &D, SmallVectorImpl<Parameter> &Into,
       Into.push_back({{FrameSlot, U64, T.Value}, uint32_t(T.Size), true});
       continue;
     }
-    bool IsDouble = T.LiteralKind == Constant::Double;
-    Type Ty = T.Kind == Term::Register && T.Bits <= 64 ? U64.withBits(T.Bits)
-              : IsDouble                               ? U64
-                                                       : U32;
-    if (Ty.Bits == 1)
-      Ty = Pred;
+    Type Ty = U64;
+    if (T.Kind == Term::Register && T.Bits < 64)
+      Ty = T.Bits == 1 ? Pred : U64.withBits(T.Bits);
+    else if (T.LiteralKind == Constant::Single)
+      Ty = F32;
     Into.push_back({AreResults ? D.asResult(T, Ty) : D.asSource(T, Ty),
                     Ty.bytes(), false});
   }

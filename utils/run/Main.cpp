@@ -206,6 +206,10 @@ Error Replacements::stage(StringRef Path, ArrayRef<uint8_t> Bytes) {
     return File.takeError();
   raw_fd_ostream Out(File->FD, /*shouldClose=*/false);
   Staged.emplace_back(Target.str(), std::move(*File));
+  // The umask may have taken some away.
+  if (std::error_code Code =
+          sys::fs::setPermissions(Staged.back().second.FD, *Permissions))
+    return errorCodeToError(Code);
   Out << toStringRef(Bytes);
   Out.flush();
   std::error_code Code = Out.error();

@@ -537,7 +537,7 @@ void Parser::parseStatement(Scope &In) {
   while (Lex.at(Token::Directive)) {
     StringRef Modifier = Lex.next().Text;
     S.Modifiers.push_back(Modifier.drop_front());
-    S.Mnemonic = StringRef(S.Opcode.data(), Modifier.end() - S.Opcode.data());
+    S.Mnemonic = StringRef(S.Opcode.begin(), Modifier.end() - S.Opcode.begin());
   }
   if (!Lex.at(";")) {
     do
