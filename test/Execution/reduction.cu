@@ -2,6 +2,10 @@
 // atomic.
 //
 // RUN: %execute %s %t
+//
+// The host program notices wrong code.
+// RUN: sed s/shfl.sync.down/shfl.sync.up/ %t/ptxfold-O3.ptx > %t.wrong
+// RUN: not %t/check %t.wrong 2>&1 | grep -F 'Total[0] is'
 
 #include "Inputs/Harness.h"
 
