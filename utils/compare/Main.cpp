@@ -146,8 +146,9 @@ static std::vector<std::string> findInputs() {
 static std::string findToolkit() {
   if (!CUDAPath.empty())
     return CUDAPath;
-  if (std::optional<std::string> Named = sys::Process::GetEnv("CUDA_PATH"))
-    return *Named;
+  std::string Named = sys::Process::GetEnv("CUDA_PATH").value_or("");
+  if (!Named.empty())
+    return Named;
   if (sys::fs::can_execute(PTXFOLD_CUDA_PATH "/bin/ptxas"))
     return PTXFOLD_CUDA_PATH;
   SmallString<128> Ptxas;
