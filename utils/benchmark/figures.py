@@ -17,6 +17,7 @@ HERE = Path(__file__).resolve().parent
 MEANS = {
     "address": "Address instructions",
     "total": "All instructions",
+    "accesses": "Accesses, which fall with less unrolling",
     "registers": "Registers",
     "loop_address_per_access": "Loop address instructions per access",
     "loop_total_per_access": "Loop instructions per access",

@@ -18,8 +18,7 @@ using namespace llvm;
 namespace ptxfold::compare {
 
 static json::Object describe(const Metrics &Cost) {
-  json::Object Values{{"accesses", Cost.Whole.Accesses},
-                      {"stack_bytes", Cost.StackBytes},
+  json::Object Values{{"stack_bytes", Cost.StackBytes},
                       {"loop_total", Cost.Loop.Total},
                       {"loop_address", Cost.Loop.Address},
                       {"loop_accesses", Cost.Loop.Accesses}};

@@ -23,6 +23,8 @@ ArrayRef<Measure> measures() {
        [](const Metrics &M) { return M.Whole.Total; }},
       {"address", "address", "Address instructions", Measure::Count,
        [](const Metrics &M) { return M.Whole.Address; }},
+      {"accesses", "accesses", "Accesses", Measure::Count,
+       [](const Metrics &M) { return M.Whole.Accesses; }},
       {"registers", "regs", "Registers", Measure::Count,
        [](const Metrics &M) { return M.Registers; }},
       {"spill_bytes", "spills", "Spilled bytes", Measure::RareCount,
