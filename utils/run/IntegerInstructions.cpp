@@ -196,9 +196,11 @@ static uint64_t findNthOne(Inst, Src S) {
   if (Offset == 0)
     return S.B < 32 && (S.A >> S.B & 1) ? S.B : UINT32_MAX;
   int64_t Step = Offset > 0 ? 1 : -1;
-  for (uint64_t Position = S.B; Position < 32; Position += Step)
-    if ((S.A >> Position & 1) && (Offset -= Step) == 0)
+  for (uint64_t Position = S.B; Position < 32; Position += Step) {
+    Offset -= S.A >> Position & 1 ? Step : 0;
+    if (Offset == 0)
       return Position;
+  }
   return UINT32_MAX;
 }
 
