@@ -80,3 +80,13 @@ define bfloat @brain_floats(bfloat %a, bfloat %b) {
   %r = fmul bfloat %a, %b
   ret bfloat %r
 }
+
+; What CUDA's 1 / sqrtf(x) becomes without -prec-sqrt.
+; CHECK-LABEL: inverse_approximate_root(
+; CHECK:       rsqrt.approx.ftz.f32
+; CHECK-NEXT:  st.param
+define float @inverse_approximate_root(float %a) {
+  %s = call float @llvm.nvvm.sqrt.approx.ftz.f(float %a)
+  %r = fdiv float 1.0, %s
+  ret float %r
+}

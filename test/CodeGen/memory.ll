@@ -66,3 +66,27 @@ define void @writes_constant_memory() {
   store i32 0, ptr addrspacecast (ptr addrspace(4) @table to ptr)
   ret void
 }
+
+; NARROW is for PTX 7.8, which cannot say that a lane is unused.
+; CHECK-LABEL: three_of_four(
+; NARROW:      ld.global.v2.f32
+; WIDE:        .pragma "used_bytes_mask 0xfff";
+; WIDE-NEXT:   ld.global.v4.f32
+define float @three_of_four(ptr addrspace(1) %p) {
+  %x = load float, ptr addrspace(1) %p, align 16
+  %py = getelementptr float, ptr addrspace(1) %p, i64 1
+  %y = load float, ptr addrspace(1) %py
+  %pz = getelementptr float, ptr addrspace(1) %p, i64 2
+  %z = load float, ptr addrspace(1) %pz, align 8
+  %xy = fadd float %x, %y
+  %r = fadd float %xy, %z
+  ret float %r
+}
+
+; CHECK-LABEL: none_of_four(
+; CHECK-NOT:   ld.global
+; CHECK:       ret;
+define <4 x i32> @none_of_four(ptr addrspace(1) %p, <4 x i32> %v) {
+  %r = call <4 x i32> @llvm.masked.load(ptr addrspace(1) align 16 %p, <4 x i1> zeroinitializer, <4 x i32> %v)
+  ret <4 x i32> %r
+}

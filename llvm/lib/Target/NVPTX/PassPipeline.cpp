@@ -75,6 +75,7 @@ void PassPipeline::addAddressPasses() {
   addPass(createEarlyCSEPass());
   if (!stockFlag("disable-nvptx-load-store-vectorizer"))
     addPass(createLoadStoreVectorizerPass());
+  addPass(createWidenLoadsPass());
   addPass(createMergeArraysPass());
 
   addPass(createLoopSimplifyPass());
@@ -95,6 +96,8 @@ void PassPipeline::addIRPasses() {
   if (optimizes()) {
     addAliasAnalyses();
     addAddressPasses();
+  } else {
+    addPass(createWidenLoadsPass());
   }
 }
 

@@ -7,6 +7,7 @@
 #include "TransformInfo.h"
 #include "Intrinsics/IntrinsicTable.h"
 #include "Support/AddressSpaces.h"
+#include "Support/WidenedLoads.h"
 #include "TargetMachine.h"
 #include "Transforms/Transforms.h"
 #include "llvm/CodeGen/BasicTTIImpl.h"
@@ -70,6 +71,13 @@ public:
   bool isLegalToVectorizeStoreChain(unsigned Size, Align Alignment,
                                     unsigned) const override {
     return Alignment >= Size;
+  }
+  bool isLegalMaskedLoad(Type *Ty, Align Alignment, unsigned AS,
+                         TargetTransformInfo::MaskKind Mask) const override {
+    return Mask == TargetTransformInfo::MaskKind::ConstantMask &&
+           AS == Space::Global && TM.chip().PTX >= 83 &&
+           Alignment >= WidenedLoadSize && Ty->getScalarSizeInBits() == 32 &&
+           getDataLayout().getTypeStoreSize(Ty) == WidenedLoadSize;
   }
   Type *getMemcpyLoopLoweringType(LLVMContext &Context, Value *, unsigned,
                                   unsigned, Align Source, Align Destination,

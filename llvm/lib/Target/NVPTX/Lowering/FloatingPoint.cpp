@@ -7,6 +7,7 @@
 #include "Lowering/TargetLowering.h"
 #include "Support/FloatModes.h"
 #include "Support/StockOptions.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
@@ -36,20 +37,37 @@ SDValue PTXTargetLowering::lowerRounding(SDValue Op, SelectionDAG &DAG) {
                      DAG.getNode(PTXISD::FADD_EXACT, DL, VT, X, Nudge));
 }
 
-/// x / sqrt(y), where both may be approximate.
+/// 1 / sqrt.approx(y): the root has given up exactness already.
+static SDValue invertApproximateRoot(SDValue Root, const SDLoc &DL,
+                                     SelectionDAG &DAG) {
+  if (Root.getOpcode() != ISD::INTRINSIC_WO_CHAIN)
+    return SDValue();
+  uint64_t ID = Root.getConstantOperandVal(0);
+  if (ID != Intrinsic::nvvm_sqrt_approx_f &&
+      ID != Intrinsic::nvvm_sqrt_approx_ftz_f)
+    return SDValue();
+  ID = ID == Intrinsic::nvvm_sqrt_approx_f ? Intrinsic::nvvm_rsqrt_approx_f
+                                           : Intrinsic::nvvm_rsqrt_approx_ftz_f;
+  return DAG.getNode(
+      ISD::INTRINSIC_WO_CHAIN, DL, MVT::f32,
+      DAG.getTargetConstant(ID, DL, Root.getOperand(0).getValueType()),
+      Root.getOperand(1));
+}
+
+/// x / sqrt(y), where the root may be approximate.
 SDValue PTXTargetLowering::combineDivision(SDNode *N, SelectionDAG &DAG) {
-  SDValue Root = N->getOperand(1);
-  if (N->getValueType(0) != MVT::f32 || Root.getOpcode() != ISD::FSQRT ||
-      !approximatesSquareRoot(Root->getFlags().hasApproximateFuncs()) ||
-      divisionPrecision(N->getFlags().hasApproximateFuncs()) >
-          Precision::TwoUlp ||
+  if (N->getValueType(0) != MVT::f32 ||
       !stockFlag("nvptx-rsqrt-approx-opt", true))
     return SDValue();
-  auto *Numerator = dyn_cast<ConstantFPSDNode>(N->getOperand(0));
-  if (!N->getFlags().hasAllowReciprocal() &&
-      !(Numerator && Numerator->isExactlyValue(1.0)))
-    return SDValue();
   SDLoc DL(N);
+  SDValue Root = N->getOperand(1);
+  auto *Numerator = dyn_cast<ConstantFPSDNode>(N->getOperand(0));
+  bool Inverts = Numerator && Numerator->isExactlyValue(1.0);
+  if (Root.getOpcode() != ISD::FSQRT)
+    return Inverts ? invertApproximateRoot(Root, DL, DAG) : SDValue();
+  if (!approximatesSquareRoot(Root->getFlags().hasApproximateFuncs()) ||
+      !(Inverts || N->getFlags().hasAllowReciprocal()))
+    return SDValue();
   SDValue Inverse =
       DAG.getNode(PTXISD::RSQRT, DL, MVT::f32, Root.getOperand(0));
   return DAG.getNode(ISD::FMUL, DL, MVT::f32, N->getOperand(0), Inverse,

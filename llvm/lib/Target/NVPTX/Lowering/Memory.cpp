@@ -14,6 +14,7 @@
 
 #include "Addressing/Legality.h"
 #include "Lowering/TargetLowering.h"
+#include "Support/WidenedLoads.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
@@ -247,9 +248,17 @@ bool PTXTargetLowering::isLegalAddressingMode(const DataLayout &,
 MachineMemOperand::Flags
 PTXTargetLowering::getTargetMMOFlags(const Instruction &I) const {
   auto *Load = dyn_cast<LoadInst>(&I);
-  bool NamesParameter = Load && Load->getPointerAddressSpace() == Space::Param &&
-                        isa<Constant>(Load->getPointerOperand());
-  return NamesParameter ? KeepsItsAddress : MachineMemOperand::MONone;
+  if (Load && Load->getPointerAddressSpace() == Space::Param &&
+      isa<Constant>(Load->getPointerOperand()))
+    return KeepsItsAddress;
+
+  MachineMemOperand::Flags Flags = MachineMemOperand::MONone;
+  if (const MDNode *Unused = I.getMetadata(UnusedLanesMetadata))
+    for (auto [Lane, Flag] : enumerate(UnusedLaneFlags))
+      if (mdconst::extract<ConstantInt>(Unused->getOperand(0))
+              ->getValue()[Lane])
+        Flags |= Flag;
+  return Flags;
 }
 
 /// A device function's parameters are registers in the end: part of one is no

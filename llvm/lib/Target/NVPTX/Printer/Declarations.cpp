@@ -102,8 +102,8 @@ void ptxfold::printVariable(const GlobalVariable &GV, const Chip &Target,
   const DataLayout &DL = GV.getDataLayout();
   Type *Ty = GV.getValueType();
   uint64_t Size = Ty->isSized() ? DL.getTypeAllocSize(Ty).getFixedValue() : 0;
-  Align Alignment =
-      GV.getAlign().value_or(Ty->isSized() ? DL.getPrefTypeAlign(Ty) : Align());
+  Align Alignment = GV.getAlign().value_or(
+      Ty->isSized() ? DL.getPreferredAlign(&GV) : Align());
   OS << linkageOf(GV, Target) << spaceQualifier(GV.getAddressSpace());
   if (!annotations(GV, "managed").empty())
     OS << " .attribute(.managed)";

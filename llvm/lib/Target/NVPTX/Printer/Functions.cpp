@@ -11,6 +11,7 @@
 #include "Printer/Printer.h"
 #include "Support/Annotations.h"
 #include "Support/FloatModes.h"
+#include "Support/WidenedLoads.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
@@ -173,7 +174,22 @@ void Printer::emitBranchTargets(unsigned Table) {
   });
 }
 
+/// Tells compute-sanitizer which bytes of a widened load are meant.
+void Printer::emitUsedBytes(const MachineMemOperand &Memory) {
+  unsigned Used = 0;
+  for (auto [Lane, Flag] : enumerate(UnusedLaneFlags))
+    if (!(Memory.getFlags() & Flag))
+      Used |= 0xf << 4 * Lane;
+  if (Used != 0xffff &&
+      Memory.getSize() == LocationSize::precise(WidenedLoadSize))
+    emitText([&](raw_ostream &OS) {
+      OS << "\t.pragma \"used_bytes_mask " << format_hex(Used, 0) << "\";";
+    });
+}
+
 void Printer::emitInstruction(const MachineInstr *MI) {
+  if (MI->hasOneMemOperand())
+    emitUsedBytes(*MI->memoperands().front());
   MCInst Inst;
   Inst.setOpcode(MI->getOpcode());
   switch (MI->getOpcode()) {

@@ -16,6 +16,7 @@
 #include "llvm/CodeGen/AsmPrinter.h"
 
 namespace llvm {
+class MachineMemOperand;
 class MCOperand;
 
 namespace ptxfold {
@@ -60,6 +61,7 @@ private:
   void printLocals(raw_ostream &OS) const;
   void emitCallPart(const MachineInstr &MI);
   void emitBranchTargets(unsigned Table);
+  void emitUsedBytes(const MachineMemOperand &Memory);
   MCSymbol *symbolFor(const MachineOperand &Op) const;
   MCOperand lowerOperand(const MachineOperand &Op) const;
   void printOperand(const MachineOperand &Op, raw_ostream &OS) const;

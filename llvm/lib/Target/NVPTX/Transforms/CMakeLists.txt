@@ -9,4 +9,5 @@ ptxfold_component(Transforms
   Prepare.cpp
   Stack.cpp
   Symbols.cpp
+  WidenLoads.cpp
   Workarounds.cpp)

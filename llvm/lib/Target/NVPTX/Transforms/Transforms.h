@@ -34,6 +34,8 @@ ModulePass *createPreparePass(TargetMachine &TM, TargetMachine &Stock,
 /// Goes after the passes that need alias analysis, and before the planner.
 ModulePass *createMergeArraysPass();
 
+FunctionPass *createWidenLoadsPass();
+
 /// Whether the prepare pass has started on \p M.
 bool isBeingLowered(const Module &M);
 
