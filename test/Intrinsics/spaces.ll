@@ -10,7 +10,7 @@ target triple = "nvptx64-nvidia-cuda"
 ; CHECK-LABEL: .entry overloaded(
 ; CHECK: wmma.load.a.sync.aligned.row.m8n8k4.global.f64 {{.*}}, [%rd{{[0-9]+}}+256], 8;
 ; CHECK: ldmatrix.sync.aligned.m8n8.x1.shared.b16 {{.*}}, [tile+16];
-; CHECK: atom.cta.shared.add.u32 {{.*}}, [tile+16],
+; CHECK: atom.cta.shared.add.s32 {{.*}}, [tile+16],
 ; CHECK: stmatrix.sync.aligned.m8n8.x1.shared.b16 [tile],
 define ptx_kernel void @overloaded(ptr %global) {
   %a = getelementptr i8, ptr %global, i64 256

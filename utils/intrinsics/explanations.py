@@ -26,9 +26,12 @@ FAMILIES = {
 
 # Patterns for a wrapper's callee. docs/intrinsics.md has the reasons at length.
 DIFFERENCES = {
+    r"move\.ptr": "no instruction is needed",
     r"ldu\.global\.[if]\.v": "the vector is loaded as integers of up to 64 bits",
     r"atomic\..*\.p[137]$": "stock takes the pointer for a generic one",
     r"tcgen05\.commit(\.mc)?\.cg": "stock takes the generic pointer for a shared one",
+    r"atomic\.add.*\.b?f16\.|pm\.event|lg2\.approx\.d|sust\.p.*i(8|16)\.|"
+    r"fma\.rn\.(ftz|sat).*bf16$": "ptxas refuses stock's PTX",
 }
 REFUSALS = {
     r"ldu\.global.*\.p3$": "stock takes the shared pointer for a global one",
@@ -49,3 +52,10 @@ def explain(wrapper: Wrapper, refused: bool) -> str | None:
     reasons = REFUSALS if refused else DIFFERENCES
     name = short_name(wrapper)
     return next((r for pattern, r in reasons.items() if re.match(pattern, name)), None)
+
+
+def is_known_to_fail_in_ptxas(wrapper: Wrapper) -> bool:
+    """Stock selects these on targets where ptxas refuses them: fetches with a
+    sampler in the unified mode, and saturating f16 products after PTX 6.4."""
+    pattern = r"tex\.(?!unified)|wmma.*mma.*\.f\d+\.satfinite"
+    return bool(re.match(pattern, short_name(wrapper)))

@@ -15,6 +15,10 @@ def normalise(kernel: str) -> str:
     """Names each register after the slot that it comes from or goes to, and
     sorts each instruction's modifiers."""
     body = re.sub(r"//.*", "", kernel).partition("\n{")[2]
+    for temporary in re.findall(r"\.reg\s+\.b\d+\s+(%?\w+);", body):
+        body = re.sub(rf"(?<![\w%]){temporary}\b", "temporary", body)
+    # These do the same whatever the sign or kind of their type.
+    body = re.sub(r"\b(mov|ldu\.global)\.[su](\d+)", r"\1.b\2", body)
     names: dict[str, str] = {}
     predicates: dict[str, str] = {}
     kept = []

@@ -25,7 +25,7 @@ multiclass ScopedAtomic<string op, string types, string kind = "i"> {
               ") $d, [$a0], " # !if(!eq(op, "cas"), "$1-2", "$1"), "sm_60/5.0">;
 }
 
-defm : ScopedAtomic<"add", "i32=.u32|i64=.u64">;
+defm : ScopedAtomic<"add", "i32=.s32|i64=.u64">;
 defm : ScopedAtomic<"add",
                     "f32=.f32|f64=.f64"
                     "|f16=.noftz.f16$needs(sm_70/6.3)"
