@@ -26,6 +26,7 @@ FAMILIES = {
 
 # Patterns for a wrapper's callee. docs/intrinsics.md has the reasons at length.
 DIFFERENCES = {
+    r"prefetch\.tensormap\.p(4|101)": "the base of an offset is cut to 32 bits",
     r"move\.ptr": "no instruction is needed",
     r"ldu\.global\.[if]\.v": "the vector is loaded as integers of up to 64 bits",
     r"atomic\..*\.p[137]$": "stock takes the pointer for a generic one",

@@ -76,15 +76,15 @@ multiclass MemoryBarrier<string name, string operands> {
   def : SpecificForm<name, SharedSpace, name # ".shared">;
 }
 
-defm : MemoryBarrier<"mbarrier.init", "[$a0], $r1">;
-defm : MemoryBarrier<"mbarrier.inval", "[$a0]">;
-defm : MemoryBarrier<"mbarrier.test_wait", "$d, [$a0], $r1">;
+defm : MemoryBarrier<"mbarrier.init", "[$w0], $r1">;
+defm : MemoryBarrier<"mbarrier.inval", "[$w0]">;
+defm : MemoryBarrier<"mbarrier.test_wait", "$d, [$w0], $r1">;
 foreach op = ["mbarrier.arrive", "mbarrier.arrive_drop"] in {
-  defm : MemoryBarrier<op, "$d, [$a0]">;
-  defm : MemoryBarrier<op # ".noComplete", "$d, [$a0], $r1">;
+  defm : MemoryBarrier<op, "$d, [$w0]">;
+  defm : MemoryBarrier<op # ".noComplete", "$d, [$w0], $r1">;
 }
 foreach increment = ["", ".noinc"] in
-  defm : MemoryBarrier<"cp.async.mbarrier.arrive" # increment, "[$a0]">;
+  defm : MemoryBarrier<"cp.async.mbarrier.arrive" # increment, "[$w0]">;
 def : Row<"mbarrier.pending_count", "mbarrier.pending_count.b64 $d, $r0",
           "sm_80/7.0">;
 
@@ -96,11 +96,11 @@ multiclass OrderedBarrier<string name, string opcode, string order,
   defvar where = ".scope." # scope # ".space." # space;
   defvar tail = !if(!eq(space, "cta"), ".shared", ".shared::cluster") #
                 ".b64 " # operands;
-  defvar isDefault = !eq(scope # space, "ctacta");
+  defvar isDefault = !eq(scope, "cta");
   def : Row<"mbarrier." # name # where,
             "mbarrier." # opcode # !if(isDefault, "",
                                        order # "." # scope) # tail,
-            !if(isDefault, needs, "sm_90/8.0")>;
+            !if(!eq(scope # space, "ctacta"), needs, "sm_90/8.0")>;
   def : Row<"mbarrier." # name # ".relaxed" # where,
             "mbarrier." # opcode # ".relaxed." # scope # tail, "sm_90/8.6">;
 }
@@ -111,13 +111,13 @@ foreach scope = ["cta", "cluster"] in {
     foreach op = ["expect_tx", "complete_tx"] in
       def : Row<"mbarrier." # op # ".scope." # scope # ".space." # space,
                 "mbarrier." # op # ".relaxed." # scope #
-                !if(local, ".shared", ".shared::cluster") # ".b64 [$a0], $r1",
+                !if(local, ".shared", ".shared::cluster") # ".b64 [$w0], $r1",
                 "sm_90/8.0">;
     foreach op = ["arrive", "arrive_drop"] in
       foreach expect = ["", ".expect_tx"] in
         defm : OrderedBarrier<op # expect, op # expect, ".release", scope,
                               space,
-                              !if(local, "$d", "_") # ", [$a0], $r1",
+                              !if(local, "$d", "_") # ", [$w0], $r1",
                               !if(!empty(expect), "sm_90/7.8", "sm_90/8.0")>;
   }
 
@@ -125,11 +125,11 @@ foreach scope = ["cta", "cluster"] in {
     defvar test = "test_wait" # parity;
     defvar try = "try_wait" # parity;
     defm : OrderedBarrier<test, test, ".acquire", scope, "cta",
-                          "$d, [$a0], $r1",
+                          "$d, [$w0], $r1",
                           !if(!empty(parity), "sm_80/7.0", "sm_80/7.1")>;
-    defm : OrderedBarrier<try, try, ".acquire", scope, "cta", "$d, [$a0], $r1",
+    defm : OrderedBarrier<try, try, ".acquire", scope, "cta", "$d, [$w0], $r1",
                           "sm_90/7.8">;
     defm : OrderedBarrier<try # ".tl", try, ".acquire", scope, "cta",
-                          "$d, [$a0], $r1-2", "sm_90/7.8">;
+                          "$d, [$w0], $r1-2", "sm_90/7.8">;
   }
 }

@@ -19,6 +19,7 @@
 #include "llvm/CodeGen/SelectionDAG.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/Target/TargetMachine.h"
+#include <array>
 
 using namespace llvm;
 using namespace llvm::ptxfold;
@@ -135,6 +136,49 @@ static SDValue splitWideValues(SDNode *N, SelectionDAG &DAG) {
       {DAG.getBuildVector(VT, DL, Elements), New.getValue(Count)}, DL);
 }
 
+/// The selector of a plain prmt that does what \p ID does with \p Control.
+static std::optional<unsigned> byteSelector(Intrinsic::ID ID,
+                                            unsigned Control) {
+  unsigned Byte = Control % 4;
+  switch (ID) {
+  case Intrinsic::nvvm_prmt:
+    return Control;
+  case Intrinsic::nvvm_prmt_f4e:
+    return 0x3210 + 0x1111 * Byte;
+  case Intrinsic::nvvm_prmt_b4e:
+    return std::array{0x5670, 0x6701, 0x7012, 0x0123}[Byte];
+  case Intrinsic::nvvm_prmt_rc8:
+    return 0x1111 * Byte;
+  case Intrinsic::nvvm_prmt_ecl:
+    return std::array{0x3210, 0x3211, 0x3222, 0x3333}[Byte];
+  case Intrinsic::nvvm_prmt_ecr:
+    return std::array{0x0000, 0x1110, 0x2210, 0x3210}[Byte];
+  case Intrinsic::nvvm_prmt_rc16:
+    return Byte % 2 ? 0x3232 : 0x1010;
+  default:
+    return std::nullopt;
+  }
+}
+
+/// Neither the middle end nor ptxas folds a prmt of constants.
+static SDValue foldPermutation(SDNode *N, SelectionDAG &DAG) {
+  ArrayRef<SDUse> Operands = operandsOf(N);
+  if (!byteSelector(idOf(N), 0) ||
+      !all_of(Operands, [](SDValue V) { return isa<ConstantSDNode>(V); }))
+    return {};
+  auto Number = [&](unsigned I) { return Operands[I].get()->getAsZExtVal(); };
+  uint64_t Bytes = Number(0) | (Operands.size() == 3 ? Number(1) << 32 : 0);
+  unsigned Selector = *byteSelector(idOf(N), Number(Operands.size() - 1));
+
+  uint32_t Result = 0;
+  for (unsigned I = 0; I != 4; ++I, Selector >>= 4) {
+    uint8_t Byte = Bytes >> 8 * (Selector & 7);
+    bool SpreadsSign = Selector & 8;
+    Result |= uint32_t(SpreadsSign ? (Byte >> 7) * 0xFF : Byte) << 8 * I;
+  }
+  return DAG.getConstant(Result, SDLoc(N), MVT::i32);
+}
+
 SDValue ptxfold::combineIntrinsic(SDNode *N, SelectionDAG &DAG) {
   Intrinsic::ID ID = idOf(N);
   switch (ID) {
@@ -150,6 +194,8 @@ SDValue ptxfold::combineIntrinsic(SDNode *N, SelectionDAG &DAG) {
   default:
     if (isUniformLoad(ID))
       return legalizeUniformLoad(cast<MemSDNode>(N), DAG);
+    if (SDValue Folded = foldPermutation(N, DAG))
+      return Folded;
     return lookupIntrinsic(ID) ? splitWideValues(N, DAG) : SDValue();
   }
 }
@@ -176,6 +222,7 @@ private:
   unsigned spaceOf(unsigned Operand) const;
   SDValue asImmediate(SDValue Value) const;
   SDValue asHandle(SDValue Value) const;
+  SDValue asWideBase(SDValue Base) const;
 
   SelectionDAG &DAG;
   SDNode *N;
@@ -214,6 +261,8 @@ void OperandBuilder::add(const TemplatePiece &Piece) {
   case TemplatePiece::Address: {
     auto [Base, Offset] =
         matchAddress(DAG, operandsOf(N)[Piece.Number], spaceOf(Piece.Number));
+    if (Piece.WantsWideBase && !isNullConstant(Offset))
+      Base = asWideBase(Base);
     Operands.append({Base, Offset});
     break;
   }
@@ -278,6 +327,16 @@ SDValue OperandBuilder::asHandle(SDValue Value) const {
   auto *Symbol = dyn_cast<GlobalAddressSDNode>(operandsOf(Source)[0].get());
   return Symbol ? DAG.getTargetGlobalAddress(Symbol->getGlobal(), DL, MVT::i64)
                 : Value;
+}
+
+/// From a 32-bit base, ptxas 12.9 spends an add on the offset of mbarrier,
+/// stmatrix and prefetch; the extension costs nothing. Tested by sass.test.
+SDValue OperandBuilder::asWideBase(SDValue Base) const {
+  if (Base.getValueType() != MVT::i32 ||
+      isa<GlobalAddressSDNode, FrameIndexSDNode>(Base) ||
+      !DAG.getTarget().getTargetTriple().isArch64Bit())
+    return Base;
+  return SDValue(DAG.getMachineNode(PTX::ZEXT_I64_I32, DL, MVT::i64, Base), 0);
 }
 
 static unsigned opcodeFor(const SDNode *N, const IntrinsicRow &Row,

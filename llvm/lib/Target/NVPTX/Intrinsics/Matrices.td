@@ -225,7 +225,7 @@ foreach transposed = [0, 1] in {
     if NVVM_STMATRIX_SUPPORTED<fragment, transposed>.ret then
       def : WarpRow<STMATRIX_NAME<fragment, transposed>.record_name,
                     "stmatrix" # MatrixModifiers<fragment, transposed>.Text #
-                    " [$a0], " # Vector<1, !size(fragment.regs)>.Text,
+                    " [$w0], " # Vector<1, !size(fragment.regs)>.Text,
                     !if(!eq(fragment.geom, "m8n8"), "sm_90/7.8", AnyBlackwell)>;
 }
 

@@ -63,7 +63,7 @@ def : SpecificForm<"st.bulk", SharedSpace, "st.bulk.shared.cta">;
 foreach level = [".L1", ".L2"] in {
   foreach space = ["", ".global", ".local"] in
     def : Row<"prefetch" # space # level,
-              "prefetch" # space # level # " [$a0]">;
+              "prefetch" # space # level # " [$w0]">;
   def : SpecificForm<"prefetch" # level, GlobalSpace,
                      "prefetch.global" # level>;
   def : SpecificForm<"prefetch" # level, LocalSpace, "prefetch.local" # level>;
@@ -71,7 +71,7 @@ foreach level = [".L1", ".L2"] in {
 def : Row<"prefetchu.L1", "prefetchu.L1 [$a0]">;
 def : Row<"prefetch.tensormap",
           "prefetch$(space0|generic=|const=.const|param=.param)"
-          ".tensormap [$a0]",
+          ".tensormap [$w0]",
           "sm_90/8.0">;
 
 let Needs = "sm_80/7.4" in {

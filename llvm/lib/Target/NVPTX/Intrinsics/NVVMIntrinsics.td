@@ -9,7 +9,7 @@
 // printing, diagnostics and address planning all read these rows.
 //
 //   let Needs = "sm_80/7.0" in
-//   def : Row<"mbarrier.inval.shared", "mbarrier.inval.shared.b64 [$a0]">;
+//   def : Row<"mbarrier.inval.shared", "mbarrier.inval.shared.b64 [$w0]">;
 //
 //===----------------------------------------------------------------------===//
 

@@ -79,10 +79,11 @@ static TemplateChoice takeChoice(StringRef &Rest) {
 static void takeOperands(StringRef &Rest,
                          function_ref<void(const TemplatePiece &)> Visit) {
   TemplatePiece::PieceKind Kind = TemplatePiece::Operand;
-  if (Rest.consume_front("r"))
-    Kind = TemplatePiece::Register;
-  else if (Rest.consume_front("a"))
+  bool WantsWideBase = Rest.consume_front("w");
+  if (WantsWideBase || Rest.consume_front("a"))
     Kind = TemplatePiece::Address;
+  else if (Rest.consume_front("r"))
+    Kind = TemplatePiece::Register;
   else if (Rest.consume_front("h"))
     Kind = TemplatePiece::Handle;
   else if (Rest.consume_front("d"))
@@ -97,7 +98,7 @@ static void takeOperands(StringRef &Rest,
   for (unsigned Number = First; Number <= Last; ++Number) {
     if (Number != First)
       Visit({TemplatePiece::Literal, ", "});
-    Visit({Kind, "", Number});
+    Visit({Kind, "", Number, WantsWideBase});
   }
 }
 

@@ -10,6 +10,8 @@
 //   $2  $2-5    operand 2, an immediate if it is a constant; operands 2 to 5
 //   $r2 $r2-5   the same, but always in registers
 //   $a0         the address in operand 0, as `base+offset`
+//   $w0         the same, where ptxas adds the offset apart unless the base is
+//               a 64-bit register
 //   $h0         the texture, sampler or surface in operand 0, by name if known
 //   $needs(R)   prints nothing; adds the requirement R (see Requirement.h)
 //   $(KEY|LABELS=TEXT|LABELS=TEXT...)
@@ -62,6 +64,8 @@ struct TemplatePiece {
   StringRef Text;
   /// Which result or operand.
   unsigned Number = 0;
+  /// For Address.
+  bool WantsWideBase = false;
 };
 
 struct TemplateChoice {

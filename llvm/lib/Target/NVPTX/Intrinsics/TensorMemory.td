@@ -25,7 +25,7 @@ foreach size = [1, 2] in {
     def : TensorRow<"alloc" # shared # cg,
                     "alloc" # group # ".sync.aligned" #
                     !if(!empty(shared), "",
-                        ".shared::cta") # ".b32 [$a0], $r1">;
+                        ".shared::cta") # ".b32 [$w0], $r1">;
     defvar commit = "commit" # group # ".mbarrier::arrive::one" #
                     !if(!empty(shared), "", ".shared::cluster");
     def : TensorRow<"commit" # shared # cg, commit # ".b64 [$a0]">;
