@@ -135,6 +135,29 @@ out:
         )
 
 
+def carried_quotients() -> Iterator[Case]:
+    for add, step, shift, space in product(ADDS[:4], [4, 6, -8], [1, 2, 3], [1, 3]):
+        root = "%s" if space == 3 else "%p"
+        yield (
+            "i8 %x, i64 %wide",
+            f"""br label %loop
+loop:
+  %i = phi i8 [%x, %entry], [%next, %loop]
+  %q = lshr i8 %i, {shift}
+  %e = zext i8 %q to i64
+  %row = mul i64 %e, %wide
+  %a = getelementptr i32, ptr addrspace({space}) {root}, i64 %row
+  store i8 %i, ptr addrspace({space}) %a
+  %next = {add} i8 %i, {step}
+  %ahead = add i8 %i, 3
+  %done = icmp eq i8 %ahead, 7
+  br i1 %done, label %out, label %loop
+out:
+  store i8 %next, ptr addrspace(1) %p
+""",
+        )
+
+
 def divisions() -> Iterator[Case]:
     for op, left, right, shift in product(
         ["udiv", "urem", "sdiv", "srem"], EXTENSIONS[:2], EXTENSIONS[:2], [24, 25]
@@ -153,7 +176,7 @@ def divisions() -> Iterator[Case]:
 def main() -> None:
     print('target triple = "nvptx64-nvidia-cuda"')
     families = [constants, two_variables, ranges, neighbours, bits, quotients]
-    for family in [*families, casts, loops, divisions]:
+    for family in [*families, casts, loops, carried_quotients, divisions]:
         for number, (integers, body) in enumerate(family()):
             parameters = f"ptr addrspace(1) %p, ptr addrspace(3) %s, {integers}"
             print(f"define void @{family.__name__}.{number}({parameters}) {{")

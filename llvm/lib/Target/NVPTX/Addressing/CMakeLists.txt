@@ -13,5 +13,6 @@ ptxfold_component(Addressing
   Recipe.cpp
   Remarks.cpp
   Rewriter.cpp
+  Uniformity.cpp
   Unrolling.cpp
   )

@@ -101,6 +101,7 @@ private:
   const Loop *CurrentLoop = nullptr;
   /// If set, a solution must be computable before this loop.
   const Loop *Before = nullptr;
+  bool InSharedMemory = false;
   bool FlagsProved = false, TrustFlags = false;
   unsigned Depth = 0;
   Search Current;
@@ -343,13 +344,13 @@ void Chooser::proposeRecurrence(const Polynomial &P, Candidates &Out) {
   if (!L)
     return;
   unsigned Width = P.width();
-  Polynomial Start(Width, P.constant()), Stride(Width, 0);
+  Polynomial Fixed(Width, P.constant()), Start(Width, 0), Stride(Width, 0);
   SmallVector<const Expansion *, 2> Increments;
   for (const Term &T : P.terms()) {
     auto Varying = to_vector<4>(make_filter_range(
         T.Product.factors(), [&](const Atom *A) { return variesIn(*A, *L); }));
     if (Varying.empty()) {
-      Start = Start.plus(Polynomial(Width, T));
+      Fixed = Fixed.plus(Polynomial(Width, T));
       continue;
     }
     Induction Variable = Addresses.Inductions.lookup(Varying.front());
@@ -367,14 +368,23 @@ void Chooser::proposeRecurrence(const Polynomial &P, Candidates &Out) {
     Increments.push_back(Variable.Next);
   }
   SaveAndRestore Outside(Before, L);
-  Choice Initial = solve(Start, Constants::Left);
-  const Step *First = Initial.Base ? Initial.Base : Book.constant(0, Width);
-  // What is known at the latch is good for the stride, and for nothing else.
-  SaveAndRestore AtLatch(Current);
-  for (const Expansion *Increment : Increments)
-    collectParts(Increment);
-  Out.push_back({Book.recurrence(*L, First, solveExactly(Stride)),
-                 Initial.Offset, Strategy::BumpedPointer});
+  auto Carried = [&](const Polynomial &From) -> Choice {
+    Choice Initial = solve(From, Constants::Left);
+    const Step *First = Initial.Base ? Initial.Base : Book.constant(0, Width);
+    // What is known at the latch is good for the stride, and for nothing else.
+    SaveAndRestore AtLatch(Current);
+    for (const Expansion *Increment : Increments)
+      collectParts(Increment);
+    return {Book.recurrence(*L, First, solveExactly(Stride)), Initial.Offset,
+            Strategy::BumpedPointer};
+  };
+  Out.push_back(Carried(Fixed.plus(Start)));
+  if (InSharedMemory && !Fixed.isConstant()) {
+    Choice Index = Carried(Start);
+    Choice Base = solve(Fixed.plus(Index.Offset), Constants::Left);
+    Out.push_back(
+        {Book.add(Base.Base, Index.Base), Base.Offset, Strategy::SharedIndex});
+  }
 }
 
 std::optional<Choice> Chooser::findComputed(const Polynomial &P) {
@@ -419,7 +429,7 @@ Choice Chooser::solve(const Polynomial &P, Constants Mode) {
       continue;
     Costs.noteCandidate(*C.Base, Proposal.Chained);
     constexpr float Tie = 1e-3;
-    if (float Price = Costs.priceOf(*C.Base);
+    if (float Price = Costs.priceOf(*C.Base, InSharedMemory && Depth == 1);
         !Best || Price < BestPrice - Tie) {
       Best = C;
       BestPrice = Price;
@@ -443,6 +453,7 @@ Choice Chooser::choose(const Address &A) {
   const Polynomial &P = *A.Tree->Form;
   Current = Search();
   Costs.nextAddress();
+  InSharedMemory = A.Site.AddressSpace == Space::Shared;
   // An address that nothing shares may as well be poison when its source is.
   FlagsProved = A.Site.ProvesFlags;
   bool Private = !FlagsProved && Uses.lookup(Table.variablePart(P)) == 1;

@@ -9,7 +9,7 @@
 // among:
 //
 //   - a dominating base plus a stride;
-//   - a value carried round the loop;
+//   - a value carried round the loop, alone or added to an invariant base;
 //   - the ways to sum the terms, reusing parts of the source's own expression.
 //
 // The IR is not changed.

@@ -38,6 +38,9 @@ static const float CounterPrice = tune("CP", 0.3);
 /// ptxas often copies a 64-bit sum to the register pair that a phi needs.
 static const float PairCopyPrice = tune("PP", 0.7);
 
+/// Not zero, for ptxas sometimes runs out of uniform registers.
+static const float UniformAddPrice = tune("UA", 0.15);
+
 static float weightAt(unsigned Level) {
   return std::pow(LoopWeight, float(std::min(Level, 6U)));
 }
@@ -193,9 +196,16 @@ float CostModel::priceOfUse(const Step &Used, unsigned UserLevel) {
   return Price;
 }
 
-float CostModel::priceOf(const Step &S) {
+float CostModel::priceOf(const Step &S, bool AsSharedAddress) {
   ++Visit;
-  return priceOfUse(S, Book.currentLevel());
+  unsigned Level = Book.currentLevel();
+  // The access itself adds a uniform register to the thread's.
+  if (AsSharedAddress && S.Kind == Step::MulAdd && !S.Y &&
+      S.X->Kind == Step::Recurrence && S.X->IsUniform &&
+      Book.levelOf(S) == Level && !isCommitted(S))
+    return priceOfUse(*S.X, Level) + priceOfUse(*S.Z, Level) +
+           UniformAddPrice * weightAt(Level);
+  return priceOfUse(S, Level);
 }
 
 void CostModel::noteCandidate(const Step &S, const Step *Chained,

@@ -33,7 +33,8 @@ public:
   bool survives(const Value *V) const;
 
   /// What it adds to the plan to use \p S in the book's current block.
-  float priceOf(const Step &S);
+  /// \p AsSharedAddress: the user is an access to shared memory.
+  float priceOf(const Step &S, bool AsSharedAddress);
   /// Notes that the current address could use \p S. \p Chained, an earlier base
   /// within it, will be there however it is computed, and gains no sharer.
   void noteCandidate(const Step &S, const Step *Chained, unsigned Depth = 0);

@@ -69,6 +69,7 @@ private:
                          bool Signed);
 
   void noteInductions(const Loop &L, bool AtLatch);
+  void noteQuotientInductions(const Loop &L, PHINode &Phi);
   void noteInduction(const Loop &L, bool AtLatch, PHINode &Phi, unsigned Width,
                      Widening How);
 
@@ -457,15 +458,54 @@ void Decomposer::noteInduction(const Loop &L, bool AtLatch, PHINode &Phi,
   Entry.Step = Table.unique(Step);
 }
 
+/// Rule::Quotient over iterations: i / d goes up by s / d, if d divides the
+/// step s and i does not wrap.
+void Decomposer::noteQuotientInductions(const Loop &L, PHINode &Phi) {
+  auto *Next =
+      dyn_cast<BinaryOperator>(Phi.getIncomingValueForBlock(L.getLoopLatch()));
+  const APInt *Step, *Shift;
+  if (!match(Next, m_Add(m_Specific(&Phi), m_APInt(Step))) ||
+      !proveNoWrap(*Next, /*Signed=*/false, Ranges))
+    return;
+  unsigned Width = widthOf(&Phi);
+  Polynomial Counter(Table.opaque(&Phi, Width));
+  Tree First = Result.Inductions.lookup(Table.opaque(&Phi, Width)).Start;
+  for (User *U : Phi.users()) {
+    if (!First || !match(U, m_LShr(m_Specific(&Phi), m_APInt(Shift))) ||
+        Shift->isZero() || Shift->uge(Width) || Shift->ugt(Step->countr_zero()))
+      continue;
+    Polynomial Divisor(Width, uint64_t(1) << Shift->getZExtValue());
+    const Atom *Quotient = Table.operation(Instruction::UDiv, Counter, Divisor);
+    Expansion Start = leaf(
+        Polynomial(Table.operation(Instruction::UDiv, *First->Form, Divisor)));
+    Start.Left = First;
+    Start.Flagged = First->Flagged;
+    uint64_t Each = Step->lshr(*Shift).getZExtValue();
+    Result.Inductions[Quotient] = {&L, keep(Start), First,
+                                   Table.unique(Polynomial(Width, Each))};
+    if (Width == 64)
+      continue;
+    // A quotient is non-negative, so it is extended as a signed number.
+    Start.Form = Table.unique(
+        Polynomial(Table.extension(Instruction::SExt, *Start.Form, 64)));
+    Result.Inductions[Table.extension(Instruction::SExt, Polynomial(Quotient),
+                                      64)] = {
+        &L, keep(Start), First, Table.unique(Polynomial(64, Each))};
+  }
+}
+
 void Decomposer::noteInductions(const Loop &L, bool AtLatch) {
   if (!L.getLoopLatch() || !L.getLoopPredecessor())
     return;
   FlagsHold = false;
   for (PHINode &Phi : L.getHeader()->phis()) {
     if (!Phi.getType()->isIntOrPtrTy() || widthOf(&Phi) < 8 ||
+        widthOf(&Phi) > 64 ||
         !isa<BinaryOperator, GetElementPtrInst>(
             Phi.getIncomingValueForBlock(L.getLoopLatch())))
       continue;
+    if (widthOf(&Phi) < 32)
+      noteInduction(L, AtLatch, Phi, widthOf(&Phi), Widening::Signed);
     for (unsigned Width : {32, 64}) {
       bool Extends = widthOf(&Phi) < Width;
       if (Extends && Phi.getType()->isPointerTy())
@@ -474,6 +514,8 @@ void Decomposer::noteInductions(const Loop &L, bool AtLatch) {
       if (Extends)
         noteInduction(L, AtLatch, Phi, Width, Widening::Unsigned);
     }
+    if (AtLatch && Phi.getType()->isIntegerTy())
+      noteQuotientInductions(L, Phi);
   }
 }
 

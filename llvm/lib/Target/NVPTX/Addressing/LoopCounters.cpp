@@ -9,11 +9,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Addressing/LoopCounters.h"
+#include "Addressing/Uniformity.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/IntrinsicsNVPTX.h"
+
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
 
@@ -43,29 +43,6 @@ static std::optional<Counter> asCounter(PHINode &Phi, const Loop &L) {
       &Phi, cast<Instruction>(Next),
       &Phi.getOperandUse(Phi.getBasicBlockIndex(L.getLoopPredecessor())),
       *Step};
-}
-
-/// Whether \p V seems the same in all threads. ptxas keeps a loop that such a
-/// value controls on the uniform datapath.
-static bool looksUniform(const Value *V, SmallPtrSetImpl<const Value *> &Seen) {
-  constexpr unsigned MaxValues = 24;
-  if (isa<ConstantInt, Argument>(V) || !Seen.insert(V).second)
-    return true;
-  if (auto *Call = dyn_cast<IntrinsicInst>(V); Call && Call->arg_empty())
-    return !is_contained({Intrinsic::nvvm_read_ptx_sreg_tid_x,
-                          Intrinsic::nvvm_read_ptx_sreg_tid_y,
-                          Intrinsic::nvvm_read_ptx_sreg_tid_z,
-                          Intrinsic::nvvm_read_ptx_sreg_laneid},
-                         Call->getIntrinsicID());
-  return Seen.size() < MaxValues && isa<PHINode, BinaryOperator, CastInst>(V) &&
-         all_of(
-             cast<User>(V)->operand_values(),
-             [&](const Value *Operand) { return looksUniform(Operand, Seen); });
-}
-
-static bool looksUniform(const Value *V) {
-  SmallPtrSet<const Value *, 16> Seen;
-  return looksUniform(V, Seen);
 }
 
 static void compareInstead(ICmpInst &Exit, Value *Next, Value *Last) {
@@ -137,9 +114,13 @@ void ptxfold::simplifyLoopCounter(const Loop &L) {
   for (PHINode &Phi : L.getHeader()->phis())
     if (std::optional<Counter> C = asCounter(Phi, L))
       InStep.push_back(*C);
-  auto *Tested = find_if(InStep, [&](const Counter &C) {
-    return Exit->getOperand(0) == C.Phi || Exit->getOperand(0) == C.Next;
-  });
+  // The test may be of the counter, or of the counter plus a constant.
+  Value *Compared = Exit->getOperand(0), *Base = Compared;
+  const APInt *Ahead = nullptr;
+  if (!match(Compared, m_AddLike(m_Value(Base), m_APInt(Ahead))))
+    Base = Compared;
+  auto *Tested =
+      find_if(InStep, [&](const Counter &C) { return C.Phi == Base; });
   if (Tested == InStep.end())
     return;
   Counter Count = *Tested;
@@ -152,16 +133,20 @@ void ptxfold::simplifyLoopCounter(const Loop &L) {
   Value *Distance = Exit->getOperand(1);
   if (!match(Count.Start->get(), m_Zero()))
     Distance = Builder.CreateSub(Distance, *Count.Start);
-  if (Exit->getOperand(0) == Count.Phi)
-    Distance = Builder.CreateAdd(Distance, Builder.getInt(Count.Step));
+  if (APInt Behind = Base == Compared ? Count.Step : Count.Step - *Ahead;
+      !Behind.isZero())
+    Distance = Builder.CreateAdd(Distance, Builder.getInt(Behind));
   if (L.getExitingBlock())
     for (const Counter &C : InStep)
       C.Next->replaceUsesWithIf(finalValue(C, Distance, Builder), [&](Use &U) {
         return !L.contains(cast<Instruction>(U.getUser()));
       });
 
+  if (Compared != Count.Phi && Compared != Count.Next && !Compared->hasOneUse())
+    return;
   if (hasOtherUses(Count, /*Also=*/1))
     return;
+  // A uniform branch is worth more than a counter.
   auto *Index = find_if(InStep, [&](const Counter &C) {
     return C.Phi != Count.Phi && hasOtherUses(C) &&
            (!looksUniform(Distance) || looksUniform(*C.Start));

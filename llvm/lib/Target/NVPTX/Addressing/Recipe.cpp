@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Addressing/Recipe.h"
+#include "Addressing/Uniformity.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
@@ -38,6 +39,10 @@ const Step *RecipeBook::unique(Step S) {
 
   S.Id = Steps.size();
   S.IsPointer |= S.Z && S.Z->IsPointer;
+  S.IsUniform = S.Existing ? looksUniform(S.Existing)
+                           : all_of(S.operands(), [](const Step *Operand) {
+                               return !Operand || Operand->IsUniform;
+                             });
   S.Earliest = DT.getRoot();
   if (auto *I = dyn_cast_if_present<Instruction>(S.Existing))
     S.Earliest = I->getParent();
@@ -120,10 +125,13 @@ const Step *RecipeBook::add(const Step *A, const Step *B) {
     return A ? A : B;
   if (absorbs(*B, *A))
     return unique({Step::MulAdd, A->Width, B->X, B->Y, A});
-  if (absorbs(*A, *B))
+  if (absorbs(*A, *B) && !(B->Kind == Step::Recurrence && A->Width <= 32 &&
+                           levelOf(*A) < levelOf(*B)))
     return unique({Step::MulAdd, A->Width, A->X, A->Y, B});
   if (B->IsPointer || (!A->IsPointer && B->Kind != Step::Constant &&
-                       (A->Kind == Step::Constant || A->Id > B->Id)))
+                       (A->Kind == Step::Constant ||
+                        std::pair(A->Kind == Step::Recurrence, A->Id) >
+                            std::pair(B->Kind == Step::Recurrence, B->Id))))
     std::swap(A, B);
   return unique({Step::MulAdd, A->Width, B, nullptr, A});
 }

@@ -50,7 +50,7 @@ struct Step {
 
   /// Operands have lower numbers than their users.
   unsigned Id = 0;
-  bool IsPointer = false;
+  bool IsPointer = false, IsUniform = false;
   /// The first block in which all its operands are known.
   const BasicBlock *Earliest = nullptr;
 

@@ -73,6 +73,8 @@ static Wording wordingOf(Strategy How) {
     return {"stride-chain", "address is one stride from an earlier access"};
   case Strategy::BumpedPointer:
     return {"bumped-pointer", "address is carried round the loop"};
+  case Strategy::SharedIndex:
+    return {"shared-index", "address takes an offset that the loop carries"};
   case Strategy::Recomputed:
     return {"own-base", "address has a base of its own"};
   }

@@ -44,6 +44,8 @@ enum class Strategy : uint8_t {
   StrideChain,
   /// It is carried round a loop.
   BumpedPointer,
+  /// It is invariant, plus an offset that is carried round a loop for several.
+  SharedIndex,
   /// It is summed from its terms, those invariant in a loop first.
   Recomputed,
 };

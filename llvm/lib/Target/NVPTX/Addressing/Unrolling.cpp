@@ -35,11 +35,6 @@ static const PHINode *counterOf(const Loop &L) {
   if (!L.isInnermost() || hasUnrollTransformation(&L) & TM_Disable || !Exit ||
       !L.getExitingBlock() || !L.getLoopPredecessor())
     return nullptr;
-  // ptxas finds no trip count in a loop that repeats under a negated predicate.
-  // Selection inverts the comparison instead only if the exit comes next.
-  BasicBlock *IfTrue = L.getLoopLatch()->getTerminator()->getSuccessor(0);
-  if (IfTrue != L.getHeader() && IfTrue != L.getLoopLatch()->getNextNode())
-    return nullptr;
   for (const PHINode &Phi : L.getHeader()->phis()) {
     Value *Next = Phi.getIncomingValueForBlock(L.getLoopLatch());
     if (!match(Next, m_Add(m_Specific(&Phi), m_ConstantInt())))
@@ -83,6 +78,12 @@ bool ptxfold::ptxasWillUnroll(const Loop &L,
   const PHINode *Counter = counterOf(L);
   if (!Counter)
     return false;
+  // ptxas often misses the count of a loop that repeats on a false predicate.
+  // Selection turns the comparison round only if the exit comes next.
+  BasicBlock *Latch = L.getLoopLatch();
+  if (!is_contained({L.getHeader(), Latch->getNextNode()},
+                    Latch->getTerminator()->getSuccessor(0)))
+    return false;
   bool KnownCount = hasKnownCount(L, *Counter);
   unsigned Size = 0;
   for (const BasicBlock *BB : L.blocks())
@@ -92,42 +93,34 @@ bool ptxfold::ptxasWillUnroll(const Loop &L,
   return Size <= (KnownCount ? MaxSizeWithKnownCount : MaxSize);
 }
 
-static void orientLatch(const Loop &L) {
-  ICmpInst *Exit = L.getLatchCmpInst();
-  if (!Exit || !Exit->hasOneUse())
-    return;
-  auto *Branch = cast<BranchInst>(Exit->user_back());
-  if (Branch->getSuccessor(0) != L.getHeader()) {
-    Branch->swapSuccessors();
-    Exit->setPredicate(Exit->getInversePredicate());
-  }
-}
-
 float tune(const char *Name, float Default);
 void ptxfold::keepUnrollingAsWritten(Loop &L) {
-  if (!KeepUnrolling)
-    return orientLatch(L);
   const PHINode *Counter = counterOf(L);
-  if (!Counter)
+  if (!KeepUnrolling || !Counter)
     return;
   // Only loads that no store comes between can wait for memory together, each
   // in a register of its own.
-  unsigned Size = 0, Waiting = 0, MostWaiting = 0;
+  unsigned Size = 0, Fixed = 0, Waiting = 0, MostWaiting = 0;
   for (const BasicBlock *BB : L.blocks()) {
     for (const Instruction &I : *BB) {
       // Unrolling may bring the array into registers.
       if (indexesLocalArray(I))
         return;
       Size += takesInstruction(I);
+      Fixed += takesInstruction(I) && !isa<GetElementPtrInst>(I) &&
+               !(I.isBinaryOp() && I.getType()->isIntegerTy());
       Waiting = I.mayWriteToMemory() ? 0 : Waiting + isSlowLoad(I);
       MostWaiting = std::max(MostWaiting, Waiting);
     }
   }
-  Size += (SlowLoadSize - 1) * MostWaiting;
+  // Nothing that the planner does can bring it under the limit.
+  if (Fixed > MaxSizeWithKnownCount)
+    return;
+  Size += SlowLoadSize * MostWaiting;
   if (getenv("PV"))
     errs() << L.getHeader()->getParent()->getName().take_front(50) << " "
            << hasKnownCount(L, *Counter) << " " << Size << " " << MostWaiting
            << "\n";
-  if (Size > (hasKnownCount(L, *Counter) ? tune("PC", 0) : tune("PT", 60)))
+  if (Size > (hasKnownCount(L, *Counter) ? tune("PC", 0) : tune("PT", 70)))
     L.setLoopAlreadyUnrolled();
 }

@@ -73,10 +73,3 @@ unsigned InstrInfo::insertBranch(MachineBasicBlock &MBB,
   BuildMI(&MBB, DL, get(PTX::BRA)).addMBB(NotTaken);
   return 2;
 }
-
-bool InstrInfo::reverseBranchCondition(
-    SmallVectorImpl<MachineOperand> &Condition) const {
-  Condition[0].setImm(Condition[0].getImm() == PTX::BRA_IF ? PTX::BRA_UNLESS
-                                                           : PTX::BRA_IF);
-  return false;
-}

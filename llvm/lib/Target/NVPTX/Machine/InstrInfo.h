@@ -35,8 +35,9 @@ public:
                         MachineBasicBlock *NotTaken,
                         ArrayRef<MachineOperand> Condition, const DebugLoc &DL,
                         int *BytesAdded) const override;
-  bool reverseBranchCondition(
-      SmallVectorImpl<MachineOperand> &Condition) const override;
+  // Conditions are never reversed: ptxas 12.9 does not unroll a loop whose
+  // latch
+  // tests a negated predicate (test/Addressing/loops.ll).
 };
 
 } // namespace llvm::ptxfold
