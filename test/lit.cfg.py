@@ -14,6 +14,8 @@ config.test_source_root = os.path.join(config.source_dir, "test")
 config.test_exec_root = os.path.join(config.build_dir, "test")
 
 path = [os.path.join(config.build_dir, "bin"), config.llvm_bin]
+# Where conda-forge keeps FileCheck.
+path.append(os.path.join(config.llvm_bin, "..", "libexec", "llvm"))
 if config.cuda_path:
     config.available_features.add("cuda")
     path.append(os.path.join(config.cuda_path, "bin"))
@@ -37,6 +39,7 @@ substitute("%assemble", os.path.join(config.test_source_root, "Inputs", "assembl
 substitute(
     "%cuda-flags", f"--cuda-path={config.cuda_path}", "-Wno-unknown-cuda-version"
 )
+substitute("%cuda-path", config.cuda_path)
 substitute("%cutlass-include", config.cutlass_include)
 substitute("%root", config.source_dir)
 substitute("%build", config.build_dir)
