@@ -39,6 +39,7 @@ private:
   bool inArena(llvm::Value *Pointer);
   llvm::Value *inSpace(llvm::Value *Pointer, Space Home);
   bool claim(llvm::Value *Pointer, uint64_t Size, AccessKind Kind);
+  llvm::Value *withOtherLowBits(llvm::Value *Pointer, llvm::Type *Ty);
   llvm::Value *data(llvm::Type *Ty);
   llvm::Function *helper(llvm::StringRef Name, llvm::Type *Result,
                          llvm::Type *Parameter);

@@ -161,11 +161,13 @@ Value *IndexBuilder::nearEdge(Value *V, int64_t Slack) {
 }
 
 Value *IndexBuilder::wideDivision() {
+  bool Signed = R.chance(60);
   auto Operand = [&](std::initializer_list<int64_t> Choices) {
-    Value *V = resize(B.parameter(wrapped(32, R.pick(Choices))), 64);
-    return R.chance(20) ? B.CreateAdd(V, B.getInt64(R.pick({1, -1}))) : V;
+    Value *V = B.parameter(wrapped(32, R.pick(Choices)));
+    V = B.CreateIntCast(V, B.getInt64Ty(), Signed != R.chance(10));
+    return R.chance(15) ? B.CreateAdd(V, B.getInt64(R.pick({1, -1}))) : V;
   };
-  Value *Dividend = R.chance(40)
+  Value *Dividend = R.chance(25)
                         ? nearEdge(source(64), 1)
                         : Operand({INT32_MIN, INT32_MIN, INT32_MAX, -1, -77});
   Value *Divisor = Operand({-1, -1, 3, -3, 10, INT32_MIN});
@@ -173,9 +175,8 @@ Value *IndexBuilder::wideDivision() {
       !B.allLanes(Dividend,
                   [](const Datum &D) { return !D.Bits.isMinSignedValue(); }))
     return B.settle(Dividend);
-  return B.CreateBinOp(R.pick({Instruction::UDiv, Instruction::URem,
-                               Instruction::SDiv, Instruction::SRem}),
-                       B.settle(Dividend), B.settle(Divisor));
+  auto Opcode = Signed != R.chance(15) ? R.pick({Instruction::SDiv, Instruction::SDiv, Instruction::SRem}) : R.pick({Instruction::UDiv, Instruction::URem});
+  return B.CreateBinOp(Opcode, B.settle(Dividend), B.settle(Divisor));
 }
 
 void IndexBuilder::addVaryingStep(IndexFamily &F, unsigned Width) {
@@ -195,6 +196,8 @@ void IndexBuilder::addVaryingStep(IndexFamily &F, unsigned Width) {
       F.Steps.push_back({Instruction::And, Constant(R.pick({7, 28, -4, -8}))});
     F.Steps.push_back({Opcode, Constant(R.pick({0, 0, 1, 4, 35, -128})),
                        IndexStep::ByConstant, R.pick({1, 1, 2, 4, 8, 16})});
+    if (R.chance(35))
+      F.Steps.push_back({Instruction::Xor, source(Width)});
     return;
   }
   int64_t First = R.pick({0, 0, 0, 1, -1, -2, 5});
@@ -327,7 +330,7 @@ void IndexBuilder::steer(IndexFamily &F) {
 IndexFamily IndexBuilder::family(Value *Seed, bool Varies) {
   IndexFamily F{Seed, {}, B.randomOdds()};
   SmallVector<unsigned, 3> Widths = {widthOf(Seed)};
-  if (R.chance(20))
+  if (R.chance(widthOf(Seed) < 32 ? 55 : 12))
     Widths.push_back(randomWidth());
   // Otherwise the GEP does the last extension.
   if (R.chance(85))
