@@ -259,13 +259,19 @@ Value *AccessBuilder::launder(Value *Pointer) {
 /// Only bits below the object's alignment are the same wherever it is placed.
 Value *AccessBuilder::withOtherLowBits(Value *Pointer, Type *Ty) {
   uint64_t Bits = R.pick({1, 2, 4, 4, 8, 12});
-  if (!B.allLanes(Pointer, [&](const Datum &D) { return D.Base->Alignment.value() > Bits; }))
+  if (!B.allLanes(Pointer, [&](const Datum &D) {
+        return D.Base->Alignment.value() > Bits;
+      }))
     return Pointer;
   Type *Integer = B.Mem.layout().getIntPtrType(Pointer->getType());
-  auto Opcode = R.pick({Instruction::Or, Instruction::Or, Instruction::Xor, Instruction::And});
+  auto Opcode = R.pick(
+      {Instruction::Or, Instruction::Or, Instruction::Xor, Instruction::And});
   APInt Mask(Integer->getIntegerBitWidth(), Bits);
-  Value *Changed = B.CreateBinOp(Opcode, B.CreatePtrToInt(Pointer, Integer), B.getInt(Opcode == Instruction::And ? ~Mask : Mask));
-  Changed = B.CreateIntToPtr(B.withFlags(Changed, B.randomOdds()), Pointer->getType());
+  Value *Changed =
+      B.CreateBinOp(Opcode, B.CreatePtrToInt(Pointer, Integer),
+                    B.getInt(Opcode == Instruction::And ? ~Mask : Mask));
+  Changed = B.CreateIntToPtr(B.withFlags(Changed, B.randomOdds()),
+                             Pointer->getType());
   return fits(Changed, sizeOf(Ty, B)) ? B.settle(Changed) : Pointer;
 }
 

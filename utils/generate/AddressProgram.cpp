@@ -442,12 +442,15 @@ Value *AddressProgram::subject() {
 
 Value *AddressProgram::condition() {
   Value *V = Here.Favoured.emplace_back(subject());
-  // A bound that would license any fold, and that a value at an edge is far from.
+  // A bound that would license any fold, and that a value at an edge is far
+  // from.
   auto Test = [&](Value *Of) {
     if (R.chance(70))
       return Indices.tightComparison(Of, false);
     Value *Limit = ConstantInt::get(Of->getType(), R.pick({20, 100}));
-    return B.CreateICmp(R.pick({CmpInst::ICMP_ULT, CmpInst::ICMP_ULT, CmpInst::ICMP_UGE}), Of, Limit);
+    return B.CreateICmp(
+        R.pick({CmpInst::ICMP_ULT, CmpInst::ICMP_ULT, CmpInst::ICMP_UGE}), Of,
+        Limit);
   };
   Value *First = Test(V);
   if (R.chance(5))
@@ -456,7 +459,8 @@ Value *AddressProgram::condition() {
     return First;
   Value *Second = Test(R.chance(50) ? V : subject());
   auto Opcode = R.pick({Instruction::And, Instruction::Or});
-  return R.chance(50) ? B.CreateBinOp(Opcode, First, Second) : B.CreateLogicalOp(Opcode, First, Second);
+  return R.chance(50) ? B.CreateBinOp(Opcode, First, Second)
+                      : B.CreateLogicalOp(Opcode, First, Second);
 }
 
 /// A root that hides where it came from.
@@ -481,7 +485,8 @@ void AddressProgram::nested(unsigned Statements) {
   size_t PoolSize = Indices.Pool.size();
   ++Depth;
   resume();
-  if (!Here.Groups.empty() && R.chance(75)) useGroup(Here.Groups.back());
+  if (!Here.Groups.empty() && R.chance(75))
+    useGroup(Here.Groups.back());
   emitStatements(Statements);
   --Depth;
   Here = std::move(Outer);
@@ -501,7 +506,8 @@ void AddressProgram::emitGuard() {
     nested(R.below(2));
   };
   if (B.allLanes(Test, [](const Datum &D) { return D.Bits.isZero(); })) {
-    R.chance(30) ? B.emitIf(Test, Guarded, Other) : B.emitIf(Test, nullptr, Guarded);
+    R.chance(30) ? B.emitIf(Test, Guarded, Other)
+                 : B.emitIf(Test, nullptr, Guarded);
   } else if (R.chance(65)) {
     B.emitIf(Test, Guarded);
   } else if (R.chance(50)) {

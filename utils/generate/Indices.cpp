@@ -175,7 +175,10 @@ Value *IndexBuilder::wideDivision() {
       !B.allLanes(Dividend,
                   [](const Datum &D) { return !D.Bits.isMinSignedValue(); }))
     return B.settle(Dividend);
-  auto Opcode = Signed != R.chance(15) ? R.pick({Instruction::SDiv, Instruction::SDiv, Instruction::SRem}) : R.pick({Instruction::UDiv, Instruction::URem});
+  auto Opcode =
+      Signed != R.chance(15)
+          ? R.pick({Instruction::SDiv, Instruction::SDiv, Instruction::SRem})
+          : R.pick({Instruction::UDiv, Instruction::URem});
   return B.CreateBinOp(Opcode, B.settle(Dividend), B.settle(Divisor));
 }
 

@@ -179,7 +179,10 @@ void PTXTargetLowering::setHalfActions() {
   bool Hopper = Target.has(90, 78);
   NativeIf(Ampere, Arithmetic, MVT::bf16);
   NativeIf(Ampere, MinMax, MVT::bf16);
-  NativeIf(Ampere, FMA, MVT::bf16);
+  if (Ampere)
+    NativeIf(true, FMA, MVT::bf16);
+  else
+    setOperationAction(FMA, MVT::bf16, Custom);
   NativeIf(Hopper, SETCC, MVT::bf16);
   NativeIf(Hopper, RoundToIntegral, MVT::bf16);
   BitwiseUnless(Ampere, FNEG, MVT::bf16);

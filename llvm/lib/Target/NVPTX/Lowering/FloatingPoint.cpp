@@ -37,6 +37,26 @@ SDValue PTXTargetLowering::lowerRounding(SDValue Op, SelectionDAG &DAG) {
                      DAG.getNode(PTXISD::FADD_EXACT, DL, VT, X, Nudge));
 }
 
+/// Rounding to nearest twice can break a tie the wrong way, so the f32 result
+/// is whichever of its two neighbours is odd.
+SDValue PTXTargetLowering::lowerBFloatFMA(SDValue Op, SelectionDAG &DAG) {
+  SDLoc DL(Op);
+  auto Rounded = [&](Intrinsic::ID ID) {
+    SmallVector<SDValue, 4> Operands = {
+        DAG.getTargetConstant(ID, DL, MVT::i32)};
+    for (SDValue Operand : Op->op_values())
+      Operands.push_back(DAG.getNode(ISD::FP_EXTEND, DL, MVT::f32, Operand));
+    return DAG.getNode(ISD::INTRINSIC_WO_CHAIN, DL, MVT::f32, Operands);
+  };
+  SDValue Down = Rounded(Intrinsic::nvvm_fma_rm_f);
+  SDValue IsOdd =
+      DAG.getNode(ISD::TRUNCATE, DL, MVT::i1, DAG.getBitcast(MVT::i32, Down));
+  return DAG.getFPExtendOrRound(
+      DAG.getSelect(DL, MVT::f32, IsOdd, Down,
+                    Rounded(Intrinsic::nvvm_fma_rp_f)),
+      DL, MVT::bf16);
+}
+
 /// 1 / sqrt.approx(y): the root has given up exactness already.
 static SDValue invertApproximateRoot(SDValue Root, const SDLoc &DL,
                                      SelectionDAG &DAG) {

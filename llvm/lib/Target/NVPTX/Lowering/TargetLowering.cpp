@@ -58,6 +58,8 @@ SDValue PTXTargetLowering::LowerOperation(SDValue Op, SelectionDAG &DAG) const {
   case ISD::FP_TO_SINT:
   case ISD::FP_TO_UINT:
     return lowerBFloatConversion(Op, DAG);
+  case ISD::FMA:
+    return lowerBFloatFMA(Op, DAG);
   case ISD::FROUND:
   case ISD::LROUND:
   case ISD::LLROUND:

@@ -169,6 +169,7 @@ private:
 
   // FloatingPoint.cpp
   SDValue lowerBFloatConversion(SDValue Op, SelectionDAG &DAG) const;
+  static SDValue lowerBFloatFMA(SDValue Op, SelectionDAG &DAG);
   static SDValue lowerRounding(SDValue Op, SelectionDAG &DAG);
   static SDValue combineDivision(SDNode *N, SelectionDAG &DAG);
 
