@@ -1,4 +1,5 @@
 ptxfold_component(MCTargetDesc
+  ASCIIStream.cpp
   InstPrinter.cpp
   MCTargetDesc.cpp
   TargetStreamer.cpp

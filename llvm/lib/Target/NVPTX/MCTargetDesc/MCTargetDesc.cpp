@@ -5,8 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "MCTargetDesc/MCTargetDesc.h"
+#include "MCTargetDesc/ASCIIStream.h"
 #include "MCTargetDesc/InstPrinter.h"
 #include "MCTargetDesc/TargetStreamer.h"
+#include "llvm/MC/MCAsmBackend.h"
+#include "llvm/MC/MCCodeEmitter.h"
 #include "llvm/MC/MCInstrInfo.h"
 #include "llvm/MC/MCRegisterInfo.h"
 #include "llvm/MC/MCSubtargetInfo.h"
@@ -43,6 +46,15 @@ void ptxfold::registerMCParts(Target &T) {
       [](const Triple &, unsigned, const MCAsmInfo &MAI, const MCInstrInfo &MII,
          const MCRegisterInfo &MRI) -> MCInstPrinter * {
         return new PTXInstPrinter(MAI, MII, MRI);
+      });
+  TargetRegistry::RegisterAsmStreamer(
+      T, [](MCContext &Context, std::unique_ptr<formatted_raw_ostream> Out,
+            std::unique_ptr<MCInstPrinter> Printer,
+            std::unique_ptr<MCCodeEmitter> Emitter,
+            std::unique_ptr<MCAsmBackend> Backend) {
+        return createAsmStreamer(Context, createASCIIStream(std::move(Out)),
+                                 std::move(Printer), std::move(Emitter),
+                                 std::move(Backend));
       });
   TargetRegistry::RegisterAsmTargetStreamer(
       T,
