@@ -32,7 +32,11 @@ install(DIRECTORY docs DESTINATION share/doc/ptxfold)
 install(FILES README.md DESTINATION share/doc/ptxfold OPTIONAL)
 install(FILES LICENSE.txt DESTINATION share/doc/ptxfold RENAME copyright)
 
-set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_GENERATOR TGZ)
+# A .deb can depend only on Debian's LLVM.
+if(LLVM_INSTALL_PREFIX MATCHES "^(/usr)?/lib/llvm-")
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_PACKAGE_NAME ptxfold)
 set(CPACK_PACKAGE_VENDOR PTXFold)

@@ -12,6 +12,7 @@
 #include "GPU.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
@@ -294,8 +295,10 @@ static void adoptStatsOption() {
 int main(int Argc, char **Argv) {
   adoptStatsOption();
   cl::HideUnrelatedOptions(Category);
-  cl::SetVersionPrinter(
-      [](raw_ostream &Out) { Out << "ptxfold-run " PTXFOLD_VERSION "\n"; });
+  cl::SetVersionPrinter([](raw_ostream &Out) {
+    Out << "ptxfold-run: PTXFold " PTXFOLD_VERSION ", LLVM " LLVM_VERSION_STRING
+           "\n";
+  });
   cl::ParseCommandLineOptions(Argc, Argv, Overview);
   Error E = run();
   outs().flush();
