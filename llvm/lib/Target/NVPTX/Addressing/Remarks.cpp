@@ -51,8 +51,8 @@ static Wording wordingOf(Rule R) {
     return {"quotient", "the dividend cannot wrap"};
   case Rule::SignedMayWrap:
     return {"signed-may-wrap",
-            "the index is added up in unsigned arithmetic, which may wrap; "
-            "convert each operand to int, or state a bound with "
+            "the index is not known to stay within int; add the constant to "
+            "the pointer, as in (p + i)[c], or bound the index's terms with "
             "__builtin_assume"};
   case Rule::UnsignedMayWrap:
     return {"unsigned-may-wrap",

@@ -261,6 +261,14 @@ PTXTargetLowering::getTargetMMOFlags(const Instruction &I) const {
   return Flags;
 }
 
+/// A constant added after the shift can become an offset. An `or` there only
+/// comes between the shift and the add that the machine would fuse with it.
+bool PTXTargetLowering::isDesirableToCommuteWithShift(
+    const SDNode *Shift, CombineLevel Level) const {
+  SDValue Shifted = Shift->getOperand(0);
+  return Shifted.getOpcode() == ISD::ADD && Shifted.hasOneUse();
+}
+
 /// A device function's parameters are registers in the end: part of one is no
 /// cheaper than all of it.
 bool PTXTargetLowering::shouldReduceLoadWidth(SDNode *Load, ISD::LoadExtType,

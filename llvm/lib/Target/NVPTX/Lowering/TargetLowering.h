@@ -103,9 +103,12 @@ public:
   // Memory.cpp
   bool isLegalAddressingMode(const DataLayout &, const AddrMode &Mode, Type *,
                              unsigned AS, Instruction *) const override;
+  bool isDesirableToCommuteWithShift(const SDNode *Shift,
+                                     CombineLevel) const override;
   bool shouldReduceLoadWidth(SDNode *Load, ISD::LoadExtType, EVT,
                              std::optional<unsigned>) const override;
-  MachineMemOperand::Flags getTargetMMOFlags(const Instruction &I) const override;
+  MachineMemOperand::Flags
+  getTargetMMOFlags(const Instruction &I) const override;
   bool canMergeStoresTo(unsigned AS, EVT VT,
                         const MachineFunction &) const override;
   /// The matcher takes offsets from adds alone.
