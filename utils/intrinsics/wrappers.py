@@ -204,11 +204,14 @@ def flag_values(records: Records, record: Records, name: str) -> dict[int, list[
     return flags
 
 
-def constant(type_: str, index: int) -> str | None:
+def constant(name: str, type_: str, index: int) -> str | None:
     """A value that tells argument `index` from its neighbours."""
     if type_ == "i1":
         return "true"
     if re.fullmatch(r"i\d+", type_):
+        # A barrier's number is below 16, and a partial copy at most 4 bytes.
+        if ("barrier.cta" in name and index == 0) or "shared.global" in name:
+            return "3"
         return str(32 * (index + 1))
     return f"{index}.5" if type_ in SCALARS.values() else None
 
@@ -243,7 +246,10 @@ def variants(records: Records, key: str, constants: bool) -> Iterator[Wrapper]:
         ]
         fixed = dict(zip(flags, values))
         arguments = tuple(
-            (type_, fixed.get(index, constant(type_, index) if constants else None))
+            (
+                type_,
+                fixed.get(index, constant(name, type_, index) if constants else None),
+            )
             for index, type_ in enumerate(types[count:])
         )
         kernel = f"{key.removeprefix('int_nvvm_')}__{number}"

@@ -130,8 +130,8 @@ class OneOrTwo<string type, string needs> {
 defvar HalfAbs = OneOrTwo<"f16", "sm_53/6.5">.Text;
 def : InOrder<"fabs", "abs$(type0|f32=.f32|f64=.f64" # !cast<string>(HalfAbs) #
                       OneOrTwo<"bf16", "sm_80/7.0">.Text # ")">;
-def : InOrder<"fabs.ftz", "abs.ftz$(type0|f32=.f32" # !cast<string>(HalfAbs) #
-              ")">;
+def : InOrder<"fabs.ftz",
+              "abs.ftz$(type0|f32=.f32" # !cast<string>(HalfAbs) # ")">;
 
 def : InOrder<"ex2.approx", "ex2.approx$(type0|f32=.f32" #
                             OneOrTwo<"f16", "sm_75/7.0">.Text # ")">;

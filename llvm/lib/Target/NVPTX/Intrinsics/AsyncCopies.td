@@ -58,8 +58,7 @@ def : BulkCopy<"global.to.shared.cta",
                [CacheHint<4, 5>], "sm_90/8.6">;
 def : BulkCopy<"shared.cta.to.cluster",
                "cp.async.bulk.shared::cluster.shared::cta" #
-               !cast<string>(SignalsBarrier),
-               ToShared, []>;
+               !cast<string>(SignalsBarrier), ToShared, []>;
 
 defvar ToGlobal = "cp.async.bulk.global.shared::cta.bulk_group";
 def : BulkCopy<"shared.cta.to.global", ToGlobal, "[$a0], [$a1], $r2",
@@ -98,8 +97,7 @@ multiclass TensorLoads<int rank, string mode, int coordinates, int offsets,
 
   def : BulkCopy<"tensor.g2s." # name,
                  copy # ".shared::cluster.global." # mode #
-                 !cast<string>(SignalsBarrier) # group,
-                 operands,
+                 !cast<string>(SignalsBarrier) # group, operands,
                  [Multicast<next, !add(next, 2)>,
                   CacheHint<!add(next, 1), !add(next, 3)>], needs>;
   def : BulkCopy<"tensor.g2s.cta." # name,
@@ -163,8 +161,7 @@ foreach member = ["interleave_layout", "fill_mode"] in
 def : ReplaceField<"elemtype",
                    "$1$(flag1|13,14,15=$needs(sm_100a/8.7 sm_101a/8.7 "
                    "sm_100f/8.8 sm_101f/8.8 sm_110f/9.0 " #
-                   !cast<string>(ConsumerBlackwell) #
-                   ")|else=)">;
+                   !cast<string>(ConsumerBlackwell) # ")|else=)">;
 def : ReplaceField<"swizzle_mode", "$1$(flag1|4=$needs(sm_103a/8.8)|else=)">;
 let Needs = AnyBlackwell in
 def : ReplaceField<"swizzle_atomicity", "$1">;

@@ -12,10 +12,10 @@
 #define PTXFOLD_INTRINSICS_INTRINSICPRINTER_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/raw_ostream.h"
 
 namespace llvm {
 class MCInst;
-class raw_ostream;
 
 namespace ptxfold {
 

@@ -63,8 +63,7 @@ foreach fragment = NVVM_MMA_OPS.all_ldst_ops in
         def : WarpRow<
             WMMA_NAME_LDST<op, fragment, layout, strided>.record_name,
             "wmma." # op # "." # fragment.frag # !cast<string>(Aligned) # "." #
-            layout # "." #
-            fragment.geom # !cast<string>(WMMASpaces) # "." #
+            layout # "." # fragment.geom # !cast<string>(WMMASpaces) # "." #
             fragment.ptx_elt_type #
             !if(isStore, " [$a0], " # Vector<1, count>.Text, " {$d}, [$a0]") #
             !if(strided, stride, ""),
@@ -86,8 +85,8 @@ foreach op = NVVM_MMA_OPS.all_wmma_ops in {
                   WMMA_NAME<a, b, finite, rounding, bitOp, op[0], op[1], op[2],
                             op[3]>.record_name,
                   "wmma.mma" # bitOp # !cast<string>(Aligned) # "." # a # "." #
-                  b # "." #
-                  p.Shape # !if(!empty(rounding), "", "." # rounding) # types #
+                  b # "." # p.Shape #
+                  !if(!empty(rounding), "", "." # rounding) # types #
                   !if(finite, ".satfinite", "") # p.Operands,
                   !if(!eq(bitOp, ".and.popc"), "sm_80/7.1",
                       WMMANeeds<p.Shape, p.Input>.Text) #

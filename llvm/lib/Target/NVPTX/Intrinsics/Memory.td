@@ -21,8 +21,8 @@ multiclass ScopedAtomic<string op, string types, string kind = "i"> {
   foreach scope = [".cta", ".sys"] in
     def : Row<"atomic." # op # ".gen." # kind # scope,
               "atom" # scope # !cast<string>(AtomicSpaces) # "." # op #
-              "$(type1|" # types #
-              ") $d, [$a0], " # !if(!eq(op, "cas"), "$1-2", "$1"), "sm_60/5.0">;
+              "$(type1|" # types # ") $d, [$a0], " #
+              !if(!eq(op, "cas"), "$1-2", "$1"), "sm_60/5.0">;
 }
 
 defm : ScopedAtomic<"add", "i32=.s32|i64=.u64">;

@@ -113,8 +113,8 @@ def : SpecificForm<"getctarank", SharedSpace, "getctarank.shared.cluster">;
 
 defvar TryCancel = "clusterlaunchcontrol.try_cancel.async";
 defvar Completion = ".shared::cta.mbarrier::complete_tx::bytes";
-def : Row<TryCancel # ".shared", TryCancel # !cast<string>(Completion) #
-          ".b128 [$a0], [$a1]",
+def : Row<TryCancel # ".shared",
+          TryCancel # !cast<string>(Completion) # ".b128 [$a0], [$a1]",
           "sm_100/8.6">;
 def : Row<TryCancel # ".multicast.shared",
           TryCancel # !cast<string>(Completion) #
