@@ -207,9 +207,11 @@ void IndexBuilder::addVaryingStep(IndexFamily &F, unsigned Width) {
   if (R.chance(8))
     First =
         (int64_t(1) << R.pick({21, 23, 29, 30, 31, 32})) * R.pick({1, -1}) - 2;
-  F.Steps.push_back({R.chance(88) ? Instruction::Add : Instruction::Sub,
-                     Constant(First), IndexStep::ByConstant,
-                     R.pick({1, 1, 1, 1, 1, -1, -1, 2, 4, 32})});
+  F.Steps.push_back(
+      {R.chance(88) ? Instruction::Add : Instruction::Sub, Constant(First),
+       IndexStep::ByConstant,
+       R.chance(4) ? int64_t(1) << (std::min(Width, 32U) - R.between(2, 3))
+                   : R.pick({1, 1, 1, 1, 1, -1, -1, 2, 4, 32})});
   // Part of the constant can leave a quotient.
   if (R.chance(8))
     F.Steps.push_back({R.pick({Instruction::UDiv, Instruction::LShr}),

@@ -73,8 +73,10 @@ void PassPipeline::addAliasAnalyses() {
 /// Every access has its state space by now.
 void PassPipeline::addAddressPasses() {
   addPass(createEarlyCSEPass());
-  if (!stockFlag("disable-nvptx-load-store-vectorizer"))
+  if (!stockFlag("disable-nvptx-load-store-vectorizer")) {
+    addPass(createHideDistantIndicesPass());
     addPass(createLoadStoreVectorizerPass());
+  }
   addPass(createWidenLoadsPass());
   addPass(createMergeArraysPass());
 

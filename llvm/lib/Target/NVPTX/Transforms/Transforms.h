@@ -50,6 +50,8 @@ void orderAtomics(Function &F, const Chip &Target, const TargetLowering &TLI);
 void expandWideIntrinsics(Function &F);
 /// Runs \p Infer, and undoes those of its casts that may lose bits.
 void keepCastsInsideWindows(Function &F, function_ref<void()> Infer);
+/// Goes just before the load and store vectoriser.
+FunctionPass *createHideDistantIndicesPass();
 /// The last pass before instruction selection.
 FunctionPass *createHideWrappingOffsetsPass();
 

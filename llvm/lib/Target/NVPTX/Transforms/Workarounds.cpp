@@ -11,6 +11,7 @@
 
 #include "Support/AddressSpaces.h"
 #include "Transforms/Transforms.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -241,4 +242,63 @@ struct HideWrappingOffsets final : FunctionPass {
 
 FunctionPass *ptxfold::createHideWrappingOffsetsPass() {
   return new HideWrappingOffsets();
+}
+
+//===----------------------------------------------------------------------===//
+// Given p[ext(x + a)] and p[ext(x + b)], the load and store vectoriser scales
+// b - a at the width of x, so for an i8 it takes ints 64 apart to be one and
+// the same. It tries that only on a bare extension, so add zero to those at
+// risk.
+//===----------------------------------------------------------------------===//
+
+/// Whether \p Index has a constant term that, in bytes, is a quarter of its
+/// type's range or more. Two smaller ones differ by less than half of it.
+static bool hasLargeConstant(const SCEV *Index, uint64_t Stride) {
+  while (isa<SCEVAddExpr, SCEVAddRecExpr>(Index))
+    Index = Index->operands().front();
+  auto *Term = dyn_cast<SCEVConstant>(Index);
+  if (!Term)
+    return false;
+  unsigned Width = Term->getAPInt().getBitWidth();
+  return (Term->getAPInt().sext(Width + 64).abs() * Stride).getActiveBits() +
+             2 >
+         Width;
+}
+
+namespace {
+struct HideDistantIndices final : FunctionPass {
+  static inline char ID = 0;
+  HideDistantIndices() : FunctionPass(ID) {}
+
+  StringRef getPassName() const override { return "PTXFold distant indices"; }
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.addRequired<ScalarEvolutionWrapperPass>();
+    Usage.setPreservesAll();
+  }
+
+  bool runOnFunction(Function &F) override {
+    ScalarEvolution &SE = getAnalysis<ScalarEvolutionWrapperPass>().getSE();
+    bool Changed = false;
+    for (Instruction &I : instructions(F)) {
+      auto *GEP = dyn_cast<GetElementPtrInst>(&I);
+      if (!GEP || !GEP->getType()->isPointerTy())
+        continue;
+      Use &Last = GEP->getOperandUse(GEP->getNumIndices());
+      if (!isa<SExtInst, ZExtInst>(Last) ||
+          !hasLargeConstant(
+              SE.getSCEV(cast<CastInst>(Last)->getOperand(0)),
+              F.getDataLayout().getTypeAllocSize(GEP->getResultElementType())))
+        continue;
+      Last.set(BinaryOperator::CreateAdd(
+          Last, Constant::getNullValue(Last->getType()), "",
+          GEP->getIterator()));
+      Changed = true;
+    }
+    return Changed;
+  }
+};
+} // namespace
+
+FunctionPass *ptxfold::createHideDistantIndicesPass() {
+  return new HideDistantIndices();
 }
