@@ -62,7 +62,8 @@ static void addModule(const std::string &Path, Build &Compiled) {
   for (StringRef Rest : drop_begin(split(PTX->getBuffer(), ".entry "))) {
     std::string Kernel = getToken(Rest, " (\n").first.str();
     if (!Trial::references().count(Kernel))
-      OrExit(createStringError(Path + ": " + Kernel + " has no reference in " +
+      OrExit(createStringError(Twine(Path) + ": " + Kernel +
+                               " has no reference in " +
                                "utils/benchmark/references"));
     Compiled.Modules[Kernel] = PTX;
   }
@@ -103,10 +104,10 @@ static Expected<double> runAndVerify(const Trial &T, const Build &Compiled) {
         Program::parse(PTX.getBuffer(), PTX.getBufferIdentifier());
     if (Error Failure =
             Parsed ? Parsed->run(L).takeError() : Parsed.takeError())
-      return std::move(Failure);
+      return Failure;
   }
   if (Error Wrong = T.verify(L))
-    return std::move(Wrong);
+    return Wrong;
   return Milliseconds;
 }
 

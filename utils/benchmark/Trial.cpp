@@ -21,6 +21,7 @@ std::map<std::string, Trial::Reference> &Trial::references() {
   return All;
 }
 
+// NOLINTNEXTLINE(bugprone-random-generator-seed): runs must repeat.
 Trial::Trial(StringRef Kernel, Reference Compute, bool Large) : Large(Large) {
   Request.Kernel = Kernel.str();
   Compute(*this);

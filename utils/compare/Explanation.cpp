@@ -145,7 +145,7 @@ Expected<StringMap<Explanation>> explain(StringRef PTX, StringRef Record) {
     }
     if (Error Failure = handleErrors(Next.takeError(),
                                      [](const remarks::EndOfFileError &) {}))
-      return std::move(Failure);
+      return Failure;
     return Functions;
   }
 }

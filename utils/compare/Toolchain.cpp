@@ -30,7 +30,7 @@ static Expected<std::string> translate(Command Words, StringRef Path) {
   std::string Input = (Path.starts_with("-") ? "./" : "") + Path.str();
   append_values(Words, Input, "-o", Output.path());
   if (Error Failure = run(Words).takeError())
-    return std::move(Failure);
+    return Failure;
   return readFile(Output.path());
 }
 
@@ -120,11 +120,11 @@ static Expected<Assembly> runAssembler(const Toolchain &Tools, StringRef PTX) {
   append_values(Words, Input.path(), "-o", Cubin.path());
   Assembly Result;
   if (Error Failure = run(Words).moveInto(Result.Log))
-    return std::move(Failure);
+    return Failure;
   Words = Tools.Nvdisasm;
   Words.push_back(Cubin.path());
   if (Error Failure = run(Words).moveInto(Result.Listing))
-    return std::move(Failure);
+    return Failure;
   return Result;
 }
 
@@ -147,7 +147,7 @@ Expected<Assembly> Toolchain::assemble(StringRef PTX) const {
     return Result;
   if (Error Failure =
           writeFile(Entry, Result->Log + Separator + Result->Listing))
-    return std::move(Failure);
+    return Failure;
   return Result;
 }
 
