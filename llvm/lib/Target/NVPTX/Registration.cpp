@@ -14,6 +14,7 @@
 #include "PTXFold.h"
 #include "Printer/Printer.h"
 #include "TargetMachine.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCStreamer.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/CommandLine.h"
@@ -38,6 +39,15 @@ static Copies &copiesFor(const Triple &TT) {
   return ByWidth[TT.isArch64Bit()];
 }
 
+/// clang asks for PTX 4.2 when it finds no toolkit. The stock machine aborts on
+/// that from sm_60 on, where the chip's own first version serves instead.
+static std::string withoutFallbackVersion(StringRef CPU, StringRef Features) {
+  SmallVector<StringRef> Kept(split(Features, ','));
+  if (CPU.compare_numeric("sm_60") >= 0)
+    erase(Kept, "+ptx42");
+  return join(Kept, ",");
+}
+
 static TargetMachine *createMachine(const Target &, const Triple &TT,
                                     StringRef CPU, StringRef Features,
                                     const TargetOptions &Options,
@@ -46,7 +56,8 @@ static TargetMachine *createMachine(const Target &, const Triple &TT,
                                     CodeGenOptLevel Level, bool JIT) {
   Copies &Targets = copiesFor(TT);
   std::unique_ptr<TargetMachine> Stock(Targets.Stock.createTargetMachine(
-      TT, CPU, Features, Options, RM, CM, Level, JIT));
+      TT, CPU, withoutFallbackVersion(CPU, Features), Options, RM, CM, Level,
+      JIT));
   if (UseStock)
     return Stock.release();
   Expected<Chip> GPU = Chip::describedBy(*Stock->getMCSubtargetInfo());
