@@ -9,6 +9,12 @@
 //
 //===----------------------------------------------------------------------===//
 
+// CUTLASS leaves out mma.sync unless these name a recent nvcc.
+#ifndef __CUDACC_VER_MAJOR__
+#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 9
+#endif
+
 #include <cutlass/gemm/device/gemm.h>
 
 using cutlass::gemm::GemmShape;
