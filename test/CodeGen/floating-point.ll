@@ -90,3 +90,14 @@ define float @inverse_approximate_root(float %a) {
   %r = fdiv float 1.0, %s
   ret float %r
 }
+
+; CHECK-LABEL: constrained(
+; CHECK:       add.rn.f64
+; CHECK:       cvt.rmi.f64.f64
+; CHECK:       cvt.rzi.s32.f64
+define i32 @constrained(double %a) strictfp {
+  %s = call double @llvm.experimental.constrained.fadd(double %a, double 1.0, metadata !"round.dynamic", metadata !"fpexcept.strict")
+  %f = call double @llvm.experimental.constrained.floor(double %s, metadata !"fpexcept.strict")
+  %r = call i32 @llvm.experimental.constrained.fptosi(double %f, metadata !"fpexcept.strict")
+  ret i32 %r
+}

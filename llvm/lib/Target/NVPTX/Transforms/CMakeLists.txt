@@ -2,6 +2,7 @@ ptxfold_component(Transforms
   ByValArguments.cpp
   CheckInstructions.cpp
   CheckModule.cpp
+  ConstrainedFloat.cpp
   KnownSpaces.cpp
   MemoryIntrinsics.cpp
   MergeArrays.cpp

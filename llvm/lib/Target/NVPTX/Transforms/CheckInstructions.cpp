@@ -111,7 +111,7 @@ static bool needsAnotherMachine(const IntrinsicInst &Call) {
                                                "clear_cache",
                                                "coro.",
                                                "eh.",
-                                               "experimental.constrained.",
+
                                                "experimental.deoptimize",
                                                "experimental.gc.",
                                                "experimental.patchpoint",

@@ -136,6 +136,7 @@ bool Prepare::runOnModule(Module &M) {
     if (!F.isDeclarationForLinker()) {
       // __nvvm_reflect guards code for other chips.
       removeUnreachableBlocks(F);
+      unconstrainFloatingPoint(F);
       checkInstructions(F, Target);
     }
   if (discardIfRefused(M))

@@ -40,6 +40,7 @@ FunctionPass *createWidenLoadsPass();
 bool isBeingLowered(const Module &M);
 
 void legalizeSymbols(Module &M);
+void unconstrainFloatingPoint(Function &F);
 void lowerByValArguments(Function &F, const Chip &Target);
 void normalizeStack(Function &F);
 void expandMemoryIntrinsics(Function &F, const TargetTransformInfo &TTI);
