@@ -121,10 +121,11 @@ void PassPipeline::addMachinePasses() {
     for (AnalysisID ID : Passes)
       addPass(ID);
   };
+  // No sinking: it is quadratic in a chain of guards, and ptxas sinks anyway.
   if (optimizes())
     Add({&OptimizePHIsLegacyID, &StackColoringLegacyID,
          &DeadMachineInstructionElimID, &EarlyMachineLICMID,
-         &MachineCSELegacyID, &MachineSinkingLegacyID});
+         &MachineCSELegacyID});
   addPass(createFrameLayoutPass());
   printAndVerify("After machine SSA optimisation");
 

@@ -51,6 +51,7 @@ PTXTargetLowering::PTXTargetLowering(const TargetMachine &TM,
     setOperationAction({SELECT_CC, BR_CC}, VT, Expand);
   setOperationAction(BR_JT, MVT::Other, Target.has(30, 60) ? Custom : Expand);
   setOperationAction(BRIND, MVT::Other, Expand);
+  setOperationAction(PCMARKER, MVT::Other, Custom);
   setOperationAction({FRAMEADDR, RETURNADDR}, {MVT::i32, MVT::i64}, Expand);
   setOperationAction(GET_ROUNDING, MVT::i32, Expand);
   setOperationAction({TRAP, DEBUGTRAP}, MVT::Other, Legal);
@@ -63,8 +64,8 @@ PTXTargetLowering::PTXTargetLowering(const TargetMachine &TM,
   setHalfActions();
   setMemoryActions();
 
-  setTargetDAGCombine({SREM, UREM, FDIV, INTRINSIC_WO_CHAIN, INTRINSIC_W_CHAIN,
-                       INTRINSIC_VOID});
+  setTargetDAGCombine({SREM, UREM, FDIV, FFREXP, INTRINSIC_WO_CHAIN,
+                       INTRINSIC_W_CHAIN, INTRINSIC_VOID});
 }
 
 void PTXTargetLowering::setIntegerActions() {

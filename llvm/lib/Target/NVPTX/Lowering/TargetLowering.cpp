@@ -38,6 +38,8 @@ SDValue PTXTargetLowering::LowerOperation(SDValue Op, SelectionDAG &DAG) const {
     return lowerStackOperation(Op, DAG);
   case ISD::ATOMIC_LOAD_SUB:
     return lowerAtomicSub(Op, DAG);
+  case ISD::PCMARKER:
+    return Op.getOperand(0);
   case ISD::BR_JT:
     return lowerJumpTable(Op, DAG);
   case ISD::CopyToReg:
@@ -109,6 +111,10 @@ SDValue PTXTargetLowering::PerformDAGCombine(SDNode *N,
     return combineRemainder(N, DCI.DAG);
   case ISD::FDIV:
     return combineDivision(N, DCI.DAG);
+  case ISD::FFREXP:
+    // The type legaliser confuses the two results when only one is split.
+    return N->getValueType(0).isVector() ? DCI.DAG.UnrollVectorOp(N)
+                                         : SDValue();
   case ISD::INTRINSIC_WO_CHAIN:
   case ISD::INTRINSIC_W_CHAIN:
   case ISD::INTRINSIC_VOID:

@@ -103,8 +103,19 @@ static bool discardIfRefused(Module &M) {
   return true;
 }
 
+/// These ask for a host's runtime, or for bytes in the instruction stream.
+static void dropHostFeatures(Function &F) {
+  for (Attribute::AttrKind Kind :
+       {Attribute::StackProtect, Attribute::StackProtectReq,
+        Attribute::StackProtectStrong, Attribute::SafeStack})
+    F.removeFnAttr(Kind);
+  F.removeFnAttr("patchable-function-entry");
+  F.removeFnAttr("patchable-function-prefix");
+}
+
 void Prepare::prepare(Function &F, LibraryPasses &Library) const {
   bool Optimizes = TM.getOptLevel() != CodeGenOptLevel::None && !F.hasOptNone();
+  dropHostFeatures(F);
   expandWideIntrinsics(F);
   normalizeStack(F);
   lowerByValArguments(F, Target);
