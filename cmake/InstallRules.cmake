@@ -3,9 +3,10 @@
 
 include(CMakePackageConfigHelpers)
 
-# libLLVM may be outside the loader's search path.
+# libLLVM may be outside the loader's search path. If the path were set only on
+# installing, CMake would reserve room with a colon, which means the current folder.
 set_target_properties(PTXFold ptxfold-compare PROPERTIES
-  INSTALL_RPATH "${LLVM_LIBRARY_DIR}")
+  INSTALL_RPATH "${LLVM_LIBRARY_DIR}" BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS PTXFold LIBRARY DESTINATION lib)
 install(TARGETS ptxfold-run ptxfold-compare RUNTIME DESTINATION bin)
 install(TARGETS clang-nvlink-wrapper-launcher RUNTIME DESTINATION lib/ptxfold)
