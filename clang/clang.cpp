@@ -37,12 +37,19 @@ static std::string findToolkit(const Arguments &Given) {
   return hasCUDATools(PTXFOLD_CUDA_PATH) ? PTXFOLD_CUDA_PATH : "";
 }
 
-static bool impliesCUDA(const std::string &Word) {
-  for (const char *Prefix :
-       {"--cuda-gpu-arch=", "--offload-arch=sm_", "--offload-link", "-xcuda"})
-    if (startsWith(Word, Prefix))
+static bool isAboutCUDA(const Arguments &Given) {
+  std::string Previous;
+  for (const std::string &Word : Given) {
+    for (const char *Prefix :
+         {"--cuda-gpu-arch=", "--offload-arch=sm_", "--offload-link", "-xcuda"})
+      if (startsWith(Word, Prefix))
+        return true;
+    if ((Previous == "-x" && Word == "cuda") ||
+        std::filesystem::path(Word).extension() == ".cu")
       return true;
-  return Word == "cuda" || std::filesystem::path(Word).extension() == ".cu";
+    Previous = Word;
+  }
+  return false;
 }
 
 static bool declinesRuntime(const std::string &Word) {
@@ -59,8 +66,7 @@ static bool declinesRuntime(const std::string &Word) {
 static Arguments runtimeFlags(const Arguments &Given,
                               const std::string &Toolkit) {
   std::string Folder = Toolkit + "/lib64";
-  if (Toolkit.empty() ||
-      std::none_of(Given.begin(), Given.end(), impliesCUDA) ||
+  if (Toolkit.empty() || !isAboutCUDA(Given) ||
       std::any_of(Given.begin(), Given.end(), declinesRuntime) ||
       access((Folder + "/libcudart_static.a").c_str(), R_OK) != 0)
     return {};
