@@ -25,3 +25,20 @@ define float @root(float %x) "denormal-fp-math-f32"="preserve-sign" {
   %root = call float @llvm.nvvm.sqrt.f(float %x)
   ret float %root
 }
+
+@arch = private addrspace(1) constant [12 x i8] c"__CUDA_ARCH\00"
+
+; CHECK-LABEL: reflected(
+; CHECK: st.param.u32 [func_retval0], 700;
+define i32 @reflected() {
+  %arch = call i32 @llvm.nvvm.reflect(ptr addrspacecast (ptr addrspace(1) @arch to ptr))
+  ret i32 %arch
+}
+
+; CHECK-LABEL: wrapped(
+; CHECK: ld.param.u64 [[POINTER:%rd[0-9]+]],
+; CHECK-NEXT: st.param.u64 [func_retval0], [[POINTER]];
+define ptr addrspace(1) @wrapped(ptr %p) {
+  %same = call ptr addrspace(1) @llvm.nvvm.internal.addrspace.wrap.p1.p0(ptr %p)
+  ret ptr addrspace(1) %same
+}
