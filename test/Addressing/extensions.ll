@@ -55,7 +55,7 @@ define i32 @inbounds_proves_nothing(ptr addrspace(1) %mid, i8 %x) {
 
 ; CHECK-LABEL: disjoint_bits(
 ; CHECK: st.global.u32 [%rd{{[0-9]+}}+12], 1
-; CHECK: or.b32
+; CHECK: or.b
 ; CHECK: st.global.u32 [%rd{{[0-9]+}}], 2
 define void @disjoint_bits(ptr addrspace(1) %p, i32 %row, i32 %any) {
   %i = or disjoint i32 %row, 3

@@ -56,7 +56,6 @@ private:
   bool optimizes() const { return getOptLevel() != CodeGenOptLevel::None; }
   void addAliasAnalyses();
   void addAddressPasses();
-  void addLateAddressPasses();
 };
 } // namespace
 
@@ -79,13 +78,9 @@ void PassPipeline::addAddressPasses() {
   }
   addPass(createWidenLoadsPass());
   addPass(createMergeArraysPass());
-
   addPass(createLoopSimplifyPass());
   addPass(createAddressPlannerLegacyPass());
 }
-
-/// After CodeGenPrepare, so nothing moves what these leave.
-void PassPipeline::addLateAddressPasses() {}
 
 void PassPipeline::addIRPasses() {
   if (!DisableVerify)
@@ -104,10 +99,8 @@ void PassPipeline::addIRPasses() {
 }
 
 bool PassPipeline::addPreISel() {
-  if (optimizes()) {
-    addLateAddressPasses();
+  if (optimizes())
     addPass(createHideWrappingOffsetsPass());
-  }
   return false;
 }
 

@@ -10,6 +10,7 @@
 #include "Support/WidenedLoads.h"
 #include "TargetMachine.h"
 #include "Transforms/Transforms.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/BasicTTIImpl.h"
 
 using namespace llvm;
@@ -64,6 +65,12 @@ public:
   unsigned getLoadStoreVecRegBitWidth(unsigned AS) const override {
     return maxAccessSize(TM.chip(), AS) * 8;
   }
+  bool isLegalToVectorizeLoad(LoadInst *Load) const override {
+    return mayHaveWideAccess(*Load->getParent());
+  }
+  bool isLegalToVectorizeStore(StoreInst *Store) const override {
+    return mayHaveWideAccess(*Store->getParent());
+  }
   bool isLegalToVectorizeLoadChain(unsigned Size, Align Alignment,
                                    unsigned) const override {
     return Alignment >= Size;
@@ -86,8 +93,26 @@ public:
   }
 
 private:
+  /// A wide access needs more alignment than its parts have, which only a stack
+  /// slot can be given. Most blocks have neither, and are spared the
+  /// vectoriser's quadratic search.
+  bool mayHaveWideAccess(const BasicBlock &BB) const {
+    auto [Entry, IsNew] = HasWideAccess.try_emplace(&BB);
+    if (IsNew)
+      Entry->second = any_of(BB, [&](const Instruction &I) {
+        const Value *Pointer = getLoadStorePointerOperand(&I);
+        return Pointer && (getLoadStoreAlignment(&I) >
+                               getDataLayout()
+                                   .getTypeStoreSize(getLoadStoreType(&I))
+                                   .getKnownMinValue() ||
+                           isa<AllocaInst>(getUnderlyingObject(Pointer)));
+      });
+    return Entry->second;
+  }
+
   const PTXTargetMachine &TM;
   TargetTransformInfo Stock;
+  mutable DenseMap<const BasicBlock *, bool> HasWideAccess;
 };
 } // namespace
 

@@ -24,7 +24,6 @@
 using namespace llvm;
 using namespace llvm::ptxfold;
 
-float tune(const char *Name, float Default);
 namespace {
 
 /// Whether the constant can be left to the user, as an immediate offset.
@@ -311,14 +310,11 @@ void Chooser::proposeSums(const Polynomial &Rest, Addends &Taken, Strategy How,
 
 void Chooser::proposeChains(const Polynomial &P, Candidates &Out) {
   SmallVector<std::pair<Polynomial, const Step *>, 4> Nearest;
-  static const bool Star = tune("STAR", 0);
+
   for (const Term &T : P.terms()) {
     ArrayRef<Computed> Related =
         ByOneTerm.lookup(Table.unique(Polynomial(P.width(), T)));
-    SmallVector<Computed> Order(reverse(Related.take_back(4)));
-    if (Star && !Related.empty())
-      Order.insert(Order.begin(), Related.front());
-    for (const Computed &Earlier : Order) {
+    for (const Computed &Earlier : reverse(Related.take_back(MaxChains))) {
       Polynomial Stride = P.minus(*Earlier.Form);
       if (!Stride.isConstant() && Stride.terms().size() <= P.terms().size() &&
           none_of(Stride.terms(), isRoot) &&
@@ -416,9 +412,8 @@ Choice Chooser::solve(const Polynomial &P, Constants Mode) {
   proposeSums(P, Taken, Strategy::Recomputed, MaxSums, Proposals);
   if (Depth <= MaxDepth) {
     proposeChains(P, Proposals);
-    static const int Rec = tune("REC", 96);
-    if (Rec & P.width())
-      proposeRecurrence(P, Proposals);
+
+    proposeRecurrence(P, Proposals);
   }
 
   std::optional<Choice> Best;

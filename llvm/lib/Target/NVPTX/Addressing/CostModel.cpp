@@ -21,25 +21,21 @@
 using namespace llvm;
 using namespace llvm::ptxfold;
 
-float tune(const char *Name, float Default) {
-  const char *S = getenv(Name);
-  return S ? atof(S) : Default;
-}
 /// How much more an instruction matters inside a loop than outside it.
-static const float LoopWeight = tune("LW", 3);
+static constexpr float LoopWeight = 3;
 /// A register that is live throughout a loop, in instructions of that loop.
-static const float RegisterPrice = tune("RP", 0.2);
+static constexpr float RegisterPrice = 0.15;
 
 /// ptxas makes four copies of a body, and keeps one of each constant bump.
-static const float UnrollWeight = tune("UW", 2.5);
+static constexpr float UnrollWeight = 2.5;
 
 /// A counter that no address needs can move to the uniform datapath.
-static const float CounterPrice = tune("CP", 0.3);
+static constexpr float CounterPrice = 0.8;
 /// ptxas often copies a 64-bit sum to the register pair that a phi needs.
-static const float PairCopyPrice = tune("PP", 0.7);
+static constexpr float PairCopyPrice = 0.7;
 
 /// Not zero, for ptxas sometimes runs out of uniform registers.
-static const float UniformAddPrice = tune("UA", 0.15);
+static constexpr float UniformAddPrice = 0.15;
 
 static float weightAt(unsigned Level) {
   return std::pow(LoopWeight, float(std::min(Level, 6U)));

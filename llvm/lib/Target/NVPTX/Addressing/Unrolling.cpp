@@ -26,6 +26,8 @@ static cl::opt<bool>
                            "because its addresses became cheaper"));
 
 static constexpr unsigned MaxSize = 54, MaxSizeWithKnownCount = 62;
+/// Address arithmetic that any back end removes is part of this size.
+static constexpr unsigned MaxSizeAsWritten = 70;
 static constexpr unsigned SlowLoadSize = 3;
 
 /// The counter of \p L, if ptxas would consider unrolling it: \p L is
@@ -93,7 +95,6 @@ bool ptxfold::ptxasWillUnroll(const Loop &L,
   return Size <= (KnownCount ? MaxSizeWithKnownCount : MaxSize);
 }
 
-float tune(const char *Name, float Default);
 void ptxfold::keepUnrollingAsWritten(Loop &L) {
   const PHINode *Counter = counterOf(L);
   if (!KeepUnrolling || !Counter)
@@ -117,10 +118,6 @@ void ptxfold::keepUnrollingAsWritten(Loop &L) {
   if (Fixed > MaxSizeWithKnownCount)
     return;
   Size += SlowLoadSize * MostWaiting;
-  if (getenv("PV"))
-    errs() << L.getHeader()->getParent()->getName().take_front(50) << " "
-           << hasKnownCount(L, *Counter) << " " << Size << " " << MostWaiting
-           << "\n";
-  if (Size > (hasKnownCount(L, *Counter) ? tune("PC", 0) : tune("PT", 70)))
+  if (Size > MaxSizeAsWritten || hasKnownCount(L, *Counter))
     L.setLoopAlreadyUnrolled();
 }
