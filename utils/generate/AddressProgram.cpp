@@ -640,6 +640,7 @@ void AddressProgram::emitStatements(unsigned Count) {
       useGroup(newGroup());
     } else if (Choice < 55) {
       B.observe(Indices.wideDivision());
+      B.observe(Indices.wideDivision());
     } else if (Choice < 74) {
       emitGuard();
     } else if (Choice < 96 && B.Lanes.size() <= 16) {

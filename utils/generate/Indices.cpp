@@ -170,6 +170,9 @@ Value *IndexBuilder::wideDivision() {
   Value *Dividend = R.chance(25)
                         ? nearEdge(source(64), 1)
                         : Operand({INT32_MIN, INT32_MIN, INT32_MAX, -1, -77});
+  if (!Signed && R.chance(50))
+    Dividend =
+        B.CreateLShr(B.parameter(R.bits(64) | 1ULL << 63), R.pick({31, 32}));
   Value *Divisor = Operand({-1, -1, 3, -3, 10, INT32_MIN});
   if (!B.allLanes(Divisor, [](const Datum &D) { return !D.Bits.isZero(); }) ||
       !B.allLanes(Dividend,

@@ -72,7 +72,7 @@ static cl::opt<Verdict::Kind> Interesting(
                clEnumValN(Verdict::Crashed, "crashed",
                           "The compiler dies or hangs")));
 
-static constexpr StringLiteral ToolName = "ptxfold-generate";
+static constexpr const char *ToolName = "ptxfold-generate";
 static constexpr int FailedCheck = 1, BadInput = 2;
 
 [[noreturn]] static void fail(const Twine &Message) {
@@ -110,7 +110,7 @@ static std::unique_ptr<Module> readProgram(LLVMContext &Context) {
   SMDiagnostic Problem;
   std::unique_ptr<Module> M = parseIRFile(InputFile, Problem, Context);
   if (!M) {
-    Problem.print(ToolName.data(), errs());
+    Problem.print(ToolName, errs());
     exit(BadInput);
   }
   return M;

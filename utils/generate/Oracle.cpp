@@ -74,7 +74,8 @@ private:
   Datum valueOf(const Value *V);
   /// The value of an operand for which poison is undefined behaviour.
   Datum definedValueOf(const Value *V);
-  void define(const Value &V, Datum D, std::optional<ConstantRange> Range = {});
+  void define(const Value &V, Datum D,
+              const std::optional<ConstantRange> &Range = {});
   std::optional<uint64_t> access(const Datum &Pointer, unsigned AS,
                                  uint64_t Size, Align A, AccessKind Kind);
   std::optional<uint64_t> access(const Value *Pointer, uint64_t Size, Align A,
@@ -120,7 +121,7 @@ Datum Oracle::definedValueOf(const Value *V) {
 }
 
 void Oracle::define(const Value &V, Datum D,
-                    std::optional<ConstantRange> Range) {
+                    const std::optional<ConstantRange> &Range) {
   D.Undefined |= Range && (D.Composite || !Range->contains(D.Bits));
   Stack->back().Values[&V] = std::move(D);
 }
