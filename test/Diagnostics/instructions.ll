@@ -79,6 +79,23 @@ define void @scalable(<vscale x 4 x i32> %v) {
   ret void
 }
 
+define ptx_kernel void @at_the_limit(ptr byval([32764 x i8]) %p) {
+  ret void
+}
+
+; CHECK: error: {{.*}} in function past_the_limit {{.*}}: parameters of 32765 bytes are over the limit of 32764; pass a pointer
+define ptx_kernel void @past_the_limit(ptr byval([32765 x i8]) %p) {
+  ret void
+}
+
+; CHECK: error: {{.*}} in function huge {{.*}}: the stack frame is over the limit of 2 GiB
+; CHECK: error: {{.*}} in function huge {{.*}}: parameters of 2147483648 bytes are over the limit of 524288
+define void @huge(ptr %f) {
+  %p = alloca [2147483648 x i8]
+  call void %f(ptr byval([2147483648 x i8]) %p)
+  ret void
+}
+
 declare ptx_kernel void @elsewhere()
 
 ; CHECK: error: {{.*}} in function launches {{.*}}: 'elsewhere' is another module's kernel

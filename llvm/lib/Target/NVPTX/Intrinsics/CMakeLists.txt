@@ -4,8 +4,7 @@ ptxfold_tablegen(PTXFoldIntrinsicRows NVVMIntrinsics.td
 ptxfold_component(Intrinsics
   Images.cpp
   IntrinsicPrinter.cpp
-  IntrinsicSelector.cpp
   IntrinsicTable.cpp
   Requirement.cpp
   Template.cpp
-  DEPENDS PTXFoldIntrinsicRows PTXFoldTables)
+  DEPENDS PTXFoldIntrinsicRows)

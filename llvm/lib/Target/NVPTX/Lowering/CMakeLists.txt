@@ -5,6 +5,7 @@ ptxfold_component(Lowering
   FloatingPoint.cpp
   InlineAsm.cpp
   Integers.cpp
+  IntrinsicSelector.cpp
   Memory.cpp
   Qualifiers.cpp
   Selector.cpp

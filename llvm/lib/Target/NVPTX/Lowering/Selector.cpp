@@ -11,7 +11,7 @@
 
 #include "Lowering/Selector.h"
 #include "Addressing/AddressMatcher.h"
-#include "Intrinsics/IntrinsicSelector.h"
+#include "Lowering/IntrinsicSelector.h"
 #include "Lowering/Qualifiers.h"
 #include "Lowering/TargetLowering.h"
 #include "Lowering/WideMultiplies.h"

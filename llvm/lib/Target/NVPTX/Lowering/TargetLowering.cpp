@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering/TargetLowering.h"
-#include "Intrinsics/IntrinsicSelector.h"
+#include "Lowering/IntrinsicSelector.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
 
 #define GET_SDNODE_DESC

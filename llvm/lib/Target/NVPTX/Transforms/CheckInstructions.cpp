@@ -161,6 +161,34 @@ static Objection checkIntrinsic(const IntrinsicInst &Call, const Chip &Target) {
   return checkMath(Call, Target);
 }
 
+static Objection checkSignature(const Signature &Slots, bool OfKernel) {
+  // ptxas's limit for a kernel, and all the local memory that a thread can
+  // have.
+  constexpr uint64_t MaxKernelBytes = 32764, MaxCallBytes = 512 << 10;
+  uint64_t Size = Slots.Result.Size;
+  for (ParamSlot Slot : Slots.Params)
+    Size = SaturatingAdd(alignTo(Size, Slot.Alignment), Slot.Size);
+  uint64_t Limit = OfKernel ? MaxKernelBytes : MaxCallBytes;
+  if (Size <= Limit)
+    return "";
+  return "parameters of " + std::to_string(Size) +
+         " bytes are over the limit of " + std::to_string(Limit) +
+         "; pass a pointer";
+}
+
+/// Offsets into the frame are 32-bit immediates.
+static Objection checkFrame(const Function &F) {
+  uint64_t Size = 0;
+  for (const Instruction &I : instructions(F))
+    if (auto *Alloca = dyn_cast<AllocaInst>(&I))
+      if (auto Bytes = Alloca->getAllocationSize(F.getDataLayout()))
+        Size = SaturatingAdd(alignTo(Size, Alloca->getAlign()),
+                             Bytes->getKnownMinValue());
+  return isUInt<31>(Size)
+             ? ""
+             : "the stack frame is over the limit of 2 GiB; use global memory";
+}
+
 static Objection checkCall(const CallBase &Call, const Chip &Target) {
   if (auto *Intrinsic = dyn_cast<IntrinsicInst>(&Call)) {
     Objection Why = checkIntrinsic(*Intrinsic, Target);
@@ -171,7 +199,7 @@ static Objection checkCall(const CallBase &Call, const Chip &Target) {
   if (Callee && isKernel(*Callee))
     return "'" + Callee->getName().str() +
            "' is another module's kernel, which can be launched but not called";
-  return "";
+  return checkSignature(Signature(Call), /*OfKernel=*/false);
 }
 
 static Objection checkAtomic(const Instruction &I, const Chip &Target) {
@@ -216,6 +244,9 @@ static Objection checkInstruction(const Instruction &I, const Chip &Target) {
   }
   if (computesInQuadPrecision(I))
     return "PTX has no fp128 arithmetic; use double";
+  if (auto *Alloca = dyn_cast<AllocaInst>(&I);
+      Alloca && Alloca->getAllocatedType()->isScalableTy())
+    return checkType(Alloca->getAllocatedType());
   if (isa<IndirectBrInst, CallBrInst>(I))
     return "PTX has no computed goto or asm goto; use a switch";
   if (isa<FuncletPadInst, CatchSwitchInst>(I))
@@ -241,6 +272,9 @@ void ptxfold::checkInstructions(const Function &F, const Chip &Target) {
   Report(checkType(F.getReturnType()), F.getSubprogram());
   for (const Argument &Arg : F.args())
     Report(checkType(Arg.getType()), F.getSubprogram());
+  if (Previous.empty())
+    Report(checkSignature(Signature(F), isKernel(F)), F.getSubprogram());
+  Report(checkFrame(F), F.getSubprogram());
   for (const Instruction &I : instructions(F))
     if (Objection Why = checkInstruction(I, Target); !Why.empty())
       Report(Why, I.getDebugLoc());

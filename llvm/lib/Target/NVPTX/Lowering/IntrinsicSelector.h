@@ -10,8 +10,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTXFOLD_INTRINSICS_INTRINSICSELECTOR_H
-#define PTXFOLD_INTRINSICS_INTRINSICSELECTOR_H
+#ifndef PTXFOLD_LOWERING_INTRINSICSELECTOR_H
+#define PTXFOLD_LOWERING_INTRINSICSELECTOR_H
 
 #include "Support/Chip.h"
 #include "llvm/CodeGen/TargetLowering.h"
@@ -35,4 +35,4 @@ MachineSDNode *selectIntrinsic(SelectionDAG &DAG, SDNode *N,
 
 } // namespace llvm::ptxfold
 
-#endif // PTXFOLD_INTRINSICS_INTRINSICSELECTOR_H
+#endif // PTXFOLD_LOWERING_INTRINSICSELECTOR_H

@@ -9,7 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Intrinsics/IntrinsicSelector.h"
+#include "Lowering/IntrinsicSelector.h"
 #include "Addressing/AddressMatcher.h"
 #include "Intrinsics/IntrinsicTable.h"
 #include "Intrinsics/Template.h"
