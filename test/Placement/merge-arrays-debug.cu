@@ -1,7 +1,7 @@
 // A debugger finds each merged array, in shared memory (address class 8).
 //
-// RUN: clang++ -O2 -g --cuda-noopt-device-debug --cuda-device-only -nocudainc \
-// RUN:   -nocudalib --offload-arch=sm_80 -S %s -o - | %assemble | FileCheck %s
+// RUN: clang++ -O2 -g --cuda-noopt-device-debug %device %s -o - \
+// RUN:   | %assemble | FileCheck %s
 
 // CHECK:      .shared .align 4 .b8 k_$_shared[96];
 // CHECK:      .section .debug_info
@@ -16,8 +16,8 @@
 // DW_OP_plus_uconst 64:
 // CHECK-NEXT: .b8 35
 // CHECK-NEXT: .b8 64
-extern "C" __attribute__((global)) void k(int *Out, int I, int J) {
-  __attribute__((shared)) int First[16], Second[8];
+KERNEL k(int *Out, int I, int J) {
+  __shared__ int First[16], Second[8];
   First[I] = Second[I] = J;
   __nvvm_bar_sync(0);
   *Out = First[J] + Second[J];

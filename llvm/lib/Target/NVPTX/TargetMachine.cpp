@@ -77,4 +77,5 @@ PTXTargetMachine::getTargetTransformInfo(const Function &F) const {
 
 void PTXTargetMachine::registerPassBuilderCallbacks(PassBuilder &Builder) {
   Stock->registerPassBuilderCallbacks(Builder);
+  addToMiddleEnd(Builder);
 }

@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 //
 // It holds a stock machine, which answers for the data layout and for all that
-// the middle end asks. IR is therefore optimised exactly as for stock.
+// the middle end asks. IR is therefore optimised exactly as for stock, but for
+// what Transforms/MiddleEnd.cpp adds.
 //
 //===----------------------------------------------------------------------===//
 

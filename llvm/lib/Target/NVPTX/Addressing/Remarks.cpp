@@ -105,34 +105,12 @@ static void remarkMissed(const Instruction &I, StringRef What, Wording Why,
                << ")");
 }
 
-static void remarkOnSpace(const Access &Site, const Choice &C,
-                          OptimizationRemarkEmitter &Emitter) {
-  Instruction &I = Site.instruction();
-  if (!isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I))
-    return;
-  if (Site.AddressSpace == Space::Generic)
-    remarkMissed(I, "generic access",
-                 {"unknown-space",
-                  "the pointer's state space is not known here; pass the "
-                  "pointer as a kernel parameter, or inline the function"},
-                 Emitter);
-  // Accesses at a constant index are not what keeps an array there.
-  else if (Site.AddressSpace == Space::Local && C.Base &&
-           C.Base->Kind != Step::Given)
-    remarkMissed(I, "array left in local memory",
-                 {"variable-index",
-                  "its index is not a constant; unroll the loops that index it "
-                  "with #pragma unroll"},
-                 Emitter);
-}
-
 void ptxfold::remarkOn(const Address &A, const Choice &C,
                        OptimizationRemarkEmitter &Emitter) {
   Instruction &I = A.Site.instruction();
   if (!OptimizationRemarkEmitter::allowExtraAnalysis(*I.getFunction(),
                                                      PassName))
     return;
-  remarkOnSpace(A.Site, C, Emitter);
 
   SmallSetVector<Rule, 4> Rules = rulesOf(A.Tree);
   const auto *Refusal =

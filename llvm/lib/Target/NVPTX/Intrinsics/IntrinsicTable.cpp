@@ -165,7 +165,7 @@ bool ptxfold::isOverloadedOnSpace(Intrinsic::ID ID) {
   return findChoiceBySpace(ID).has_value();
 }
 
-static std::optional<unsigned> spaceTestedBy(Intrinsic::ID ID) {
+std::optional<unsigned> ptxfold::spaceTestedBy(Intrinsic::ID ID) {
   switch (ID) {
   case Intrinsic::nvvm_isspacep_const:
     return Space::Const;

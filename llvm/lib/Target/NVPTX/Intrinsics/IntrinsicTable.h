@@ -47,6 +47,9 @@ SmallVector<unsigned, 3> addressArguments(const CallBase &Call);
 /// argument.
 bool isOverloadedOnSpace(Intrinsic::ID ID);
 
+/// The space that \p ID tests for, if it is an isspacep.
+std::optional<unsigned> spaceTestedBy(Intrinsic::ID ID);
+
 /// Why \p Call cannot be compiled for \p Target, as a phrase to follow the
 /// intrinsic's name: "needs sm_80 and PTX 7.0". Nothing if selection will
 /// succeed, or if the callee is not an NVVM intrinsic.

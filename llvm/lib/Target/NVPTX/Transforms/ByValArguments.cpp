@@ -41,13 +41,28 @@ struct PointerUses {
   bool OnlyReads = true;
   /// Only plain loads, at constant offsets.
   bool OnlyNamesFields = true;
-  /// A phi, select or call needs the pointer in the generic space.
+  /// A phi, select, comparison or call needs the pointer in the generic space.
   bool NeedsGenericPointer = false;
+  /// An address may be compared with one outside the object.
+  bool ShowsIdentity = false;
 
 private:
   void visit(Use &U);
+
+  SmallVector<Instruction *> Comparisons;
 };
 } // namespace
+
+/// Whether \p U gives a function a pointer that it only reads, and forgets.
+static bool isLentForReading(const Use &U) {
+  auto *Call = dyn_cast<CallBase>(U.getUser());
+  if (!Call || !Call->isArgOperand(&U))
+    return false;
+  unsigned Number = U.getOperandNo();
+  return Call->isByValArgument(Number) ||
+         (!isa<IntrinsicInst>(Call) && Call->onlyReadsMemory(Number) &&
+          Call->doesNotCapture(Number));
+}
 
 void PointerUses::visit(Use &U) {
   auto *I = cast<Instruction>(U.getUser());
@@ -66,9 +81,10 @@ void PointerUses::visit(Use &U) {
     CopiesOut.push_back(Copy);
   } else if (I->isLifetimeStartOrEnd()) {
     LifetimeMarkers.push_back(I);
-  } else if (auto *Call = dyn_cast<CallBase>(I);
-             Call && Call->isArgOperand(&U) &&
-             Call->isByValArgument(U.getOperandNo())) {
+  } else if (isa<ICmpInst>(I)) {
+    OnlyNamesFields = false;
+    Comparisons.push_back(I);
+  } else if (isLentForReading(U)) {
     OnlyNamesFields = false;
     NeedsGenericPointer = true;
   } else {
@@ -82,11 +98,18 @@ PointerUses::PointerUses(Value &Object, const User *Ignored) {
     for (Use &U : Pointers[I]->uses())
       if (U.getUser() != Ignored)
         visit(U);
-  for (Value *Pointer : Pointers)
-    if (isa<PHINode, SelectInst>(Pointer))
-      for (Value *Input : cast<Instruction>(Pointer)->operands())
-        NeedsGenericPointer |=
-            Input->getType()->isPointerTy() && !Pointers.contains(Input);
+
+  auto MeetsAnother = [&](Value *V) {
+    return isa<PHINode, SelectInst, ICmpInst>(V) &&
+           any_of(cast<User>(V)->operand_values(), [&](Value *Input) {
+             return Input->getType()->isPointerTy() &&
+                    !Pointers.contains(Input);
+           });
+  };
+  bool Mingles =
+      any_of(Pointers, MeetsAnother) || any_of(Comparisons, MeetsAnother);
+  NeedsGenericPointer |= Mingles;
+  ShowsIdentity = Mingles && !Comparisons.empty();
 }
 
 /// A temporary that is filled from \p Arg and then only read is \p Arg itself.
@@ -105,7 +128,7 @@ static bool forwardCopy(MemTransferInst &Copy, Argument &Arg, Align ArgAlign) {
                 *Temporary->getAllocationSize(DL)))
     return false;
   PointerUses Uses(*Temporary, &Copy);
-  if (!Uses.OnlyReads)
+  if (!Uses.OnlyReads || Uses.ShowsIdentity)
     return false;
 
   for (Instruction *Marker : Uses.LifetimeMarkers)
@@ -154,9 +177,13 @@ static void copyToStack(Argument &Arg) {
 
 static void lowerKernelArgument(Argument &Arg, ParamSlot Slot,
                                 const Chip &Target) {
-  if (PointerUses Before(Arg); Before.OnlyReads)
-    for (MemTransferInst *Copy : Before.CopiesOut)
-      forwardCopy(*Copy, Arg, Slot.Alignment);
+  // Each call by value that was inlined has left a copy of a copy.
+  for (bool Forwarded = true; Forwarded;) {
+    Forwarded = false;
+    if (PointerUses Before(Arg); Before.OnlyReads)
+      for (MemTransferInst *Copy : Before.CopiesOut)
+        Forwarded |= forwardCopy(*Copy, Arg, Slot.Alignment);
+  }
 
   PointerUses Uses(Arg);
   bool IsGridConstant = Arg.getParent()->getAttributes().hasParamAttr(

@@ -1,13 +1,20 @@
 ptxfold_component(Transforms
+  AssumedSpaces.cpp
   ByValArguments.cpp
   CheckInstructions.cpp
   CheckModule.cpp
   ConstrainedFloat.cpp
   KnownSpaces.cpp
+  LocalArrays.cpp
   MemoryIntrinsics.cpp
   MergeArrays.cpp
+  MiddleEnd.cpp
   OrderAtomics.cpp
+  Origin.cpp
+  PlacementRemarks.cpp
   Prepare.cpp
+  PromoteArrays.cpp
+  SpaceQueries.cpp
   Stack.cpp
   Symbols.cpp
   WidenLoads.cpp

@@ -5,77 +5,104 @@
 //===----------------------------------------------------------------------===//
 //
 // InferAddressSpaces spreads what casts tell it. Before it runs, a pointer
-// whose space is known is sent through that space and back:
-//
-//   a CUDA kernel's pointer, by itself or inside a parameter     global
-//   an alloca, or a device function's byval argument             local
+// whose space is known (Origin.h) is sent through that space and back. One that
+// would not survive that, because it may be null or outside its object, is cast
+// only where it is accessed.
 //
 // Afterwards, constant offsets are moved out of the casts that are left.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Support/AddressSpaces.h"
-#include "Support/Signature.h"
+#include "Transforms/Origin.h"
 #include "Transforms/Transforms.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
 
-static bool isGenericPointer(const Value &V) {
-  return V.getType()->isPointerTy() &&
-         V.getType()->getPointerAddressSpace() == Space::Generic;
+static Instruction *thereAndBack(unsigned AS, Value &Pointer,
+                                 BasicBlock::iterator At) {
+  auto *There = new AddrSpaceCastInst(
+      &Pointer, PointerType::get(Pointer.getContext(), AS), "", At);
+  return new AddrSpaceCastInst(There, Pointer.getType(), "", At);
 }
 
 static void sendThrough(unsigned AS, Value &Pointer, BasicBlock::iterator At) {
-  if (Pointer.use_empty())
-    return;
-  auto *There = new AddrSpaceCastInst(
-      &Pointer, PointerType::get(Pointer.getContext(), AS), "", At);
-  auto *Back = new AddrSpaceCastInst(There, Pointer.getType(), "", At);
+  Instruction *Back = thereAndBack(AS, Pointer, At);
   for (Use &U : make_early_inc_range(Pointer.uses()))
-    if (U.getUser() != There &&
+    if (U.getUser() != Back->getOperand(0) &&
         !cast<Instruction>(U.getUser())->isLifetimeStartOrEnd())
       U.set(Back);
 }
 
-/// Whether the host passed \p V to the kernel, as it is.
-static bool comesFromHost(const Value *V) {
-  while (isa<ExtractValueInst, IntToPtrInst>(V))
-    V = cast<Instruction>(V)->getOperand(0);
-  if (auto *Load = dyn_cast<LoadInst>(V))
-    return Load->getPointerAddressSpace() == Space::Param ||
-           getUnderlyingObject(Load->getPointerOperand())
-                   ->getType()
-                   ->getPointerAddressSpace() == Space::Param;
-  return isa<Argument>(V);
+/// The space of \p V, if it is known and InferAddressSpaces cannot see it.
+static unsigned unseenSpaceOf(const Value &V) {
+  if (!isGenericPointer(V) || V.use_empty())
+    return Space::Generic;
+  auto *Call = dyn_cast<CallInst>(&V);
+  if (!isa<Argument>(V) && (!Call || Call->isMustTailCall()))
+    return spaceAtSource(V);
+  Origin From(V);
+  return From.isExact() ? From.AS : Space::Generic;
 }
 
-void ptxfold::markKnownSpaces(Function &F, const TargetMachine &TM) {
-  // OpenCL's kernels say their pointers' spaces themselves.
-  bool HostPointersAreGlobal =
-      isKernel(F) && TM.getTargetTriple().getOS() != Triple::NVCL;
-
-  SmallVector<std::pair<Instruction *, unsigned>> Known;
-  for (Instruction &I : instructions(F)) {
-    if (isa<AllocaInst>(I))
-      Known.emplace_back(&I, Space::Local);
-    else if (HostPointersAreGlobal && isGenericPointer(I) && comesFromHost(&I))
-      Known.emplace_back(&I, Space::Global);
-  }
-  for (auto [I, AS] : Known)
-    sendThrough(AS, *I, std::next(I->getIterator()));
-
-  BasicBlock::iterator Start = F.getEntryBlock().begin();
+static void markKnownSpaces(Function &F) {
+  SmallVector<std::tuple<unsigned, Value *, Instruction *>> Known;
+  auto Note = [&](Value &V, Instruction *Before) {
+    if (unsigned AS = unseenSpaceOf(V); AS != Space::Generic)
+      Known.emplace_back(AS, &V, Before);
+  };
   for (Argument &Arg : F.args())
-    if (isGenericPointer(Arg) && (Arg.hasByValAttr() || HostPointersAreGlobal))
-      sendThrough(Arg.hasByValAttr() ? Space::Local : Space::Global, Arg,
-                  Start);
+    Note(Arg, &F.getEntryBlock().front());
+  for (Instruction &I : instructions(F))
+    Note(I, I.getNextNode());
+  for (auto [AS, Pointer, Before] : Known)
+    sendThrough(AS, *Pointer, Before->getIterator());
+}
+
+/// InferAddressSpaces would cast a null that meets a shared pointer to the
+/// shared space. There it is an address like any other, and it is not null when
+/// it is cast back. Returns the freezes that hide such constants meanwhile.
+static SmallVector<WeakVH> hideNulls(Function &F) {
+  SmallVector<Use *> Nulls;
+  for (Instruction &I : instructions(F)) {
+    if (!isa<PHINode, SelectInst, ICmpInst>(I))
+      continue;
+    for (Use &U : I.operands())
+      if (isGenericPointer(*U) && isa<Constant>(U) &&
+          (isa<ConstantPointerNull>(U) ||
+           Operator::getOpcode(U) == Instruction::IntToPtr) &&
+          Origin(isa<ICmpInst>(I) ? *I.getOperand(1 - U.getOperandNo()) : I)
+                  .AS != Space::Global)
+        Nulls.push_back(&U);
+  }
+  SmallVector<WeakVH> Freezes;
+  SmallDenseMap<Value *, Value *> Hidden;
+  for (Use *U : Nulls) {
+    Value *&Freeze = Hidden[*U];
+    if (!Freeze)
+      Freezes.emplace_back(
+          Freeze = new FreezeInst(*U, "", F.getEntryBlock().begin()));
+    U->set(Freeze);
+  }
+  return Freezes;
+}
+
+/// Casts the address of each access whose space is known, but not to
+/// InferAddressSpaces. Returns whether there was any.
+static bool markAccesses(Function &F) {
+  SmallVector<std::pair<Use *, unsigned>> Known;
+  for (Instruction &I : instructions(F))
+    if (Use *Address = genericAddressOf(I))
+      if (unsigned AS = Origin(**Address).AS; AS != Space::Generic)
+        Known.emplace_back(Address, AS);
+  for (auto [Address, AS] : Known)
+    Address->set(thereAndBack(
+        AS, **Address, cast<Instruction>(Address->getUser())->getIterator()));
+  return !Known.empty();
 }
 
 /// cast(p + C) => cast(p) + C. A cast is defined only inside its space's
@@ -119,7 +146,7 @@ static void keepWriteGeneric(Instruction &Write) {
         Write.getIterator()));
 }
 
-void ptxfold::tidySpaceCasts(Function &F) {
+static void tidySpaceCasts(Function &F) {
   SmallVector<WeakVH> Casts;
   for (Instruction &I : instructions(F)) {
     if (isa<AddrSpaceCastInst>(I))
@@ -130,4 +157,22 @@ void ptxfold::tidySpaceCasts(Function &F) {
   for (Value *Cast : Casts)
     if (Cast && !RecursivelyDeleteTriviallyDeadInstructions(Cast))
       hoistAboveOffset(*cast<AddrSpaceCastInst>(Cast));
+}
+
+void ptxfold::findSpaces(Function &F, function_ref<void()> Infer) {
+  auto InferSafely = [&] {
+    SmallVector<WeakVH> Freezes = hideNulls(F);
+    keepCastsInsideWindows(F, Infer);
+    for (Value *Hidden : Freezes)
+      if (auto *Freeze = cast_or_null<FreezeInst>(Hidden)) {
+        Freeze->replaceAllUsesWith(Freeze->getOperand(0));
+        Freeze->eraseFromParent();
+      }
+  };
+  markAssumedSpaces(F);
+  markKnownSpaces(F);
+  InferSafely();
+  if (markAccesses(F))
+    InferSafely();
+  tidySpaceCasts(F);
 }

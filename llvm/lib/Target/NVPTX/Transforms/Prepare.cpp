@@ -85,7 +85,11 @@ public:
   bool runOnModule(Module &M) override;
 
 private:
-  void prepare(Function &F, LibraryPasses &Library) const;
+  bool optimizes(const Function &F) const {
+    return TM.getOptLevel() != CodeGenOptLevel::None && !F.hasOptNone();
+  }
+  void prepareStack(Function &F, LibraryPasses &Library) const;
+  void prepareAccesses(Function &F, LibraryPasses &Library) const;
 
   TargetMachine &TM;
   TargetMachine &Stock;
@@ -113,21 +117,24 @@ static void dropHostFeatures(Function &F) {
   F.removeFnAttr("patchable-function-prefix");
 }
 
-void Prepare::prepare(Function &F, LibraryPasses &Library) const {
-  bool Optimizes = TM.getOptLevel() != CodeGenOptLevel::None && !F.hasOptNone();
+void Prepare::prepareStack(Function &F, LibraryPasses &Library) const {
   dropHostFeatures(F);
   expandWideIntrinsics(F);
   normalizeStack(F);
   lowerByValArguments(F, Target);
-  if (Optimizes && any_of(F.getEntryBlock(), IsaPred<AllocaInst>))
+  if (optimizes(F) && any_of(F.getEntryBlock(), IsaPred<AllocaInst>)) {
     Library.run("sroa<preserve-cfg>", F);
+    remarkOnLocalArrays(F);
+  }
+}
+
+void Prepare::prepareAccesses(Function &F, LibraryPasses &Library) const {
   expandMemoryIntrinsics(F, TM.getTargetTransformInfo(F));
-  if (Optimizes) {
-    markKnownSpaces(F, TM);
-    keepCastsInsideWindows(F, [&] {
+  if (optimizes(F)) {
+    findSpaces(F, [&] {
       Library.run("infer-address-spaces,nvptx-tag-invariant-loads", F);
     });
-    tidySpaceCasts(F);
+    remarkOnGenericAccesses(F);
   }
   localizeImageHandles(F);
   orderAtomics(F, Target, *TM.getSubtargetImpl(F)->getTargetLowering());
@@ -156,7 +163,12 @@ bool Prepare::runOnModule(Module &M) {
   Library.run("generic-to-nvvm", M);
   for (Function &F : M)
     if (!F.isDeclarationForLinker())
-      prepare(F, Library);
+      prepareStack(F, Library);
+  // From here on, pointers are followed from one function into another.
+  lowerSpaceQueries(M);
+  for (Function &F : M)
+    if (!F.isDeclarationForLinker())
+      prepareAccesses(F, Library);
   return true;
 }
 

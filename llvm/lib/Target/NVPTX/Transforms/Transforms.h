@@ -19,6 +19,7 @@ class FunctionPass;
 class LLVMContext;
 class Module;
 class ModulePass;
+class PassBuilder;
 class TargetLowering;
 class TargetMachine;
 class TargetTransformInfo;
@@ -30,6 +31,8 @@ namespace ptxfold {
 /// passes.
 ModulePass *createPreparePass(TargetMachine &TM, TargetMachine &Stock,
                               const Chip &Target);
+
+void addToMiddleEnd(PassBuilder &Builder);
 
 /// Goes after the passes that need alias analysis, and before the planner.
 ModulePass *createMergeArraysPass();
@@ -44,8 +47,13 @@ void unconstrainFloatingPoint(Function &F);
 void lowerByValArguments(Function &F, const Chip &Target);
 void normalizeStack(Function &F);
 void expandMemoryIntrinsics(Function &F, const TargetTransformInfo &TTI);
-void markKnownSpaces(Function &F, const TargetMachine &TM);
-void tidySpaceCasts(Function &F);
+void lowerSpaceQueries(Module &M);
+/// Also for the middle end. Returns whether \p F changed.
+bool markAssumedSpaces(Function &F);
+/// \p Infer runs infer-address-spaces on \p F.
+void findSpaces(Function &F, function_ref<void()> Infer);
+void remarkOnLocalArrays(Function &F);
+void remarkOnGenericAccesses(Function &F);
 void orderAtomics(Function &F, const Chip &Target, const TargetLowering &TLI);
 
 void expandWideIntrinsics(Function &F);
