@@ -109,6 +109,20 @@ bool AccessBuilder::tryLoad(Value *Pointer, Type *Ty) {
   return true;
 }
 
+/// A space's own null need not be the generic one.
+bool AccessBuilder::tryLoadUnlessNull(Value *Pointer, Type *Ty) {
+  if (!claim(Pointer, sizeOf(Ty, B), Read))
+    return false;
+  Value *Generic = toGeneric(Pointer),
+        *Null = Constant::getNullValue(B.getPtrTy());
+  Value *Test =
+      B.CreateICmpNE(B.threadIndex(), B.parameter(APInt(32, R.below(2))));
+  Value *Maybe = R.chance(50) ? B.CreateSelect(Test, Generic, Null)
+                              : B.emitPhi(Test, Generic, Null);
+  B.emitIf(B.CreateIsNotNull(Maybe), [&] { tryLoad(Maybe, Ty); });
+  return true;
+}
+
 bool AccessBuilder::tryStore(Value *Pointer, Type *Ty) {
   if (!claim(Pointer, sizeOf(Ty, B), Write))
     return false;
@@ -295,6 +309,7 @@ void AccessBuilder::access(Value *Pointer, Type *Ty) {
               : Choice < 49 ? tryAsm(Pointer)
               : Choice < 52 ? tryCall(Pointer)
               : Choice < 59 ? tryCopy(Pointer)
+              : Choice < 62 ? tryLoadUnlessNull(Pointer, Ty)
                             : false;
   if (!Done && !tryLoad(Pointer, Ty))
     tryAtomic(Pointer, Ty);

@@ -47,6 +47,7 @@ private:
   bool tryLoad(llvm::Value *Pointer, llvm::Type *Ty);
   bool tryStore(llvm::Value *Pointer, llvm::Type *Ty);
   bool tryAtomic(llvm::Value *Pointer, llvm::Type *Ty);
+  bool tryLoadUnlessNull(llvm::Value *Pointer, llvm::Type *Ty);
   bool tryAsm(llvm::Value *Pointer);
   bool tryCall(llvm::Value *Pointer);
   bool tryCopy(llvm::Value *Pointer);

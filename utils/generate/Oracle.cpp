@@ -48,6 +48,7 @@ public:
 
   Expected<ExpectedMemory> run();
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): InstVisitor
   void visitInstruction(const Instruction &I);
   void visitAllocaInst(const AllocaInst &I);
   void visitLoadInst(const LoadInst &I);
@@ -61,6 +62,7 @@ public:
   void visitMemTransferInst(const MemTransferInst &I);
   void visitIntrinsicInst(const IntrinsicInst &I);
   void visitCallInst(const CallInst &I);
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 private:
   static constexpr unsigned StepLimit = 1'000'000, DepthLimit = 16;
