@@ -48,10 +48,9 @@ struct Search {
 
 class Chooser {
 public:
-  Chooser(Decomposition &Addresses, RecipeBook &Book, CostModel &Costs,
-          const LoopInfo &LI)
-      : Addresses(Addresses), Table(Addresses.Table), Book(Book), Costs(Costs),
-        LI(LI) {}
+  Chooser(Decomposition &Addresses, RecipeBook &Book, CostModel &Costs)
+      : Addresses(Addresses), Table(Addresses.Table), Book(Book), Costs(Costs) {
+  }
 
   std::vector<Choice> run(const DominatorTree &DT);
 
@@ -69,10 +68,12 @@ private:
   const Step *solveExactly(const Polynomial &P) {
     return solve(P, Constants::Added).Base;
   }
+  const Step *solveStride(const Polynomial &Stride,
+                          ArrayRef<const Expansion *> Increments);
   void proposeChains(const Polynomial &P, Candidates &Out);
   void proposeRecurrence(const Polynomial &P, Candidates &Out);
   void proposeSums(const Polynomial &Rest, Addends &Taken, Strategy How,
-                   unsigned Limit, Candidates &Out);
+                   int &Budget, Candidates &Out);
   std::optional<Polynomial> takePart(const Polynomial &P, const Expansion &Part,
                                      Addends &Taken);
 
@@ -91,13 +92,12 @@ private:
   PolynomialTable &Table;
   RecipeBook &Book;
   CostModel &Costs;
-  const LoopInfo &LI;
   DominatingMap<const Polynomial *, Computed> ByTerms, ByOneTerm;
   /// How many addresses have each variable part.
   DenseMap<const Polynomial *, unsigned> Uses;
 
   // The state of the search for one address.
-  const Loop *CurrentLoop = nullptr;
+
   /// If set, a solution must be computable before this loop.
   const Loop *Before = nullptr;
   bool InSharedMemory = false;
@@ -110,7 +110,8 @@ private:
 
 static constexpr unsigned MaxParts = 64;
 static constexpr unsigned MaxChains = 4;
-static constexpr unsigned MaxSums = 12;
+static constexpr int MaxSums = 14, MaxSumsOfStride = 2;
+static constexpr unsigned MaxNestedRecurrences = 3;
 static constexpr unsigned MaxDepth = 24;
 
 static bool isRoot(const Term &T) {
@@ -255,6 +256,9 @@ Chooser::takePart(const Polynomial &P, const Expansion &Part, Addends &Taken) {
   if (!Quotient || Q.terms().size() > P.terms().size() ||
       Wanted.Scale == INT64_MIN || Wanted.Scale % Leading.Scale)
     return std::nullopt;
+  std::optional<Monomial> Last = Q.terms().back().Product.times(*Quotient);
+  if (!Last || !P.scaleOf(*Last))
+    return std::nullopt;
   Term Multiplier{*Quotient, Wanted.Scale / Leading.Scale};
   auto Subtract = [&](const Polynomial &Value) -> std::optional<Polynomial> {
     std::optional<Polynomial> Covered =
@@ -275,10 +279,11 @@ Chooser::takePart(const Polynomial &P, const Expansion &Part, Addends &Taken) {
   return Rest;
 }
 
-/// Proposes \p Taken plus ways to sum \p Rest, until \p Out has \p Limit.
+/// Proposes \p Taken plus ways to sum \p Rest, about \p Budget of them.
 void Chooser::proposeSums(const Polynomial &Rest, Addends &Taken, Strategy How,
-                          unsigned Limit, Candidates &Out) {
+                          int &Budget, Candidates &Out) {
   if (Rest.isConstant()) {
+    --Budget;
     const Step *Base = sum(Taken);
     if (none_of(Out, [&](const Choice &C) { return C.Base == Base; }))
       Out.push_back({Base, Rest.constant(), How,
@@ -290,12 +295,12 @@ void Chooser::proposeSums(const Polynomial &Rest, Addends &Taken, Strategy How,
   auto Continue = [&](const Polynomial &Left) {
     if (!is_contained(Tried, Taken.back())) {
       Tried.push_back(Taken.back());
-      proposeSums(Left, Taken, How, Limit, Out);
+      proposeSums(Left, Taken, How, Budget, Out);
     }
     Taken.pop_back();
   };
   // Solving an index may add parts.
-  for (size_t N = 0; N < Current.Parts.size() && Out.size() < Limit; ++N) {
+  for (size_t N = 0; N < Current.Parts.size() && Budget > 0; ++N) {
     const Expansion &Part = *Current.Parts[N];
     bool Distinct = Part.Narrow || Part.Shape == Expansion::Sum ||
                     Part.Shape == Expansion::Product;
@@ -327,17 +332,28 @@ void Chooser::proposeChains(const Polynomial &P, Candidates &Out) {
       return A.first.terms().size() < B.first.terms().size();
     });
     Addends Taken{Shortest->second};
-    proposeSums(Shortest->first, Taken, Strategy::StrideChain, Out.size() + 2,
-                Out);
+    int Budget = MaxSumsOfStride;
+    proposeSums(Shortest->first, Taken, Strategy::StrideChain, Budget, Out);
     Nearest.erase(Shortest);
   }
 }
 
+/// What is known at the latch is good for the stride, and for nothing else.
+const Step *Chooser::solveStride(const Polynomial &Stride,
+                                 ArrayRef<const Expansion *> Increments) {
+  if (Stride.isConstant())
+    return solveExactly(Stride);
+  SaveAndRestore AtLatch(Current);
+  for (const Expansion *Increment : Increments)
+    collectParts(Increment);
+  return solveExactly(Stride);
+}
+
 void Chooser::proposeRecurrence(const Polynomial &P, Candidates &Out) {
-  const Loop *L = Before ? Before->getParentLoop() : CurrentLoop;
+  const Loop *L = Before ? Before->getParentLoop() : Book.currentLoop();
   while (L && !variesIn(P, *L))
     L = L->getParentLoop();
-  if (!L)
+  if (!L || L->getLoopDepth() + MaxNestedRecurrences <= Book.currentLevel())
     return;
   unsigned Width = P.width();
   Polynomial Fixed(Width, P.constant()), Start(Width, 0), Stride(Width, 0);
@@ -364,14 +380,11 @@ void Chooser::proposeRecurrence(const Polynomial &P, Candidates &Out) {
     Increments.push_back(Variable.Next);
   }
   SaveAndRestore Outside(Before, L);
+  const Step *Each = solveStride(Stride, Increments);
   auto Carried = [&](const Polynomial &From) -> Choice {
     Choice Initial = solve(From, Constants::Left);
     const Step *First = Initial.Base ? Initial.Base : Book.constant(0, Width);
-    // What is known at the latch is good for the stride, and for nothing else.
-    SaveAndRestore AtLatch(Current);
-    for (const Expansion *Increment : Increments)
-      collectParts(Increment);
-    return {Book.recurrence(*L, First, solveExactly(Stride)), Initial.Offset,
+    return {Book.recurrence(*L, First, Each), Initial.Offset,
             Strategy::BumpedPointer};
   };
   Out.push_back(Carried(Fixed.plus(Start)));
@@ -409,7 +422,8 @@ Choice Chooser::solve(const Polynomial &P, Constants Mode) {
     Proposals.push_back(*Earlier);
   }
   Addends Taken;
-  proposeSums(P, Taken, Strategy::Recomputed, MaxSums, Proposals);
+  int Budget = MaxSums;
+  proposeSums(P, Taken, Strategy::Recomputed, Budget, Proposals);
   if (Depth <= MaxDepth) {
     proposeChains(P, Proposals);
 
@@ -461,7 +475,10 @@ Choice Chooser::choose(const Address &A) {
   }
   if (!C->Base)
     return *C;
-  bool Rebased = !isFreeOffset(C->Offset, A.Site.AddressSpace);
+  // A symbol in a narrow space is a number, to which any offset is free.
+  bool Rebased = !isFreeOffset(C->Offset, A.Site.AddressSpace) &&
+                 !(isa_and_present<Constant>(C->Base->Existing) &&
+                   hasNarrowAddresses(A.Site.AddressSpace));
   if (Rebased)
     C = {whole(*C, P.width()), 0};
   Costs.commit(*C->Base);
@@ -484,7 +501,7 @@ std::vector<Choice> Chooser::run(const DominatorTree &DT) {
     ByTerms.enter(*Block);
     ByOneTerm.enter(*Block);
     Book.useIn(*Block->getBlock());
-    CurrentLoop = LI.getLoopFor(Block->getBlock());
+
     while (!Pending.empty() &&
            Pending.front().Site.instruction().getParent() == Block->getBlock())
       Choices.push_back(choose(Pending.consume_front()));
@@ -497,7 +514,7 @@ std::vector<Choice> ptxfold::chooseBases(Decomposition &Addresses,
                                          const DominatorTree &DT,
                                          const LoopInfo &LI) {
   CostModel Costs(*DT.getRoot()->getParent(), LI, Addresses, Book);
-  Chooser(Addresses, Book, Costs, LI).run(DT);
+  Chooser(Addresses, Book, Costs).run(DT);
   Costs.endRehearsal();
-  return Chooser(Addresses, Book, Costs, LI).run(DT);
+  return Chooser(Addresses, Book, Costs).run(DT);
 }

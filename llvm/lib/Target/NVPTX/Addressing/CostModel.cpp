@@ -16,7 +16,6 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
-#include <cmath>
 
 using namespace llvm;
 using namespace llvm::ptxfold;
@@ -38,7 +37,11 @@ static constexpr float PairCopyPrice = 0.7;
 static constexpr float UniformAddPrice = 0.15;
 
 static float weightAt(unsigned Level) {
-  return std::pow(LoopWeight, float(std::min(Level, 6U)));
+  constexpr unsigned MaxLevel = 6;
+  float Weight = 1;
+  for (Level = std::min(Level, MaxLevel); Level; --Level)
+    Weight *= LoopWeight;
+  return Weight;
 }
 
 static unsigned registersFor(const Step &S) { return S.Width > 32 ? 2 : 1; }

@@ -29,13 +29,31 @@ bool Step::isWideProduct() const {
                                         : isUInt<32>(Y->Number);
 }
 
+static auto workOf(const Step &S) {
+  return std::tie(S.X, S.Y, S.Z, S.Number, S.Existing, S.Kind, S.Width,
+                  S.Opcode, S.Cycle);
+}
+
+unsigned RecipeBook::SameWork::getHashValue(const Step *S) {
+  using Words = DenseMapInfo<uint64_t>;
+  unsigned Hash =
+      Words::getHashValue(S->Number + S->Width + uintptr_t(S->Existing));
+  for (const Step *Operand : S->operands())
+    Hash = Words::getHashValue(uint64_t(Hash) << 32 |
+                               (Operand ? Operand->Id + 1 : 0));
+  return Hash;
+}
+
+bool RecipeBook::SameWork::isEqual(const Step *A, const Step *B) {
+  auto IsMarker = [](const Step *S) {
+    return S == getEmptyKey() || S == getTombstoneKey();
+  };
+  return A == B || (!IsMarker(A) && !IsMarker(B) && workOf(*A) == workOf(*B));
+}
+
 const Step *RecipeBook::unique(Step S) {
-  const void *Subject =
-      S.Cycle ? static_cast<const void *>(S.Cycle) : S.Existing;
-  const Step *&Entry = Index[{S.Opcode << 16 | S.Width << 8 | S.Kind, S.X, S.Y,
-                              S.Z, Subject, S.Number}];
-  if (Entry)
-    return Entry;
+  if (auto Found = Index.find(&S); Found != Index.end())
+    return *Found;
 
   S.Id = Steps.size();
   S.IsPointer |= S.Z && S.Z->IsPointer;
@@ -48,11 +66,15 @@ const Step *RecipeBook::unique(Step S) {
     S.Earliest = I->getParent();
   if (S.Cycle)
     S.Earliest = S.Cycle->getHeader();
-  for (const Step *Operand : S.operands())
-    if (Operand &&
-        DT[Operand->Earliest]->getLevel() > DT[S.Earliest]->getLevel())
+  if (S.Earliest != DT.getRoot())
+    S.Lateness = DT[S.Earliest]->getLevel();
+  for (const Step *Operand : S.operands()) {
+    if (Operand && Operand->Lateness > S.Lateness) {
       S.Earliest = Operand->Earliest;
-  return Entry = Steps.emplace_back(new (Memory) Step(S));
+      S.Lateness = Operand->Lateness;
+    }
+  }
+  return *Index.insert(Steps.emplace_back(new (Memory) Step(S))).first;
 }
 
 const Step *RecipeBook::constant(int64_t Number, unsigned Width) {
@@ -125,13 +147,17 @@ const Step *RecipeBook::add(const Step *A, const Step *B) {
     return A ? A : B;
   if (absorbs(*B, *A))
     return unique({Step::MulAdd, A->Width, B->X, B->Y, A});
-  if (absorbs(*A, *B) && !(B->Kind == Step::Recurrence && A->Width <= 32 &&
-                           levelOf(*A) < levelOf(*B)))
+  // A shared index is added to its base as it is.
+  bool IsIndex = B->Kind == Step::Recurrence && B->Width <= 32 &&
+                 levelOf(*A) < levelOf(*B);
+  if (absorbs(*A, *B) && !IsIndex)
     return unique({Step::MulAdd, A->Width, A->X, A->Y, B});
-  if (B->IsPointer || (!A->IsPointer && B->Kind != Step::Constant &&
-                       (A->Kind == Step::Constant ||
-                        std::pair(A->Kind == Step::Recurrence, A->Id) >
-                            std::pair(B->Kind == Step::Recurrence, B->Id))))
+  // One order for each sum: the pointer is Z, and a constant or an index is X.
+  auto Rank = [](const Step *S) {
+    return std::tuple(!S->IsPointer, S->Kind == Step::Constant,
+                      S->Kind == Step::Recurrence, S->Id);
+  };
+  if (Rank(A) > Rank(B))
     std::swap(A, B);
   return unique({Step::MulAdd, A->Width, B, nullptr, A});
 }
@@ -156,25 +182,26 @@ const Step *RecipeBook::recurrence(const Loop &L, const Step *Start,
 
 void RecipeBook::useIn(const BasicBlock &BB) {
   CurrentLoop = LI.getLoopFor(&BB);
-}
-
-unsigned RecipeBook::currentLevel() const {
-  return CurrentLoop ? CurrentLoop->getLoopDepth() : 0;
-}
-
-unsigned RecipeBook::levelOf(const Step &S) const {
+  HeaderLateness.resize(LI.getLoopDepth(&BB));
   const Loop *L = CurrentLoop;
-  while (L && !L->contains(S.Earliest))
+  for (unsigned &Lateness : reverse(HeaderLateness)) {
+    Lateness = DT[L->getHeader()]->getLevel();
     L = L->getParentLoop();
-  return L ? L->getLoopDepth() : 0;
+  }
+}
+
+// A step's operands dominate the current block, so they are inside a loop
+// around it exactly if they come no earlier than its header.
+unsigned RecipeBook::levelOf(const Step &S) const {
+  return upper_bound(HeaderLateness, S.Lateness) - HeaderLateness.begin();
 }
 
 bool RecipeBook::comesFirst(const Step &A, const Step &B) const {
   // A sum starts from something unscaled, so that each product has an addend.
   auto Rank = [&](const Step &S) {
     const Step &Subject = isBareProduct(S) ? *S.X : S;
-    return std::tuple(levelOf(S), !S.IsPointer, isBareProduct(S),
-                      DT[S.Earliest]->getLevel(), Subject.Id, S.Id);
+    return std::tuple(levelOf(S), !S.IsPointer, isBareProduct(S), S.Lateness,
+                      Subject.Id, S.Id);
   };
   return Rank(A) < Rank(B);
 }

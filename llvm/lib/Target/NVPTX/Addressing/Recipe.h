@@ -14,7 +14,7 @@
 #ifndef PTXFOLD_ADDRESSING_RECIPE_H
 #define PTXFOLD_ADDRESSING_RECIPE_H
 
-#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/Allocator.h"
 #include <array>
 
@@ -53,6 +53,8 @@ struct Step {
   bool IsPointer = false, IsUniform = false;
   /// The first block in which all its operands are known.
   const BasicBlock *Earliest = nullptr;
+  /// The depth of that block in the dominator tree.
+  unsigned Lateness = 0;
 
   std::array<const Step *, 3> operands() const { return {X, Y, Z}; }
   bool isExtension() const { return Kind == Operation && !Y; }
@@ -80,7 +82,7 @@ public:
   void useIn(const BasicBlock &BB);
   /// How many of the loops around that block \p S has to be computed in.
   unsigned levelOf(const Step &S) const;
-  unsigned currentLevel() const;
+  unsigned currentLevel() const { return HeaderLateness.size(); }
   const Loop *currentLoop() const { return CurrentLoop; }
   /// The order in which to sum or multiply, so that what is invariant or
   /// common to several addresses is a prefix.
@@ -89,17 +91,22 @@ public:
   ArrayRef<const Step *> steps() const { return Steps; }
 
 private:
+  struct SameWork : DenseMapInfo<const Step *> {
+    static unsigned getHashValue(const Step *S);
+    static bool isEqual(const Step *A, const Step *B);
+  };
+
   const Step *unique(Step S);
   bool absorbs(const Step &Product, const Step &Addend) const;
 
   const DominatorTree &DT;
   const LoopInfo &LI;
   const Loop *CurrentLoop = nullptr;
+  /// For each loop around the current block, outermost first.
+  SmallVector<unsigned> HeaderLateness;
   BumpPtrAllocator Memory;
   std::vector<const Step *> Steps;
-  using Key = std::tuple<unsigned, const Step *, const Step *, const Step *,
-                         const void *, uint64_t>;
-  DenseMap<Key, const Step *> Index;
+  DenseSet<const Step *, SameWork> Index;
 };
 
 } // namespace ptxfold
