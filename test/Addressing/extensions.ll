@@ -194,3 +194,21 @@ define void @quotient(ptr addrspace(1) %p, i32 %x, i32 %y) {
   store i32 2, ptr addrspace(1) %b
   ret void
 }
+
+; Padding against bank conflicts: i + i / 32, for i = 8 * t + 3.
+; CHECK-LABEL: padded_index(
+; CHECK: st.shared.u32 [[[BASE:%r[0-9]+]]], 1
+; CHECK: st.shared.u32 [[[BASE]]+12], 2
+define void @padded_index(ptr addrspace(3) %p, i32 %t) {
+  %i = shl i32 %t, 3
+  %i.pad = ashr i32 %i, 5
+  %i.padded = add i32 %i, %i.pad
+  %a = getelementptr i32, ptr addrspace(3) %p, i32 %i.padded
+  store i32 1, ptr addrspace(3) %a
+  %j = add i32 %i, 3
+  %j.pad = ashr i32 %j, 5
+  %j.padded = add i32 %j, %j.pad
+  %b = getelementptr i32, ptr addrspace(3) %p, i32 %j.padded
+  store i32 2, ptr addrspace(3) %b
+  ret void
+}

@@ -95,9 +95,18 @@ def bits() -> Iterator[Case]:
 
 
 def quotients() -> Iterator[Case]:
-    divisions = [("lshr", 0), ("lshr", 2), ("lshr", 7), ("udiv", 3), ("udiv", 200)]
+    shifts = product(["lshr", "ashr"], [0, 2, 7])
+    divisions = [*shifts, ("udiv", 3), ("udiv", 200)]
     for add, c, (op, d), extension in product(ADDS, EDGES, divisions, EXTENSIONS):
         body = f"%h = {add} i8 %x, {c}\n%i = {op} i8 %h, {d}"
+        yield ONE, body + store("i", extension)
+    for inner, c, op, extension in product(
+        ["shl i8 %x, 1", "shl i8 %x, 3", "and i8 %x, 62", "ashr i8 %x, 1"],
+        [*EDGES, 5, 13, 65, 68],
+        ["lshr i8 %h, 2", "ashr i8 %h, 2", "udiv i8 %h, 6"],
+        EXTENSIONS,
+    ):
+        body = f"%g = {inner}\n%h = add i8 %g, {c}\n%i = {op}"
         yield ONE, body + store("i", extension)
 
 

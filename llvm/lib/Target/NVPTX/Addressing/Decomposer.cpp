@@ -107,11 +107,6 @@ static Expansion copyOf(const Expansion *E, Rule Reason = Rule::None) {
   return {E->Form, Expansion::Copy, Reason, E->Flagged, E};
 }
 
-static bool hasFlags(const Value *V) {
-  auto *Op = dyn_cast<Operator>(V);
-  return Op && Op->hasPoisonGeneratingFlags();
-}
-
 std::optional<Expansion> Decomposer::combine(Expansion::ShapeKind Shape, Tree A,
                                              Tree B) {
   std::optional<Polynomial> P = Shape == Expansion::Sum
@@ -119,8 +114,19 @@ std::optional<Expansion> Decomposer::combine(Expansion::ShapeKind Shape, Tree A,
                                     : A->Form->times(*B->Form);
   if (!P || P->terms().size() > Polynomial::MaxTerms)
     return std::nullopt;
-  return Expansion{Table.unique(*P),         Shape, Rule::None,
-                   A->Flagged || B->Flagged, A,     B};
+  // A term that cancels may still be poison.
+  bool Cancels =
+      Shape == Expansion::Sum
+          ? any_of(B->Form->terms(),
+                   [&](const Term &T) { return !P->scaleOf(T.Product); })
+          : P->terms().size() <
+                std::max(A->Form->terms().size(), B->Form->terms().size());
+  return Expansion{Table.unique(*P),
+                   Shape,
+                   Rule::None,
+                   A->Flagged || B->Flagged || Cancels,
+                   A,
+                   B};
 }
 
 std::optional<Expansion> Decomposer::subtract(Tree A, Tree B) {
@@ -152,7 +158,7 @@ Expansion Decomposer::expandLowBits(Value *V, unsigned Width) {
   if (auto *Op = dyn_cast<Operator>(V); Op && Depth < MaxDepth)
     E = expandOperator(*Op, Width);
   if (E && E->Form->height() <= MaxHeight)
-    E->Flagged |= hasFlags(V);
+    E->Flagged |= mayBreakFlags(V, Ranges);
   else
     E = leaf(Polynomial(Table.opaque(V, Width)));
   E->Source = V;
@@ -185,7 +191,7 @@ std::optional<Expansion> Decomposer::expandOperator(Operator &Op,
   case Instruction::SExt: {
     Value *Source = Op.getOperand(0);
     Widening How = Op.getOpcode() == Instruction::SExt ? Widening::Signed
-                   : hasFlags(&Op)                     ? Widening::Either
+                   : Op.hasPoisonGeneratingFlags()     ? Widening::Either
                                                        : Widening::Unsigned;
     bool Vanishes = Width <= widthOf(Source) && Width < widthOf(&Op);
     return copyOf(expand(Source, Width, How),
@@ -270,7 +276,8 @@ std::optional<Expansion> Decomposer::expandXor(BinaryOperator &Xor,
     return std::nullopt;
   auto LowBits = [&](const APInt &C) { return C.trunc(Width).getZExtValue(); };
   Expansion E = copyOf(expand(Parts.Left, Width));
-  E.Flagged |= any_of(Xor.operand_values(), hasFlags);
+  E.Flagged |= any_of(Xor.operand_values(),
+                      [&](const Value *V) { return mayBreakFlags(V, Ranges); });
   auto XorWith = [&](Tree Other) {
     E.Form = Table.unique(
         Polynomial(Table.operation(Instruction::Xor, *E.Form, *Other->Form)));
@@ -291,18 +298,23 @@ std::optional<Expansion> Decomposer::expandXor(BinaryOperator &Xor,
 }
 
 std::optional<Expansion> Decomposer::expandQuotient(BinaryOperator &Op) {
-  std::optional<QuotientParts> Parts = splitQuotient(Op, Ranges);
-  if (!Parts)
+  std::optional<Division> By = asDivision(Op, Ranges);
+  // An exact one is left, for selection to cancel against its scale.
+  if (!By || Op.isExact())
     return std::nullopt;
   unsigned Width = widthOf(&Op);
-  Tree Dividend = expand(Parts->Dividend, Width);
+  Tree Dividend = expand(Op.getOperand(0), Width);
+  uint64_t Divisor = By->Divisor.getZExtValue();
+  uint64_t Outside = constantOutsideQuotient(Op.getOperand(0), *Dividend->Form,
+                                             *By, Ranges, DL);
   const Atom *Quotient = Table.operation(
-      Instruction::UDiv, Dividend->Form->plus(Parts->Remainder.getZExtValue()),
-      Polynomial(Width, Parts->Divisor.getZExtValue()));
-  Expansion E = leaf(Polynomial(Quotient).plus(Parts->Added.getZExtValue()));
+      By->Signed ? Instruction::AShr : Instruction::UDiv,
+      Dividend->Form->plus(-Outside),
+      Polynomial(Width, By->Signed ? Log2_64(Divisor) : Divisor));
+  Expansion E = leaf(Polynomial(Quotient).plus(Outside / Divisor));
   E.Left = Dividend;
-  E.Flagged = Dividend->Flagged || hasFlags(Op.getOperand(0));
-  if (!Parts->Added.isZero())
+  E.Flagged = Dividend->Flagged;
+  if (Outside)
     E.Reason = Rule::Quotient;
   return E;
 }
@@ -415,7 +427,9 @@ Expansion Decomposer::extendAsAtom(Value *V, const Expansion &Narrow,
   uint64_t Outside;
   if (Reason == Rule::XorBits) {
     Outside = Narrow.Right->Form->constant();
-  } else if (Reason == Rule::Quotient) {
+  } else if (Reason == Rule::Quotient &&
+             (Signed ||
+              P.terms()[0].Product.factors()[0]->Opcode == Instruction::UDiv)) {
     Outside = P.constant();
   } else {
     Outside = constantBelowTerms(P, DL);

@@ -39,7 +39,7 @@ struct Expansion {
   const Polynomial *Form;
   ShapeKind Shape = Leaf;
   Rule Reason = Rule::None;
-  /// Whether it leans on a flag, and so says nothing if that flag is broken.
+  /// Whether its source may be poison when its atoms are not, as by a flag.
   bool Flagged = false;
   const Expansion *Left = nullptr, *Right = nullptr;
   /// The IR value whose low bits this is, if any.

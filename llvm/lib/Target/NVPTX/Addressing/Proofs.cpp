@@ -28,6 +28,15 @@ bool ptxfold::isDisjointOr(const BinaryOperator &Op) {
                                     Op.getDataLayout()));
 }
 
+static bool staysInRange(const BinaryOperator &Op, bool Signed,
+                         RangeFacts &Ranges) {
+  ConstantRange Safe = ConstantRange::makeGuaranteedNoWrapRegion(
+      Op.getOpcode(), Ranges.rangeOf(Op.getOperand(1)),
+      Signed ? OverflowingBinaryOperator::NoSignedWrap
+             : OverflowingBinaryOperator::NoUnsignedWrap);
+  return Safe.contains(Ranges.rangeOf(Op.getOperand(0)));
+}
+
 std::optional<Rule> ptxfold::proveNoWrap(const BinaryOperator &Op, bool Signed,
                                          RangeFacts &Ranges) {
   if (isDisjointOr(Op))
@@ -36,11 +45,7 @@ std::optional<Rule> ptxfold::proveNoWrap(const BinaryOperator &Op, bool Signed,
     return std::nullopt;
   if (Signed ? Op.hasNoSignedWrap() : Op.hasNoUnsignedWrap())
     return Signed ? Rule::NoSignedWrap : Rule::NoUnsignedWrap;
-  ConstantRange Safe = ConstantRange::makeGuaranteedNoWrapRegion(
-      Op.getOpcode(), Ranges.rangeOf(Op.getOperand(1)),
-      Signed ? OverflowingBinaryOperator::NoSignedWrap
-             : OverflowingBinaryOperator::NoUnsignedWrap);
-  if (Safe.contains(Ranges.rangeOf(Op.getOperand(0))))
+  if (staysInRange(Op, Signed, Ranges))
     return Rule::Range;
   return std::nullopt;
 }
@@ -104,28 +109,66 @@ XorParts ptxfold::splitXor(const BinaryOperator &Xor) {
   return {Left, Right, Bits ^ Added, Added};
 }
 
-std::optional<QuotientParts> ptxfold::splitQuotient(const BinaryOperator &Op,
-                                                    RangeFacts &Ranges) {
+std::optional<Division> ptxfold::asDivision(const BinaryOperator &Op,
+                                            RangeFacts &Ranges) {
   const APInt *C;
   if (!match(Op.getOperand(1), m_APInt(C)))
     return std::nullopt;
   unsigned Width = C->getBitWidth();
-  APInt Zero = APInt::getZero(Width);
-  QuotientParts Parts{Op.getOperand(0), Zero, *C, Zero};
-  if (Op.getOpcode() == Instruction::LShr && C->ult(Width))
-    Parts.Divisor = APInt::getOneBitSet(Width, C->getZExtValue());
-  else if (Op.getOpcode() != Instruction::UDiv)
+  if (Op.getOpcode() == Instruction::UDiv && C->ugt(1))
+    return Division{*C, false};
+  if (!match(&Op, m_Shr(m_Value(), m_Value())) || C->isZero() || C->uge(Width))
     return std::nullopt;
-  if (Parts.Divisor.ule(1))
-    return std::nullopt;
+  return Division{APInt::getOneBitSet(Width, C->getZExtValue()),
+                  Op.getOpcode() == Instruction::AShr &&
+                      !Ranges.rangeOf(Op.getOperand(0)).isAllNonNegative()};
+}
 
-  auto *Sum = dyn_cast<BinaryOperator>(Parts.Dividend);
+/// How much can be taken from \p V without wrap, as far as is known.
+static APInt roomBelow(Value *V, bool Signed, RangeFacts &Ranges) {
+  ConstantRange Range = Ranges.rangeOf(V);
+  APInt Room = Signed ? Range.getSignedMin() -
+                            APInt::getSignedMinValue(Range.getBitWidth())
+                      : Range.getUnsignedMin();
+  auto *Sum = dyn_cast<BinaryOperator>(V);
+  const APInt *C;
   if (Sum &&
       is_contained({Instruction::Add, Instruction::Or}, Sum->getOpcode()) &&
-      match(Sum->getOperand(1), m_APInt(C)) &&
-      proveNoWrap(*Sum, /*Signed=*/false, Ranges)) {
-    Parts.Dividend = Sum->getOperand(0);
-    APInt::udivrem(*C, Parts.Divisor, Parts.Added, Parts.Remainder);
-  }
-  return Parts;
+      match(Sum->getOperand(1), m_APInt(C)) && C->isNonNegative() &&
+      proveNoWrap(*Sum, Signed, Ranges))
+    return APIntOps::umax(Room, *C);
+  return Room;
+}
+
+uint64_t ptxfold::constantOutsideQuotient(Value *Dividend,
+                                          const Polynomial &Form,
+                                          const Division &By,
+                                          RangeFacts &Ranges,
+                                          const DataLayout &DL) {
+  uint64_t Divisor = By.Divisor.getZExtValue();
+  uint64_t Multiple = 0;
+  if (Form.constant() > 0)
+    Multiple = alignDown(
+        roomBelow(Dividend, By.Signed, Ranges).getLimitedValue(Form.constant()),
+        Divisor);
+  uint64_t ShiftedOut = By.Divisor.isPowerOf2()
+                            ? constantBelowTerms(Form, DL) & (Divisor - 1)
+                            : 0;
+  return Multiple + ShiftedOut;
+}
+
+bool ptxfold::mayBreakFlags(const Value *V, RangeFacts &Ranges) {
+  auto *Op = dyn_cast<Operator>(V);
+  if (!Op || !Op->hasPoisonGeneratingFlags())
+    return false;
+  if (isa<ZExtInst>(V))
+    return !Ranges.rangeOf(Op->getOperand(0)).isAllNonNegative();
+  if (isa<PossiblyDisjointInst>(V))
+    return !haveNoCommonBitsSet(Op->getOperand(0), Op->getOperand(1),
+                                cast<Instruction>(V)->getDataLayout());
+  auto *Binary = dyn_cast<BinaryOperator>(V);
+  if (!Binary || !isa<OverflowingBinaryOperator>(V))
+    return true;
+  return (Binary->hasNoSignedWrap() && !staysInRange(*Binary, true, Ranges)) ||
+         (Binary->hasNoUnsignedWrap() && !staysInRange(*Binary, false, Ranges));
 }

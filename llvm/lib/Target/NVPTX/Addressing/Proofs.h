@@ -52,14 +52,24 @@ struct XorParts {
 };
 XorParts splitXor(const BinaryOperator &Xor);
 
-/// Rule::Quotient. A division by a constant, as `Dividend / Divisor + Added`
-/// on unsigned numbers and without wrap.
-struct QuotientParts {
-  Value *Dividend;
-  APInt Remainder, Divisor, Added;
+/// A division by a constant that rounds down: udiv, lshr or ashr.
+struct Division {
+  APInt Divisor;
+  /// Whether the dividend is signed, and may be negative.
+  bool Signed;
 };
-std::optional<QuotientParts> splitQuotient(const BinaryOperator &Op,
-                                           RangeFacts &Ranges);
+std::optional<Division> asDivision(const BinaryOperator &Op,
+                                   RangeFacts &Ranges);
+
+/// Rule::Quotient. The part of the constant in \p Form, the polynomial of \p
+/// Dividend, that can be subtracted without wrap, and either is a multiple of
+/// the divisor or cannot affect the quotient.
+uint64_t constantOutsideQuotient(Value *Dividend, const Polynomial &Form,
+                                 const Division &By, RangeFacts &Ranges,
+                                 const DataLayout &DL);
+
+/// Whether \p V may be poison, by a flag, though its operands are not.
+bool mayBreakFlags(const Value *V, RangeFacts &Ranges);
 
 } // namespace ptxfold
 } // namespace llvm
