@@ -27,7 +27,7 @@ static cl::opt<bool>
 
 static constexpr unsigned MaxSize = 54, MaxSizeWithKnownCount = 62;
 /// Address arithmetic that any back end removes is part of this size.
-static constexpr unsigned MaxSizeAsWritten = 70;
+static constexpr unsigned MaxSizeAsWritten = 75;
 static constexpr unsigned SlowLoadSize = 3;
 
 /// The counter of \p L, if ptxas would consider unrolling it: \p L is
@@ -55,6 +55,14 @@ static bool hasKnownCount(const Loop &L, const PHINode &Counter) {
          isa<Constant>(L.getLatchCmpInst()->getOperand(1));
 }
 
+/// ptxas often misses the count of such a loop. Selection turns the comparison
+/// round only if the exit comes next.
+static bool repeatsOnFalse(const Loop &L) {
+  BasicBlock *Latch = L.getLoopLatch();
+  return !is_contained({L.getHeader(), Latch->getNextNode()},
+                       Latch->getTerminator()->getSuccessor(0));
+}
+
 /// Whether \p I is a line of PTX of its own.
 static bool takesInstruction(const Instruction &I) {
   bool Fused = I.getOpcode() == Instruction::FMul && I.hasOneUse() &&
@@ -80,11 +88,7 @@ bool ptxfold::ptxasWillUnroll(const Loop &L,
   const PHINode *Counter = counterOf(L);
   if (!Counter)
     return false;
-  // ptxas often misses the count of a loop that repeats on a false predicate.
-  // Selection turns the comparison round only if the exit comes next.
-  BasicBlock *Latch = L.getLoopLatch();
-  if (!is_contained({L.getHeader(), Latch->getNextNode()},
-                    Latch->getTerminator()->getSuccessor(0)))
+  if (repeatsOnFalse(L))
     return false;
   bool KnownCount = hasKnownCount(L, *Counter);
   unsigned Size = 0;
