@@ -254,8 +254,13 @@ FunctionPass *ptxfold::createHideWrappingOffsetsPass() {
 /// Whether \p Index has a constant term that, in bytes, is a quarter of its
 /// type's range or more. Two smaller ones differ by less than half of it.
 static bool hasLargeConstant(const SCEV *Index, uint64_t Stride) {
-  while (isa<SCEVAddExpr, SCEVAddRecExpr>(Index))
-    Index = Index->operands().front();
+  if (auto *Recurrence = dyn_cast<SCEVAddRecExpr>(Index))
+    return hasLargeConstant(Recurrence->getStart(), Stride);
+  // In a sum, the constant may have joined the start of a recurrence.
+  if (isa<SCEVAddExpr>(Index))
+    return any_of(Index->operands(), [&](const SCEV *Operand) {
+      return hasLargeConstant(Operand, Stride);
+    });
   auto *Term = dyn_cast<SCEVConstant>(Index);
   if (!Term)
     return false;
