@@ -7,6 +7,12 @@
 ; RUN: od -An -td4 %t.out | FileCheck %s --check-prefix=NULL
 ; RUN: ptxfold-run %t.ptx --kernel=maybe_null buf:%t.out i32:1
 ; RUN: od -An -td4 %t.out | FileCheck %s --check-prefix=SHARED
+;
+; With short pointers, a null that was cast to shared and back has lost bits.
+; RUN: %llc -mcpu=sm_80 -mattr=+ptx70 -nvptx-short-ptr < %s | %assemble > %t.ptx
+; RUN: head -c 16 /dev/zero > %t.out
+; RUN: ptxfold-run %t.ptx --kernel=maybe_null buf:%t.out i32:0
+; RUN: od -An -td4 %t.out | FileCheck %s --check-prefix=NULL
 
 target triple = "nvptx64-nvidia-cuda"
 

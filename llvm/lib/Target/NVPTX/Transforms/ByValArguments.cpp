@@ -39,7 +39,7 @@ struct PointerUses {
   SmallVector<MemTransferInst *> CopiesOut;
   SmallVector<Instruction *> LifetimeMarkers;
   bool OnlyReads = true;
-  /// Only plain loads, at constant offsets.
+  /// Only plain loads and short copies, at constant offsets.
   bool OnlyNamesFields = true;
   /// A phi, select, comparison or call needs the pointer in the generic space.
   bool NeedsGenericPointer = false;
@@ -77,7 +77,9 @@ void PointerUses::visit(Use &U) {
     Pointers.insert(I);
   } else if (auto *Copy = dyn_cast<MemTransferInst>(I);
              Copy && &U == &Copy->getRawSourceUse()) {
-    OnlyNamesFields = false;
+    std::optional<APInt> Length = Copy->getLengthInBytes();
+    OnlyNamesFields &=
+        Length && Length->ule(MaxUnrolledBytes) && !Copy->isVolatile();
     CopiesOut.push_back(Copy);
   } else if (I->isLifetimeStartOrEnd()) {
     LifetimeMarkers.push_back(I);

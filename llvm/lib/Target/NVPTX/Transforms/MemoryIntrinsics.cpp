@@ -19,8 +19,7 @@
 
 using namespace llvm;
 
-/// Up to this many bytes, or this many accesses, there is no loop.
-static constexpr uint64_t MaxUnrolledBytes = 128;
+/// A longer copy than MaxUnrolledBytes needs no loop either, up to this.
 static constexpr uint64_t MaxUnrolledAccesses = 32;
 
 Type *ptxfold::copyUnitType(LLVMContext &Context, uint64_t Size) {
@@ -130,8 +129,9 @@ void ptxfold::expandMemoryIntrinsics(Function &F,
 
   for (MemIntrinsic *Call : Calls) {
     std::optional<APInt> Length = Call->getLengthInBytes();
-    uint64_t Limit = std::max(
-        MaxUnrolledBytes, MaxUnrolledAccesses * unitAlignment(*Call).value());
+    uint64_t Limit =
+        std::max(ptxfold::MaxUnrolledBytes,
+                 MaxUnrolledAccesses * unitAlignment(*Call).value());
     if (Length && Length->ule(Limit))
       unroll(*Call, Length->getZExtValue());
     else

@@ -70,6 +70,9 @@ void checkInstructions(const Function &F, const Chip &Target);
 
 bool isPTXIdentifier(StringRef Name);
 
+/// A copy or fill of up to this many bytes never becomes a loop.
+constexpr uint64_t MaxUnrolledBytes = 128;
+
 /// What one access of a copy moves, given \p Size bytes of alignment.
 Type *copyUnitType(LLVMContext &Context, uint64_t Size);
 
