@@ -14,6 +14,7 @@
 
 #include "Lowering/WideMultiplies.h"
 #include "Lowering/TargetLowering.h"
+#include "llvm/Support/KnownBits.h"
 #include <deque>
 
 using namespace llvm;

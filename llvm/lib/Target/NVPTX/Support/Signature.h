@@ -13,6 +13,7 @@
 #define PTXFOLD_SUPPORT_SIGNATURE_H
 
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Alignment.h"
 #include <string>
 
