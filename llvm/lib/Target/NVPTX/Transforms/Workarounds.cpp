@@ -72,6 +72,9 @@ void ptxfold::expandWideIntrinsics(Function &F) {
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     auto *Call = dyn_cast<IntrinsicInst>(&I);
     unsigned Width = I.getType()->getScalarSizeInBits();
+    // A division by a power of two becomes shifts only if it is not exact.
+    if (Width > 64 && I.getOpcode() == Instruction::SDiv)
+      I.setIsExact(false);
     if (!Call || Width <= 64)
       continue;
     IRBuilder<> Builder(&I);
