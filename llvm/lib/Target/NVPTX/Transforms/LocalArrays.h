@@ -17,6 +17,7 @@
 
 namespace llvm {
 class AllocaInst;
+class Instruction;
 class Loop;
 class LoopInfo;
 class ScalarEvolution;
