@@ -212,3 +212,15 @@ define void @padded_index(ptr addrspace(3) %p, i32 %t) {
   store i32 2, ptr addrspace(3) %b
   ret void
 }
+
+; With at most 128 threads, the product stays below 2^31.
+; CHECK-LABEL: range_of_launch_bounds(
+; CHECK: st.global.u32 [%rd{{[0-9]+}}+20]
+define ptx_kernel void @range_of_launch_bounds(ptr addrspace(1) %p) "nvvm.maxntid"="128" {
+  %t = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %row = mul i32 %t, 16777215
+  %i = add i32 %row, 5
+  %a = getelementptr i32, ptr addrspace(1) %p, i32 %i
+  store i32 0, ptr addrspace(1) %a
+  ret void
+}

@@ -18,6 +18,7 @@
 #include "Addressing/Legality.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Support/SaveAndRestore.h"
 

@@ -152,16 +152,16 @@ static bool isFreeToHold(const Step &S) {
 }
 
 /// What is held in registers for a user of \p S: extensions are redone.
-static const Step &heldFor(const Step &S) {
-  return S.isExtension() && S.X->Width == 32 ? *S.X : S;
+static const Step *heldFor(const Step *S) {
+  return S->isExtension() && S->X->Width == 32 ? S->X : S;
 }
 
 static bool isCounter(const Step *S) {
-  return S && isa_and_present<PHINode>(heldFor(*S).Existing);
+  return S && isa_and_present<PHINode>(heldFor(S)->Existing);
 }
 
 float CostModel::priceOfUse(const Step &Used, unsigned UserLevel) {
-  const Step &S = heldFor(Used);
+  const Step &S = *heldFor(&Used);
   unsigned Level = Book.levelOf(S);
   float Price = 0;
   State &Its = stateOf(S);
@@ -221,8 +221,8 @@ void CostModel::noteCandidate(const Step &S, const Step *Chained,
 }
 
 void CostModel::commitUse(const Step &Used, unsigned UserLevel) {
-  stateOf(Used).Committed |= &Used != &heldFor(Used);
-  const Step &S = heldFor(Used);
+  stateOf(Used).Committed |= &Used != heldFor(&Used);
+  const Step &S = *heldFor(&Used);
   State &Its = stateOf(S);
   Its.CarriedTo = std::max(Its.CarriedTo, UserLevel);
   if (std::exchange(Its.Committed, true))

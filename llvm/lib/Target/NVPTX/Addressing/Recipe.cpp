@@ -11,6 +11,7 @@
 #include "Addressing/Recipe.h"
 #include "Addressing/Uniformity.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/DataLayout.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
 

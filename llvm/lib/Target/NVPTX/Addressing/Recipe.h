@@ -14,9 +14,12 @@
 #ifndef PTXFOLD_ADDRESSING_RECIPE_H
 #define PTXFOLD_ADDRESSING_RECIPE_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Allocator.h"
 #include <array>
+#include <vector>
 
 namespace llvm {
 class BasicBlock;
