@@ -27,7 +27,7 @@ static Value *widen(IntrinsicInst &Masked) {
   for (unsigned Lane = 0; Lane != std::size(UnusedLaneFlags); ++Lane)
     Unused |= !Mask->getAggregateElement(Lane)->isOneValue() << Lane;
   // With no lane to read, the pointer may be anything.
-  if (popcount(Unused) == std::size(UnusedLaneFlags))
+  if (Unused == maskTrailingOnes<unsigned>(std::size(UnusedLaneFlags)))
     return Otherwise;
 
   IRBuilder<> Builder(&Masked);
