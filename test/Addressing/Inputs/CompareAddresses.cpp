@@ -236,9 +236,11 @@ bool Machine::run(unsigned Input) {
     } else if (isa<StoreInst, CallInst>(Op.I)) {
       if (!observe(Op))
         return false;
-    } else if (!(Values[Op.Result] = compute(Op)) && Op.I->isIntDivRem() &&
-               Values[Op.Operands[0]]) {
-      return false;
+    } else {
+      Values[Op.Result] = compute(Op);
+      // A division that fails is undefined, where other operations give poison.
+      if (Op.I->isIntDivRem() && Values[Op.Operands[0]] && !Values[Op.Result])
+        return false;
     }
   }
   return true;

@@ -36,6 +36,9 @@ static constexpr float PairCopyPrice = 0.7;
 /// Not zero, for ptxas sometimes runs out of uniform registers.
 static constexpr float UniformAddPrice = 0.15;
 
+/// Three of the four copies have to work out their own value of a counter.
+static constexpr float CopiedCounterPrice = 0.75;
+
 static float weightAt(unsigned Level) {
   constexpr unsigned MaxLevel = 6;
   float Weight = 1;
@@ -160,6 +163,33 @@ static bool isCounter(const Step *S) {
   return S && isa_and_present<PHINode>(heldFor(S)->Existing);
 }
 
+/// Whether ptxas turns \p S into constant offsets in the copies of a loop.
+static bool foldsWhenUnrolled(const Step &S) {
+  if (S.Kind == Step::Recurrence)
+    return S.X->Kind == Step::Constant;
+  if (S.Kind == Step::MulAdd)
+    return S.Width <= 32 && (!S.Y || S.Y->Kind == Step::Constant);
+  return S.Kind == Step::Given;
+}
+
+/// The price of \p S without its operands, in one iteration at \p Level.
+float CostModel::priceOfStep(const Step &S, unsigned Level) {
+  bool Carried = S.Kind == Step::Recurrence;
+  float Price = machineInstructions(S);
+  if (Carried && S.Width > 32 && !S.isWideProduct())
+    Price += PairCopyPrice;
+  if (Level == Book.currentLevel() &&
+      UnrolledLater.contains(Book.currentLoop())) {
+    if (foldsWhenUnrolled(S))
+      Price /= UnrollWeight;
+    else if (S.Kind == Step::MulAdd && any_of(S.operands(), isCounter))
+      Price = (Price + CopiedCounterPrice) * UnrollWeight;
+    else
+      Price *= UnrollWeight;
+  }
+  return Carried ? Price + RegisterPrice * registersFor(S) : Price;
+}
+
 float CostModel::priceOfUse(const Step &Used, unsigned UserLevel) {
   const Step &S = *heldFor(&Used);
   unsigned Level = Book.levelOf(S);
@@ -171,24 +201,7 @@ float CostModel::priceOfUse(const Step &Used, unsigned UserLevel) {
   if (Its.Committed || std::exchange(Its.LastVisit, Visit) == Visit)
     return Price;
 
-  float Own = machineInstructions(S);
-  if (S.Kind == Step::Recurrence && S.Width > 32 && !S.isWideProduct())
-    Own += PairCopyPrice;
-  if (Level == Book.currentLevel() &&
-      UnrolledLater.contains(Book.currentLoop())) {
-    bool Bumped = S.Kind == Step::Recurrence
-                      ? S.X->Kind == Step::Constant
-                      : S.Kind == Step::Given ||
-                            (S.Width <= 32 && S.Kind == Step::MulAdd &&
-                             (!S.Y || S.Y->Kind == Step::Constant));
-    // Each copy also has to work out its own value of a counter.
-    if (!Bumped && S.Kind == Step::MulAdd && any_of(S.operands(), isCounter))
-      Own += 0.75;
-    Own *= Bumped ? 1 / UnrollWeight : UnrollWeight;
-  }
-  if (S.Kind == Step::Recurrence)
-    Own += RegisterPrice * registersFor(S);
-  Price += Own * weightAt(Level) * share(S);
+  Price += priceOfStep(S, Level) * weightAt(Level) * share(S);
   for (const Step *Operand : S.operands())
     if (Operand)
       Price += priceOfUse(*Operand, S.Cycle && Operand == S.Z ? 0 : Level);

@@ -55,6 +55,7 @@ private:
   State &stateOf(const Step &S);
   float share(const Step &S);
   float machineInstructions(const Step &S);
+  float priceOfStep(const Step &S, unsigned Level);
   float priceOfUse(const Step &S, unsigned UserLevel);
   void commitUse(const Step &S, unsigned UserLevel);
 

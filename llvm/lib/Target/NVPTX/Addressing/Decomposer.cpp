@@ -397,10 +397,11 @@ std::optional<Expansion> Decomposer::distribute(Value *V, unsigned Width,
   if (Value *X; How != Widening::Unsigned && match(Op, m_Not(m_Value(X))))
     return subtract(constant(Width, -1), expand(X, Width, Widening::Signed));
   auto Attempt = [&](bool Signed, Widening Operands) {
-    std::optional<Expansion> E;
-    if (std::optional<Rule> Proof = proveNoWrap(*Op, Signed, Ranges))
-      if ((E = expandArithmetic(*Op, Width, Operands)))
-        E->Reason = *Proof;
+    std::optional<Rule> Proof = proveNoWrap(*Op, Signed, Ranges);
+    std::optional<Expansion> E =
+        Proof ? expandArithmetic(*Op, Width, Operands) : std::nullopt;
+    if (E)
+      E->Reason = *Proof;
     return E;
   };
   if (How != Widening::Either)

@@ -27,8 +27,8 @@ namespace ptxfold {
 bool ptxasWillUnroll(const Loop &L,
                      function_ref<bool(const Instruction &)> Remains);
 
-/// Marks \p L `nounroll` if it is too large for ptxas as it is written, or if
-/// LLVM knew its trip count and has chosen the factor already. Otherwise the
+/// Marks \p L `nounroll` if it is well past ptxas's limit as it is written, or
+/// if LLVM knew its trip count and has chosen the factor already. Otherwise the
 /// few instructions that the planner saves can cost eight copies of the body.
 void keepUnrollingAsWritten(Loop &L);
 
