@@ -161,3 +161,14 @@ define i16 @every_kind_of_access(ptr addrspace(1) %p) {
   %w = load i16, ptr addrspace(1) %e, !invariant.load !{}
   ret i16 %w
 }
+
+; A mask that reaches into the low word is part of a shared address.
+; CHECK-LABEL: masked_shared_address(
+; CHECK:       and.b{{32|64}} {{.*}}, 2147483647;
+; CHECK:       st.shared.u32
+define void @masked_shared_address(i64 %x) {
+  %low = and i64 %x, 2147483647
+  %shared = inttoptr i64 %low to ptr addrspace(3)
+  store i32 1, ptr addrspace(3) %shared
+  ret void
+}
