@@ -42,4 +42,4 @@ substitute(
 substitute("%cuda-path", config.cuda_path)
 substitute("%cutlass-include", config.cutlass_include)
 substitute("%root", config.source_dir)
-substitute("%build", config.build_dir)
+substitute("%binary-dir", config.build_dir)

@@ -5,20 +5,20 @@ target triple = "nvptx64-nvidia-cuda"
 
 ; The IR calls mma pure, but it must stay where the whole warp is.
 ; CHECK-LABEL: whole_warp(
-; CHECK: mma.sync
-; CHECK: bra
 ; CHECK: sin.approx.f32
+; CHECK: Loop Header
+; CHECK: mma.sync
 define void @whole_warp(double %a, float %x, ptr addrspace(1) %out) {
+entry:
+  br label %loop
+loop:
   %product = call { double, double } @llvm.nvvm.mma.m8n8k4.row.col.f64(double %a, double %a, double %a, double %a)
   %first = extractvalue { double, double } %product, 0
   %sine = call float @llvm.nvvm.sin.approx.f(float %x)
-  %lane = call i32 @llvm.nvvm.read.ptx.sreg.laneid()
-  %leads = icmp eq i32 %lane, 0
-  br i1 %leads, label %write, label %done
-write:
   store volatile double %first, ptr addrspace(1) %out
   store volatile float %sine, ptr addrspace(1) %out
-  br label %done
+  %again = load volatile i1, ptr addrspace(1) %out
+  br i1 %again, label %loop, label %done
 done:
   ret void
 }

@@ -30,11 +30,11 @@ typedef struct {
   ({                                                                           \
     global Type *volatile AsGlobal = to_global(P);                             \
     local Type *volatile AsLocal = to_local(P);                                \
-    private Type *volatile AsPrivate = to_private(P);                          \
+    __private Type *volatile AsPrivate = to_private(P);                        \
     !!AsGlobal + !!AsLocal + !!AsPrivate;                                      \
   })
 
-#define TRY(Type, Field)                                                \
+#define TRY(Type, Field)                                                       \
   {                                                                            \
     Type Private[2];                                                           \
     Type *G = (Type *)Memory, *L = (Type *)Local, *P = Private;                \

@@ -20,33 +20,33 @@
 #ifdef CONTROL
 
 // CONTROL: @control(
-KERNEL control(float *Data, int N) { ACCUMULATE(100, NO_PRAGMA) }
+KERNEL control(float *Data, int N) { ACCUMULATE(100, NO_PRAGMA); }
 
 #else
 
 // CHECK-LABEL: @forbidden(
 // CHECK:       alloca
-KERNEL forbidden(float *Data, int N) { ACCUMULATE(100, "nounroll") }
+KERNEL forbidden(float *Data, int N) { ACCUMULATE(100, "nounroll"); }
 
 // CHECK-LABEL: @counted(
 // CHECK:       alloca
-KERNEL counted(float *Data, int N) { ACCUMULATE(100, "unroll 2") }
+KERNEL counted(float *Data, int N) { ACCUMULATE(100, "unroll 2"); }
 
 // CHECK-LABEL: @too_large(
 // CHECK:       alloca
-KERNEL too_large(float *Data, int N) { ACCUMULATE(192, NO_PRAGMA) }
+KERNEL too_large(float *Data, int N) { ACCUMULATE(192, NO_PRAGMA); }
 
 // 1,024 threads have 64 registers each.
 // CHECK-LABEL: @crowded(
 // CHECK:       alloca
 KERNEL __launch_bounds__(1024) crowded(float *Data, int N) {
-  ACCUMULATE(100, NO_PRAGMA)
+  ACCUMULATE(100, NO_PRAGMA);
 }
 
 // CHECK-LABEL: @one_variable_index(
 // CHECK:       alloca
 KERNEL one_variable_index(float *Data, int N) {
-  ACCUMULATE(100, NO_PRAGMA)
+  ACCUMULATE(100, NO_PRAGMA);
   *Data = Sum[N];
 }
 
@@ -55,7 +55,7 @@ __device__ void consume(float *);
 // CHECK-LABEL: @escapes(
 // CHECK:       alloca
 KERNEL escapes(float *Data, int N) {
-  ACCUMULATE(100, NO_PRAGMA)
+  ACCUMULATE(100, NO_PRAGMA);
   consume(Sum);
 }
 
