@@ -97,33 +97,40 @@ void ptxfold::expandWideIntrinsics(Function &F) {
 // window too, and then the cast loses its high bits.
 //===----------------------------------------------------------------------===//
 
-static bool mayBeOutsideObject(Value *Pointer, SmallPtrSetImpl<Value *> &Seen) {
-  if (!Seen.insert(Pointer).second)
+/// The pointers that the source itself casts. They are inside the window, and
+/// the arithmetic before them wraps at their own width.
+using CastPointers = SmallPtrSet<Value *, 16>;
+
+static bool mayBeOutsideObject(Value *Pointer, const CastPointers &Inside,
+                               SmallPtrSetImpl<Value *> &Seen) {
+  if (Inside.contains(Pointer) || !Seen.insert(Pointer).second)
     return false;
   if (auto *GEP = dyn_cast<GEPOperator>(Pointer))
     return !GEP->isInBounds();
   return isa<PHINode, SelectInst>(Pointer) &&
          any_of(cast<User>(Pointer)->operand_values(), [&](Value *Operand) {
-           return mayBeOutsideObject(Operand, Seen);
+           return mayBeOutsideObject(Operand, Inside, Seen);
          });
 }
 
 /// Computes \p Pointer again as a generic pointer, casting only what is inside
 /// its object.
 static Value *asGeneric(Value *Pointer, Instruction &Anywhere,
+                        const CastPointers &Inside,
                         DenseMap<Value *, Value *> &Done) {
   if (Value *Earlier = Done.lookup(Pointer))
     return Earlier;
   Type *Generic = PointerType::get(Pointer->getContext(), Space::Generic);
   SmallPtrSet<Value *, 8> Seen;
-  bool Outside = mayBeOutsideObject(Pointer, Seen);
+  bool Outside = mayBeOutsideObject(Pointer, Inside, Seen);
   if (auto *C = dyn_cast<Constant>(Pointer)) {
     if (!Outside)
       return ConstantExpr::getAddrSpaceCast(C, Generic);
     SmallVector<Value *> Indices(cast<GEPOperator>(C)->indices());
     return ConstantExpr::getGetElementPtr(
         cast<GEPOperator>(C)->getSourceElementType(),
-        cast<Constant>(asGeneric(C->getOperand(0), Anywhere, Done)), Indices);
+        cast<Constant>(asGeneric(C->getOperand(0), Anywhere, Inside, Done)),
+        Indices);
   }
 
   auto *I = dyn_cast<Instruction>(Pointer);
@@ -138,7 +145,7 @@ static Value *asGeneric(Value *Pointer, Instruction &Anywhere,
   Done[Pointer] = Copy;
   for (Use &Operand : Copy->operands())
     if (Operand->getType()->isPointerTy())
-      Operand.set(asGeneric(Operand, Anywhere, Done));
+      Operand.set(asGeneric(Operand, Anywhere, Inside, Done));
   return Copy;
 }
 
@@ -146,9 +153,9 @@ void ptxfold::keepCastsInsideWindows(Function &F, function_ref<void()> Infer) {
   SmallVector<WeakVH> Written;
   for (Instruction &I : instructions(F))
     if (isa<AddrSpaceCastInst>(I))
-      Written.emplace_back(&I);
+      Written.emplace_back(I.getOperand(0));
   Infer();
-  SmallPtrSet<Value *, 16> FromSource(llvm::from_range, Written);
+  CastPointers Inside(llvm::from_range, Written);
 
   SmallVector<Use *> Unsafe;
   for (Instruction &I : instructions(F))
@@ -158,14 +165,13 @@ void ptxfold::keepCastsInsideWindows(Function &F, function_ref<void()> Infer) {
       if (Cast && Cast->getType()->isPointerTy() &&
           Cast->getDestAddressSpace() == Space::Generic &&
           hasNarrowAddresses(Cast->getSrcAddressSpace()) &&
-          !FromSource.contains(Cast) &&
-          mayBeOutsideObject(Cast->getPointerOperand(), Seen))
+          mayBeOutsideObject(Cast->getPointerOperand(), Inside, Seen))
         Unsafe.push_back(&U);
     }
   DenseMap<Value *, Value *> Done;
   for (Use *U : Unsafe)
     U->set(asGeneric(cast<User>(U->get())->getOperand(0),
-                     *cast<Instruction>(U->getUser()), Done));
+                     *cast<Instruction>(U->getUser()), Inside, Done));
 }
 
 //===----------------------------------------------------------------------===//
@@ -250,8 +256,8 @@ FunctionPass *ptxfold::createHideWrappingOffsetsPass() {
 //===----------------------------------------------------------------------===//
 // Given p[ext(x + a)] and p[ext(x + b)], the load and store vectoriser scales
 // b - a at the width of x, so for an i8 it takes ints 64 apart to be one and
-// the same. It tries that only on a bare extension, so add zero to those at
-// risk.
+// the same. Nor does it check that both index elements of one type. It tries
+// all that only on a bare extension, so add zero to those at risk.
 //===----------------------------------------------------------------------===//
 
 /// Whether \p Index has a constant term that, in bytes, is a quarter of its
@@ -286,13 +292,27 @@ struct HideDistantIndices final : FunctionPass {
 
   bool runOnFunction(Function &F) override {
     ScalarEvolution &SE = getAnalysis<ScalarEvolutionWrapperPass>().getSE();
-    bool Changed = false;
+    SmallVector<GetElementPtrInst *> Extended;
+    // By base; null where the base is indexed as several types.
+    DenseMap<Value *, Type *> IndexedAs;
     for (Instruction &I : instructions(F)) {
       auto *GEP = dyn_cast<GetElementPtrInst>(&I);
-      if (!GEP || !GEP->getType()->isPointerTy())
+      if (!GEP || !GEP->getType()->isPointerTy() ||
+          !isa<SExtInst, ZExtInst>(GEP->getOperand(GEP->getNumIndices())))
         continue;
+      Extended.push_back(GEP);
+      Type *&Known = IndexedAs
+                         .try_emplace(GEP->getPointerOperand(),
+                                      GEP->getSourceElementType())
+                         .first->second;
+      if (Known != GEP->getSourceElementType())
+        Known = nullptr;
+    }
+
+    bool Changed = false;
+    for (GetElementPtrInst *GEP : Extended) {
       Use &Last = GEP->getOperandUse(GEP->getNumIndices());
-      if (!isa<SExtInst, ZExtInst>(Last) ||
+      if (IndexedAs[GEP->getPointerOperand()] &&
           !hasLargeConstant(
               SE.getSCEV(cast<CastInst>(Last)->getOperand(0)),
               F.getDataLayout().getTypeAllocSize(GEP->getResultElementType())))
