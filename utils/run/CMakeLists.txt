@@ -12,6 +12,8 @@ add_library(PTXFoldInterpreter STATIC
   MatrixInstructions.cpp
   Memory.cpp
   MemoryInstructions.cpp
+  ParseFunctions.cpp
+  ParseVariables.cpp
   Parser.cpp
   WarpInstructions.cpp)
 target_include_directories(PTXFoldInterpreter INTERFACE .)
