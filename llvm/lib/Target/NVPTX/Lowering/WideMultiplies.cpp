@@ -54,21 +54,17 @@ static SDValue asWideMultiply(SelectionDAG &DAG, SDNode &N) {
 
 void ptxfold::formWideMultiplies(SelectionDAG &DAG) {
   // Replace afterwards: known bits do not pass through the new nodes.
-  SmallVector<SDValue> From, To;
+  // Replacing merges nodes that become equal; these (old, new) pairs follow
+  // that.
+  std::deque<HandleSDNode> Handles;
   for (SDNode &N : DAG.allnodes()) {
     if ((N.getOpcode() != ISD::MUL && N.getOpcode() != ISD::SHL) ||
         N.getValueType(0) != MVT::i64)
       continue;
     if (SDValue Wide = asWideMultiply(DAG, N)) {
-      From.emplace_back(&N, 0);
-      To.push_back(Wide);
+      Handles.emplace_back(SDValue(&N, 0));
+      Handles.emplace_back(Wide);
     }
-  }
-  // Replacing merges nodes that become equal; handles follow that.
-  std::deque<HandleSDNode> Handles;
-  for (auto [Old, New] : zip(From, To)) {
-    Handles.emplace_back(Old);
-    Handles.emplace_back(New);
   }
   for (; !Handles.empty(); Handles.pop_front(), Handles.pop_front())
     if (Handles[0].getValue() != Handles[1].getValue())
