@@ -13,6 +13,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Support/PointerOperand.h"
 #include "Transforms/Origin.h"
 #include "Transforms/Transforms.h"
 #include "llvm/IR/IRBuilder.h"
@@ -138,7 +139,7 @@ static void hoistAboveOffset(AddrSpaceCastInst &Cast) {
 /// A write through a generic pointer into read-only memory is undefined only if
 /// it runs, but ptxas refuses an st.const wherever it stands.
 static void keepWriteGeneric(Instruction &Write) {
-  Use &Pointer = Write.getOperandUse(isa<StoreInst>(Write) ? 1 : 0);
+  Use &Pointer = Write.getOperandUse(pointerOperandIndex(Write));
   unsigned AS = Pointer->getType()->getPointerAddressSpace();
   if (AS == Space::Const || AS == Space::Param)
     Pointer.set(new AddrSpaceCastInst(

@@ -17,6 +17,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Support/MemoryModel.h"
+#include "Support/PointerOperand.h"
 #include "Transforms/Transforms.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/TargetLowering.h"
@@ -34,7 +35,7 @@ static cl::opt<bool> StrictAtomics(
              "relaxed atomics that way"));
 
 static bool isPrivateToThread(const Instruction &I) {
-  const Value *Pointer = I.getOperand(isa<StoreInst>(I) ? 1 : 0);
+  const Value *Pointer = I.getOperand(pointerOperandIndex(I));
   return Pointer->getType()->getPointerAddressSpace() == Space::Local ||
          isa<AllocaInst>(getUnderlyingObject(Pointer));
 }

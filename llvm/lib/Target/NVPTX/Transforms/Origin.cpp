@@ -11,6 +11,7 @@
 
 #include "Transforms/Origin.h"
 #include "Intrinsics/IntrinsicTable.h"
+#include "Support/PointerOperand.h"
 #include "Support/Signature.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -37,7 +38,7 @@ Use *ptxfold::genericAddressOf(Instruction &I) {
       !(Call && is_contained(addressArguments(*Call), 0) &&
         collectGenericPointerArguments(Call->getIntrinsicID(), Arguments)))
     return nullptr;
-  Use &Address = I.getOperandUse(isa<StoreInst>(I) ? 1 : 0);
+  Use &Address = I.getOperandUse(pointerOperandIndex(I));
   return isGenericPointer(*Address) ? &Address : nullptr;
 }
 

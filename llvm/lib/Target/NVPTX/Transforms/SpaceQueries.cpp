@@ -15,6 +15,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Support/PointerOperand.h"
 #include "Transforms/Origin.h"
 #include "Transforms/Transforms.h"
 #include "llvm/ADT/SetVector.h"
@@ -45,7 +46,7 @@ static bool isOnlyDereferenced(const Use &U) {
   if (isa<GetElementPtrInst>(I))
     return all_of(I->uses(), isOnlyDereferenced);
   return isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I) &&
-         U.getOperandNo() == (isa<StoreInst>(I) ? 1 : 0);
+         U.getOperandNo() == pointerOperandIndex(*I);
 }
 
 static Value *liesInSpace(IRBuilder<> &Builder, Value *Pointer,
