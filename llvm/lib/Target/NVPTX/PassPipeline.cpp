@@ -56,6 +56,9 @@ private:
   bool optimizes() const { return getOptLevel() != CodeGenOptLevel::None; }
   void addAliasAnalyses();
   void addAddressPasses();
+  void addWidenLoads() {
+    addPass(createStepPass("PTXFold widened loads", widenLoads));
+  }
 };
 } // namespace
 
@@ -73,13 +76,15 @@ void PassPipeline::addAliasAnalyses() {
 void PassPipeline::addAddressPasses() {
   addPass(createEarlyCSEPass());
   if (!stockFlag("disable-nvptx-load-store-vectorizer")) {
-    addPass(createHideDistantIndicesPass());
+    addPass(createStepPass("PTXFold distant indices", hideDistantIndices,
+                           Keeps::Everything));
     addPass(createLoadStoreVectorizerPass());
   }
-  addPass(createWidenLoadsPass());
+  addWidenLoads();
   addPass(createMergeArraysPass());
   addPass(createLoopSimplifyPass());
-  addPass(createAddressPlannerLegacyPass());
+  addPass(createStepPass("PTXFold address planner", planAddresses,
+                         Keeps::ControlFlow));
 }
 
 void PassPipeline::addIRPasses() {
@@ -94,13 +99,13 @@ void PassPipeline::addIRPasses() {
     addAliasAnalyses();
     addAddressPasses();
   } else {
-    addPass(createWidenLoadsPass());
+    addWidenLoads();
   }
 }
 
 bool PassPipeline::addPreISel() {
   if (optimizes())
-    addPass(createHideWrappingOffsetsPass());
+    addPass(createStepPass("PTXFold wrapping offsets", hideWrappingOffsets));
   return false;
 }
 

@@ -19,8 +19,6 @@
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/InitializePasses.h"
-#include "llvm/Pass.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -50,8 +48,8 @@ static void deleteDeadCode(Function &F) {
     I->eraseFromParent();
 }
 
-static void planAddresses(Function &F, const DominatorTree &DT,
-                          const LoopInfo &LI, ScalarEvolution &SE) {
+bool ptxfold::planAddresses(Function &F, const LoopAnalyses &Analyses) {
+  const auto &[DT, LI, SE] = Analyses;
   narrowDivisions(DT, SE);
   for (Loop *L : LI.getLoopsInPreorder())
     keepUnrollingAsWritten(*L);
@@ -65,51 +63,18 @@ static void planAddresses(Function &F, const DominatorTree &DT,
   rewriteAddresses(Found.Addresses, Choices, Book, DT, LI);
   deleteDeadCode(F);
   if (LI.empty())
-    return;
+    return true;
 
   for (const Loop *L : LI.getLoopsInPreorder())
     simplifyLoopCounter(*L);
   deleteDeadCode(F);
+  return true;
 }
 
 PreservedAnalyses AddressPlannerPass::run(Function &F,
                                           FunctionAnalysisManager &Analyses) {
-  planAddresses(F, Analyses.getResult<DominatorTreeAnalysis>(F),
-                Analyses.getResult<LoopAnalysis>(F),
-                Analyses.getResult<ScalarEvolutionAnalysis>(F));
+  planAddresses(F, {Analyses.getResult<DominatorTreeAnalysis>(F),
+                    Analyses.getResult<LoopAnalysis>(F),
+                    Analyses.getResult<ScalarEvolutionAnalysis>(F)});
   return PreservedAnalyses::allInSet<CFGAnalyses>();
-}
-
-namespace {
-
-struct AddressPlannerLegacyPass : FunctionPass {
-  static inline char ID;
-
-  AddressPlannerLegacyPass() : FunctionPass(ID) {
-    initializeScalarEvolutionWrapperPassPass(*PassRegistry::getPassRegistry());
-  }
-
-  StringRef getPassName() const override { return "PTXFold address planner"; }
-
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.addRequired<DominatorTreeWrapperPass>();
-    Usage.addRequired<LoopInfoWrapperPass>();
-    Usage.addRequired<ScalarEvolutionWrapperPass>();
-    Usage.setPreservesCFG();
-  }
-
-  bool runOnFunction(Function &F) override {
-    if (skipFunction(F))
-      return false;
-    planAddresses(F, getAnalysis<DominatorTreeWrapperPass>().getDomTree(),
-                  getAnalysis<LoopInfoWrapperPass>().getLoopInfo(),
-                  getAnalysis<ScalarEvolutionWrapperPass>().getSE());
-    return true;
-  }
-};
-
-} // namespace
-
-FunctionPass *ptxfold::createAddressPlannerLegacyPass() {
-  return new AddressPlannerLegacyPass;
 }

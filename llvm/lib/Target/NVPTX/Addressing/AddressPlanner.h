@@ -19,21 +19,18 @@
 #ifndef PTXFOLD_ADDRESSING_ADDRESSPLANNER_H
 #define PTXFOLD_ADDRESSING_ADDRESSPLANNER_H
 
+#include "Support/FunctionSteps.h"
 #include "llvm/IR/PassManager.h"
 
-namespace llvm {
-class FunctionPass;
-
-namespace ptxfold {
+namespace llvm::ptxfold {
 
 /// `opt -passes=ptxfold-addresses`.
 struct AddressPlannerPass : PassInfoMixin<AddressPlannerPass> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses);
 };
 
-FunctionPass *createAddressPlannerLegacyPass();
+bool planAddresses(Function &F, const LoopAnalyses &Analyses);
 
-} // namespace ptxfold
-} // namespace llvm
+} // namespace llvm::ptxfold
 
 #endif // PTXFOLD_ADDRESSING_ADDRESSPLANNER_H

@@ -2,5 +2,6 @@ ptxfold_component(Support
   Annotations.cpp
   Chip.cpp
   FloatModes.cpp
+  FunctionSteps.cpp
   Initializer.cpp
   Signature.cpp)

@@ -4,6 +4,7 @@ ptxfold_component(Transforms
   CheckInstructions.cpp
   CheckModule.cpp
   ConstrainedFloat.cpp
+  DistantIndices.cpp
   KnownSpaces.cpp
   LocalArrays.cpp
   MemoryIntrinsics.cpp
@@ -17,5 +18,7 @@ ptxfold_component(Transforms
   SpaceQueries.cpp
   Stack.cpp
   Symbols.cpp
+  WideIntrinsics.cpp
   WidenLoads.cpp
-  Workarounds.cpp)
+  WindowCasts.cpp
+  WrappingOffsets.cpp)

@@ -118,8 +118,6 @@ static void dropHostFeatures(Function &F) {
 }
 
 void Prepare::prepareStack(Function &F, LibraryPasses &Library) const {
-  dropHostFeatures(F);
-  expandWideIntrinsics(F);
   normalizeStack(F);
   lowerByValArguments(F, Target);
   if (optimizes(F) && any_of(F.getEntryBlock(), IsaPred<AllocaInst>)) {
@@ -162,8 +160,11 @@ bool Prepare::runOnModule(Module &M) {
 
   Library.run("generic-to-nvvm", M);
   for (Function &F : M)
-    if (!F.isDeclarationForLinker())
+    if (!F.isDeclarationForLinker()) {
+      dropHostFeatures(F);
+      expandWideIntrinsics(F);
       prepareStack(F, Library);
+    }
   // From here on, pointers are followed from one function into another.
   lowerSpaceQueries(M);
   for (Function &F : M)

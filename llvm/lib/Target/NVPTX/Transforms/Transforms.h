@@ -15,7 +15,6 @@
 
 namespace llvm {
 class Function;
-class FunctionPass;
 class LLVMContext;
 class Module;
 class ModulePass;
@@ -27,6 +26,8 @@ class Type;
 
 namespace ptxfold {
 
+struct LoopAnalyses;
+
 /// All the steps, as the first pass of code generation. \p Stock lends its IR
 /// passes.
 ModulePass *createPreparePass(TargetMachine &TM, TargetMachine &Stock,
@@ -37,7 +38,7 @@ void addToMiddleEnd(PassBuilder &Builder);
 /// Goes after the passes that need alias analysis, and before the planner.
 ModulePass *createMergeArraysPass();
 
-FunctionPass *createWidenLoadsPass();
+bool widenLoads(Function &F);
 
 /// Whether the prepare pass has started on \p M.
 bool isBeingLowered(const Module &M);
@@ -60,9 +61,9 @@ void expandWideIntrinsics(Function &F);
 /// Runs \p Infer, and undoes those of its casts that may lose bits.
 void keepCastsInsideWindows(Function &F, function_ref<void()> Infer);
 /// Goes just before the load and store vectoriser.
-FunctionPass *createHideDistantIndicesPass();
+bool hideDistantIndices(Function &F, const LoopAnalyses &Analyses);
 /// The last pass before instruction selection.
-FunctionPass *createHideWrappingOffsetsPass();
+bool hideWrappingOffsets(Function &F);
 
 /// These report, through the context, all that the rest cannot compile.
 void checkModule(const Module &M, const Chip &Target);

@@ -15,7 +15,6 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Pass.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
@@ -43,29 +42,15 @@ static Value *widen(IntrinsicInst &Masked) {
              : Builder.CreateSelect(Mask, Load, Otherwise);
 }
 
-namespace {
-struct WidenLoads final : FunctionPass {
-  static inline char ID = 0;
-  WidenLoads() : FunctionPass(ID) {}
-
-  StringRef getPassName() const override { return "PTXFold widened loads"; }
-  void getAnalysisUsage(AnalysisUsage &AU) const override {
-    AU.setPreservesCFG();
+bool ptxfold::widenLoads(Function &F) {
+  bool Changed = false;
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    auto *Call = dyn_cast<IntrinsicInst>(&I);
+    if (!Call || Call->getIntrinsicID() != Intrinsic::masked_load)
+      continue;
+    Call->replaceAllUsesWith(widen(*Call));
+    Call->eraseFromParent();
+    Changed = true;
   }
-
-  bool runOnFunction(Function &F) override {
-    bool Changed = false;
-    for (Instruction &I : make_early_inc_range(instructions(F))) {
-      auto *Call = dyn_cast<IntrinsicInst>(&I);
-      if (!Call || Call->getIntrinsicID() != Intrinsic::masked_load)
-        continue;
-      Call->replaceAllUsesWith(widen(*Call));
-      Call->eraseFromParent();
-      Changed = true;
-    }
-    return Changed;
-  }
-};
-} // namespace
-
-FunctionPass *ptxfold::createWidenLoadsPass() { return new WidenLoads; }
+  return Changed;
+}

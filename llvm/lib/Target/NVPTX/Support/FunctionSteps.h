@@ -1,0 +1,46 @@
+//===- FunctionSteps.h - Plain functions as passes ------------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Code generation runs under the legacy pass manager, where each pass is a
+// class. Ours are plain functions, which return whether they changed anything.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_SUPPORT_FUNCTIONSTEPS_H
+#define PTXFOLD_SUPPORT_FUNCTIONSTEPS_H
+
+#include "llvm/ADT/StringRef.h"
+
+namespace llvm {
+class DominatorTree;
+class Function;
+class FunctionPass;
+class LoopInfo;
+class ScalarEvolution;
+
+namespace ptxfold {
+
+struct LoopAnalyses {
+  DominatorTree &DT;
+  LoopInfo &LI;
+  ScalarEvolution &SE;
+};
+
+/// Which analyses are still right after a step.
+enum class Keeps : uint8_t { Nothing, ControlFlow, Everything };
+
+/// A step that every function needs. It keeps the control flow.
+FunctionPass *createStepPass(StringRef Name, bool (*Step)(Function &));
+
+/// A step that an `optnone` function does without.
+FunctionPass *createStepPass(StringRef Name,
+                             bool (*Step)(Function &, const LoopAnalyses &),
+                             Keeps Kept);
+
+} // namespace ptxfold
+} // namespace llvm
+
+#endif // PTXFOLD_SUPPORT_FUNCTIONSTEPS_H
