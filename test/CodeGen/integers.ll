@@ -1,4 +1,5 @@
-; RUN: %llc -march=nvptx64 -mcpu=sm_80 < %s | %assemble | FileCheck %s
+; RUN: %llc -march=nvptx64 -mcpu=sm_80 -ptxfold-expand-divisions=false < %s \
+; RUN:   | %assemble | FileCheck %s
 
 ; CHECK-LABEL: wide_products(
 ; CHECK-DAG:   mul.wide.s32 %rd{{[0-9]+}}, %r{{[0-9]+}}, 8;

@@ -641,6 +641,7 @@ void AddressProgram::emitStatements(unsigned Count) {
     } else if (Choice < 55) {
       B.observe(Indices.wideDivision());
       B.observe(Indices.wideDivision());
+      Indices.observeDivisionChain();
     } else if (Choice < 74) {
       emitGuard();
     } else if (Choice < 96 && B.Lanes.size() <= 16) {

@@ -185,6 +185,40 @@ Value *IndexBuilder::wideDivision() {
   return B.CreateBinOp(Opcode, B.settle(Dividend), B.settle(Divisor));
 }
 
+void IndexBuilder::observeDivisionChain() {
+  unsigned Width = R.pick({32, 64});
+  unsigned Bits = R.pick({19U, 20U, 21U, 23U, 31U, 32U, 32U, Width});
+  // A reciprocal errs most on the largest dividends that a range allows.
+  APInt Large = R.bits(Width);
+  Large.setHighBits(R.below(8));
+  Value *Dividend = B.parameter(Large);
+  Dividend = B.CreateXor(Dividend, resize(B.threadIndex(), Width));
+  if (Bits < Width)
+    Dividend = B.CreateLShr(Dividend, Width - Bits);
+  for (int Links = R.between(1, 3); Links; --Links) {
+    if (!B.allLanes(Dividend,
+                    [](const Datum &D) { return !D.Bits.isMinSignedValue(); }))
+      return;
+    APInt Size =
+        R.bits(Width).lshr(Width - R.pick({2U, 3U, 5U, 12U, 31U, 32U, Width}));
+    Value *Divisor =
+        B.parameter(Size.isZero() || R.chance(15) ? ~Size.lshr(1) : Size);
+    bool Signed = R.chance(50);
+    Value *Quotient = B.CreateBinOp(
+        Signed ? Instruction::SDiv : Instruction::UDiv, Dividend, Divisor);
+    Value *Rest =
+        R.chance(50) ? B.CreateSub(Dividend, B.CreateMul(Quotient, Divisor))
+                     : B.CreateBinOp(Signed != R.chance(10) ? Instruction::SRem
+                                                            : Instruction::URem,
+                                     Dividend, Divisor);
+    B.observe(Quotient);
+    B.observe(Rest);
+    Dividend = R.pick({Quotient, Quotient, Rest, Dividend});
+    if (R.chance(20))
+      Dividend = B.CreateFreeze(Dividend);
+  }
+}
+
 void IndexBuilder::addVaryingStep(IndexFamily &F, unsigned Width) {
   auto Constant = [&](int64_t V) { return B.getInt(wrapped(Width, V)); };
   unsigned Choice = R.below(100);

@@ -62,6 +62,8 @@ public:
   /// A 64-bit quotient or remainder of numbers that just fit in 32 bits, or
   /// just do not.
   llvm::Value *wideDivision();
+  /// Splits a number into coordinates by run-time divisors, and observes each.
+  void observeDivisionChain();
 
   /// A family built on \p Seed. Its members are all equal unless \p Varies.
   IndexFamily family(llvm::Value *Seed, bool Varies);

@@ -11,6 +11,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Addressing/AddressPlanner.h"
+#include "Addressing/DivisionChains.h"
+#include "Addressing/Reciprocals.h"
 #include "Lowering/Selector.h"
 #include "Support/AddressSpaces.h"
 #include "Support/StockOptions.h"
@@ -82,8 +84,12 @@ void PassPipeline::addAddressPasses() {
   }
   addWidenLoads();
   addPass(createMergeArraysPass());
+  addPass(createStepPass("PTXFold division chains", guardWideDivisions,
+                         Keeps::Nothing));
   addPass(createLoopSimplifyPass());
   addPass(createStepPass("PTXFold address planner", planAddresses,
+                         Keeps::ControlFlow));
+  addPass(createStepPass("PTXFold reciprocals", divideByReciprocals,
                          Keeps::ControlFlow));
 }
 

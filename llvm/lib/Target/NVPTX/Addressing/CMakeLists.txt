@@ -5,12 +5,14 @@ ptxfold_component(Addressing
   Chooser.cpp
   CostModel.cpp
   Decomposer.cpp
+  DivisionChains.cpp
   LoopCounters.cpp
   NarrowDivisions.cpp
   Polynomial.cpp
   Proofs.cpp
   RangeFacts.cpp
   Recipe.cpp
+  Reciprocals.cpp
   Remarks.cpp
   Rewriter.cpp
   Uniformity.cpp

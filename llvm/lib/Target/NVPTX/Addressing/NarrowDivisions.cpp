@@ -13,6 +13,7 @@
 #include "Addressing/RangeFacts.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
@@ -48,13 +49,18 @@ static void narrow(Instruction &Division, bool Signed) {
   Division.eraseFromParent();
 }
 
-void ptxfold::narrowDivisions(const DominatorTree &DT, ScalarEvolution &SE) {
+bool ptxfold::narrowDivisions(const DominatorTree &DT, ScalarEvolution &SE) {
+  auto IsWide = [](const Instruction &I) {
+    return I.isIntDivRem() && I.getType()->isIntegerTy(64);
+  };
+  if (none_of(instructions(DT.getRoot()->getParent()), IsWide))
+    return false;
   RangeFacts Ranges(SE);
   SmallVector<std::pair<Instruction *, bool>> Narrowable;
   for (const DomTreeNode *Block : depth_first(DT.getRootNode())) {
     Ranges.enter(*Block);
     for (Instruction &I : *Block->getBlock()) {
-      if (I.isIntDivRem() && I.getType()->isIntegerTy(64))
+      if (IsWide(I))
         if (std::optional<bool> Signed = narrowSignedness(I, Ranges))
           Narrowable.emplace_back(&I, *Signed);
       Ranges.pass(I);
@@ -62,4 +68,5 @@ void ptxfold::narrowDivisions(const DominatorTree &DT, ScalarEvolution &SE) {
   }
   for (auto [Division, Signed] : Narrowable)
     narrow(*Division, Signed);
+  return !Narrowable.empty();
 }

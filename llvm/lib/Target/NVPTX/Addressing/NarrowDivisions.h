@@ -21,8 +21,8 @@ class ScalarEvolution;
 namespace ptxfold {
 
 /// Narrows each 64-bit division and remainder whose operands are known to fit
-/// in 32 bits.
-void narrowDivisions(const DominatorTree &DT, ScalarEvolution &SE);
+/// in 32 bits. Returns whether there was one.
+bool narrowDivisions(const DominatorTree &DT, ScalarEvolution &SE);
 
 } // namespace ptxfold
 } // namespace llvm

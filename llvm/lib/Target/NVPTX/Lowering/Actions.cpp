@@ -101,7 +101,6 @@ void PTXTargetLowering::setIntegerActions() {
   // There is no runtime library: anything wider is expanded in the IR.
   setMaxDivRemBitWidthSupported(64);
   setMaxLargeFPConvertBitWidthSupported(64);
-  addBypassSlowDiv(64, 32);
 }
 
 void PTXTargetLowering::setFloatActions() {

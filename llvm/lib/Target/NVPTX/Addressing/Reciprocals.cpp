@@ -1,0 +1,207 @@
+//===- Reciprocals.cpp - Division by a shared reciprocal ------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// For a divisor d, let Z = 2^32 / d and z = Z - E. If 0 <= n * E < 2^32, the
+// high word of n * z is the quotient or one less, and the remainder tells
+// which. So z is made only as precise as the largest dividend needs:
+//
+// 1. The conversion, rcp.approx (one ulp) and the product err by at most 2^-22
+//    together, and the scale is 2^-21 short. So 0 < E < Z * 2^-20 + 1.
+// 2. With e = -d * z = d * E, z grows by (z + 1) * e / 2^32, rounded down. That
+//    leaves 0 <= E' < E * (E - 1) / Z + 1 < 2.
+// 3. If d * E' > d, z grows by one, and E'' <= 1.
+//
+// Where d is so large that z stays zero, no quotient exceeds one.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Addressing/Reciprocals.h"
+#include "Addressing/RangeFacts.h"
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+using namespace llvm::ptxfold;
+
+static cl::opt<bool> ExpandDivisions(
+    "ptxfold-expand-divisions", cl::init(true),
+    cl::desc("Divide by a shared reciprocal, rather than by ptxas's div"));
+
+/// The largest dividends that the steps above are enough for.
+static constexpr uint64_t MaxAfterOneStep = 1U << 19,
+                          MaxAfterTwoSteps = 1U << 31;
+/// 2^32 * (1 - 2^-21).
+static constexpr float ShortScale = 0x1.fffffp31F;
+
+namespace {
+
+struct Division {
+  BinaryOperator *Op;
+  /// Whether each operand may be negative.
+  bool SignedDividend, SignedDivisor;
+  /// The greatest magnitude of the dividend.
+  uint64_t Largest;
+};
+
+struct Reciprocal {
+  Value *Divisor, *Magnitude, *Negated, *Multiplier;
+};
+
+/// A divisor, and whether it is read as a signed number.
+using DivisorKey = std::pair<Value *, unsigned>;
+
+} // namespace
+
+static bool isQuotient(const Instruction &I) {
+  return I.getOpcode() == Instruction::SDiv ||
+         I.getOpcode() == Instruction::UDiv;
+}
+
+static bool isSigned(const Instruction &I) {
+  return I.getOpcode() == Instruction::SDiv ||
+         I.getOpcode() == Instruction::SRem;
+}
+
+static Division describe(BinaryOperator &Op, RangeFacts &Ranges) {
+  ConstantRange Dividend = Ranges.rangeOf(Op.getOperand(0));
+  bool SignedDividend = isSigned(Op) && !Dividend.isAllNonNegative();
+  return {&Op, SignedDividend,
+          isSigned(Op) && !Ranges.rangeOf(Op.getOperand(1)).isAllNonNegative(),
+          (SignedDividend ? Dividend.abs() : Dividend)
+              .getUnsignedMax()
+              .getZExtValue()};
+}
+
+static Value *magnitude(IRBuilder<> &Builder, Value *V, bool Signed) {
+  return Signed ? Builder.CreateBinaryIntrinsic(Intrinsic::abs, V,
+                                                Builder.getFalse())
+                : V;
+}
+
+/// The high word of \p Z * \p E + (\p Z : \p E), which is one instruction.
+static Value *refine(IRBuilder<> &Builder, Value *Z, Value *E) {
+  Type *Wide = Builder.getInt64Ty();
+  Value *Pair = Builder.CreateInsertElement(
+      FixedVectorType::get(Z->getType(), 2), E, uint64_t(0));
+  Pair = Builder.CreateBitCast(Builder.CreateInsertElement(Pair, Z, 1), Wide);
+  Value *Product = Builder.CreateZExt(Z, Wide);
+  Product = Builder.CreateMul(Product, Builder.CreateZExt(E, Wide));
+  return Builder.CreateTrunc(
+      Builder.CreateLShr(Builder.CreateAdd(Product, Pair), 32), Z->getType());
+}
+
+/// ptxas makes one predicated add of this.
+static Value *addIf(IRBuilder<> &Builder, Value *Condition, Value *V,
+                    Value *Addend) {
+  return Builder.CreateSelect(Condition, Builder.CreateAdd(V, Addend), V);
+}
+
+static Reciprocal emitReciprocal(IRBuilder<> &Builder, Value *Divisor,
+                                 bool Signed, uint64_t LargestDividend) {
+  Type *Float = Builder.getFloatTy();
+  Value *Magnitude = magnitude(Builder, Divisor, Signed);
+  Value *Negated = Builder.CreateNeg(Magnitude);
+  Value *Inverse = Builder.CreateIntrinsic(
+      Intrinsic::nvvm_rcp_approx_ftz_f,
+      Signed ? Builder.CreateUnaryIntrinsic(
+                   Intrinsic::fabs, Builder.CreateSIToFP(Divisor, Float))
+             : Builder.CreateUIToFP(Divisor, Float));
+  Value *Z = Builder.CreateFPToUI(
+      Builder.CreateFMul(Inverse, ConstantFP::get(Float, ShortScale)),
+      Divisor->getType());
+  if (LargestDividend > MaxAfterOneStep)
+    Z = refine(Builder, Z, Builder.CreateMul(Z, Negated));
+  if (LargestDividend > MaxAfterTwoSteps)
+    Z = addIf(Builder,
+              Builder.CreateICmpUGT(Builder.CreateMul(Z, Negated), Magnitude),
+              Z, Builder.getInt32(1));
+  return {Divisor, Magnitude, Negated, Z};
+}
+
+static Value *emitDivision(const Division &D, const Reciprocal &By) {
+  IRBuilder<> Builder(D.Op);
+  Value *Dividend = D.Op->getOperand(0);
+  if (!isGuaranteedNotToBeUndef(Dividend))
+    Dividend = Builder.CreateFreeze(Dividend);
+  Value *Magnitude = magnitude(Builder, Dividend, D.SignedDividend);
+  Value *Quotient = Builder.CreateIntrinsic(Intrinsic::nvvm_mulhi_ui,
+                                            {Magnitude, By.Multiplier});
+  Value *Rest =
+      Builder.CreateAdd(Builder.CreateMul(Quotient, By.Negated), Magnitude);
+  // If the remainder is right, taking the divisor from it wraps to more.
+  Value *Result =
+      isQuotient(*D.Op)
+          ? addIf(Builder, Builder.CreateICmpUGE(Rest, By.Magnitude), Quotient,
+                  Builder.getInt32(1))
+          : Builder.CreateBinaryIntrinsic(Intrinsic::umin, Rest,
+                                          Builder.CreateAdd(Rest, By.Negated));
+
+  Value *Sign = D.SignedDividend ? Dividend : nullptr;
+  if (isQuotient(*D.Op) && D.SignedDivisor)
+    Sign = Sign ? Builder.CreateXor(Sign, By.Divisor) : By.Divisor;
+  if (!Sign)
+    return Result;
+  Value *IsNegative = Builder.CreateIsNeg(Sign);
+  return Builder.CreateSelect(IsNegative, Builder.CreateNeg(Result), Result);
+}
+
+/// Before all of \p Users, and outside the loops that \p Divisor is fixed in.
+static Instruction *placeFor(Value *Divisor, ArrayRef<Division> Users,
+                             const LoopAnalyses &Analyses) {
+  Instruction *Place = Users.front().Op;
+  for (const Division &D : Users.drop_front())
+    Place = Analyses.DT.findNearestCommonDominator(Place, D.Op);
+  for (const Loop *L; (L = Analyses.LI.getLoopFor(Place->getParent())) &&
+                      L->isLoopInvariant(Divisor);)
+    Place = Analyses.DT[L->getHeader()]->getIDom()->getBlock()->getTerminator();
+  return Place;
+}
+
+bool ptxfold::divideByReciprocals(Function &F, const LoopAnalyses &Analyses) {
+  auto IsWanted = [](const Instruction &I) {
+    return I.isIntDivRem() && I.getType()->isIntegerTy(32) &&
+           !isa<Constant>(I.getOperand(1));
+  };
+  if (!ExpandDivisions || none_of(instructions(F), IsWanted))
+    return false;
+
+  MapVector<DivisorKey, SmallVector<Division, 2>> ByDivisor;
+  RangeFacts Ranges(Analyses.SE);
+  for (const DomTreeNode *Block : depth_first(Analyses.DT.getRootNode())) {
+    Ranges.enter(*Block);
+    for (Instruction &I : *Block->getBlock()) {
+      if (IsWanted(I))
+        ByDivisor[{I.getOperand(1), isSigned(I)}].push_back(
+            describe(cast<BinaryOperator>(I), Ranges));
+      Ranges.pass(I);
+    }
+  }
+
+  // A divisor may be a division itself, so the old ones go last.
+  SmallVector<std::pair<Instruction *, Value *>> Results;
+  for (const auto &[Key, Users] : ByDivisor) {
+    uint64_t Largest = 0;
+    for (const Division &D : Users)
+      Largest = std::max(Largest, D.Largest);
+    IRBuilder<> Builder(placeFor(Key.first, Users, Analyses));
+    Reciprocal By = emitReciprocal(
+        Builder, Key.first,
+        any_of(Users, std::mem_fn(&Division::SignedDivisor)), Largest);
+    for (const Division &D : Users)
+      Results.emplace_back(D.Op, emitDivision(D, By));
+  }
+  for (auto [Old, New] : Results) {
+    Old->replaceAllUsesWith(New);
+    Old->eraseFromParent();
+  }
+  return true;
+}
