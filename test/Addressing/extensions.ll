@@ -167,6 +167,25 @@ define void @low_bits(ptr addrspace(1) %p, i32 %x) {
   ret void
 }
 
+; In a window of 1024, a lane below 256 leaves room for 768, and not for 769.
+; CHECK-LABEL: aligned_window(
+; CHECK: st.global.u32 [[[BASE:%rd[0-9]+]]], 0
+; CHECK: st.global.u32 [[[BASE]]+3072], 1
+; CHECK: st.global.u32 [%rd{{[0-9]+}}], 2
+define void @aligned_window(ptr addrspace(1) %p, i32 %tile, i32 range(i32 0, 256) %lane) {
+  %first = shl i32 %tile, 10
+  %i = add i32 %first, %lane
+  %a = getelementptr i32, ptr addrspace(1) %p, i32 %i
+  store i32 0, ptr addrspace(1) %a
+  %j = add i32 %i, 768
+  %b = getelementptr i32, ptr addrspace(1) %p, i32 %j
+  store i32 1, ptr addrspace(1) %b
+  %k = add i32 %i, 769
+  %c = getelementptr i32, ptr addrspace(1) %p, i32 %k
+  store i32 2, ptr addrspace(1) %c
+  ret void
+}
+
 ; Of the bits of 35, only 32 is clear in (x & 7) + 1.
 ; CHECK-LABEL: xor_bits(
 ; CHECK: xor.b32 %r{{[0-9]+}}, %r{{[0-9]+}}, 3;

@@ -44,10 +44,10 @@ define i32 @just_over_half(i32 range(i32 0, -2147483646) %n, i32 %d) {
 
 ; Only the dividend's sign is unknown.
 ; CHECK-LABEL: guarded_sign(
-; CHECK: abs.s32
-; CHECK-NOT: abs.
+; CHECK-NOT: max.s32
 ; CHECK: rcp.approx.ftz.f32
-; CHECK-NOT: abs.
+; CHECK: max.s32
+; CHECK-NOT: max.s32
 ; CHECK: ret;
 define i32 @guarded_sign(i32 %n, i32 %d) {
   %positive = icmp sgt i32 %d, 0

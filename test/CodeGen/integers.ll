@@ -52,3 +52,26 @@ define i64 @rotate(i64 %a) {
   %r = call i64 @llvm.fshl(i64 %a, i64 %a, i64 13)
   ret i64 %r
 }
+
+; CHECK-LABEL: magnitudes(
+; CHECK-DAG:   abs.s16
+; CHECK-DAG:   abs.s32
+; CHECK-DAG:   abs.s64
+define {i16, i32, i64} @magnitudes(i16 %a, i32 %b, i64 %c) {
+  %x = call i16 @llvm.abs.i16(i16 %a, i1 true)
+  %y = call i32 @llvm.abs.i32(i32 %b, i1 true)
+  %z = call i64 @llvm.abs.i64(i64 %c, i1 true)
+  %one = insertvalue {i16, i32, i64} poison, i16 %x, 0
+  %two = insertvalue {i16, i32, i64} %one, i32 %y, 1
+  %all = insertvalue {i16, i32, i64} %two, i64 %z, 2
+  ret {i16, i32, i64} %all
+}
+
+; ptxas would take the result of an abs to be non-negative, as this is not.
+; CHECK-LABEL: wrapping_magnitude(
+; CHECK-NOT:   abs.
+; CHECK:       max.s32
+define i32 @wrapping_magnitude(i32 %a) {
+  %x = call i32 @llvm.abs.i32(i32 %a, i1 false)
+  ret i32 %x
+}

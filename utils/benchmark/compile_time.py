@@ -127,14 +127,26 @@ next0:
 """
 
 
-def print_growth(tools: list[str], scratch: Path, sizes: list[int], limit: int) -> None:
+def least_cost(runs: int, llc: str, path: Path, limit: int) -> str:
+    costs: list[Cost] = []
+    for _ in range(runs):
+        cost = measure(llc, path, limit)
+        if cost is None:
+            return f"over {limit} s"
+        costs.append(cost)
+    return str(min(costs))
+
+
+def print_growth(
+    tools: list[str], scratch: Path, sizes: list[int], runs: int, limit: int
+) -> None:
     print("| Shape | Loads | PTXFold | Stock |")
     print("| --- | ---: | ---: | ---: |")
     path = scratch / "loads.ll"
     for name, shape in SHAPES.items():
         for loads in sizes:
             path.write_text(kernel_of(shape, loads))
-            cells = [str(measure(t, path, limit) or f"over {limit} s") for t in tools]
+            cells = [least_cost(runs, tool, path, limit) for tool in tools]
             print(f"| `{name}` | {loads:,} |", " | ".join(cells), "|", flush=True)
 
 
@@ -176,7 +188,7 @@ def main() -> None:
         files = options.files or emit_benchmark(options.build, scratch)
         print_ordinary(tools, files, scratch, options.runs, options.limit)
         if options.loads:
-            print_growth(tools, scratch, options.loads, options.limit)
+            print_growth(tools, scratch, options.loads, options.runs, options.limit)
 
 
 if __name__ == "__main__":

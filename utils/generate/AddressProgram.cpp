@@ -94,6 +94,7 @@ private:
   void nested(unsigned Statements);
   void emitGuard();
   void emitLoop();
+  void emitStridedLoop();
   Value *exitTest(PHINode *Counter, const APInt &Step, int Trips,
                   OpenLoop &Loop);
   void emitCall();
@@ -609,6 +610,41 @@ void AddressProgram::emitLoop() {
     Here.Favoured.push_back(Counter->getIncomingValue(R.below(2)));
 }
 
+/// The small loop that the back end unrolls, with trips for every remainder.
+void AddressProgram::emitStridedLoop() {
+  int Trips = R.between(1, 9);
+  APInt Step = wrapped(32, R.pick({1, 3, 4, 32, 32, -1, -32}));
+  Value *Start = R.chance(40)
+                     ? B.threadIndex()
+                     : Indices.nearEdge(Indices.source(32), 32 * Trips);
+  APInt First = B.valueIn(*R.pickFrom(B.Lanes), Start).Bits;
+  Value *Limit = B.parameter(First + Step * Trips);
+  CmpInst::Predicate Test = R.pick({CmpInst::ICMP_SLT, CmpInst::ICMP_SLE});
+  if (Step.isNegative())
+    Test = CmpInst::getSwappedPredicate(Test);
+
+  OpenLoop Loop = B.openLoop();
+  PHINode *Counter = B.addRecurrence(Loop, Start, [&](Value *V) {
+    return B.withFlags(B.CreateAdd(V, B.getInt(Step)), {90, 30, 0});
+  });
+  if (!B.tryEnterLoop(Loop,
+                      B.CreateICmp(Test, Counter->getIncomingValue(1), Limit)))
+    B.tryEnterLoop(Loop, B.getFalse());
+  size_t PoolSize = Indices.Pool.size();
+  Value *Root = R.pickFrom(Here.Roots);
+  Group G{Root, B.getInt32Ty(), Indices.family(Counter, /*Varies=*/true)};
+  G.Base = Root;
+  for (unsigned Member = R.below(2); Member < 2; ++Member)
+    if (Value *Address =
+            addressInBounds(G, Indices.member(G.Family, Member), Member))
+      Accesses.access(Address, G.Accessed);
+  --AccessesLeft;
+  B.closeLoop(Loop);
+  Indices.Pool.resize(PoolSize);
+  if (R.chance(30))
+    B.observe(B.settle(Counter->getIncomingValue(R.below(2))));
+}
+
 void AddressProgram::emitCall() {
   // A biased root may lie outside its generic window, so it is not passed.
   Scope Outer = Here;
@@ -644,6 +680,8 @@ void AddressProgram::emitStatements(unsigned Count) {
       Indices.observeDivisionChain();
     } else if (Choice < 74) {
       emitGuard();
+    } else if (Choice < 80 && !B.Lanes.empty() && B.Lanes.size() <= 8) {
+      emitStridedLoop();
     } else if (Choice < 96 && B.Lanes.size() <= 16) {
       emitLoop();
     } else if (!InCallee) {

@@ -240,6 +240,19 @@ void IndexBuilder::addVaryingStep(IndexFamily &F, unsigned Width) {
       F.Steps.push_back({Instruction::Xor, source(Width)});
     return;
   }
+  if (Choice < 52) {
+    // A small term at its greatest, and constants that reach the window's end.
+    int64_t Small = R.pick({5, 7, 9}), Unit = R.pick({1, 1, 8});
+    F.Steps.push_back({Instruction::Shl, Constant(5)});
+    F.Steps.push_back(
+        {Instruction::Add,
+         B.CreateAnd(B.parameter(wrapped(Width, R.pick({-1, -1, 4}))),
+                     Constant(Small))});
+    F.Steps.push_back({Instruction::Add,
+                       Constant(32 - Small - R.between(1, 3) * Unit),
+                       IndexStep::ByConstant, Unit});
+    return;
+  }
   int64_t First = R.pick({0, 0, 0, 1, -1, -2, 5});
   if (R.chance(8))
     First =

@@ -276,7 +276,7 @@ PHINode *ProgramBuilder::addRecurrence(OpenLoop &Loop, Value *Start,
 }
 
 bool ProgramBuilder::tryEnterLoop(OpenLoop &Loop, Value *Continue) {
-  constexpr unsigned MostTrips = 6;
+  constexpr unsigned MostTrips = 10;
   std::vector<Lane *> Iterations, Last;
   for (Lane *Outer : Lanes) {
     Lane *Previous = Outer;

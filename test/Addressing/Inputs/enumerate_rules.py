@@ -94,6 +94,19 @@ def bits() -> Iterator[Case]:
         yield TWO, body + "%i = xor i8 %h, %b" + store("i", extension)
 
 
+def windows() -> Iterator[Case]:
+    """A multiple of 16, a small term, and constants on each side of a carry."""
+    smalls = ["and i8 %y, 5", "lshr i8 %y, 6", "ashr i8 %y, 6", "udiv i8 %y, 50"]
+    for small, op, extension, c in product(
+        smalls, ["add", "sub"], EXTENSIONS, [10, 11, 12, 13, -6, -5]
+    ):
+        body = f"%g = shl i8 %x, 4\n%t = {small}\n%h = {op} i8 %g, %t\n"
+        later = f"%i = add i8 %h, {c}" + store("i", extension)
+        yield TWO, body + later
+        if op == "add" and extension == "sext":
+            yield TWO, body + store("h", "zext nneg") + later
+
+
 def quotients() -> Iterator[Case]:
     shifts = product(["lshr", "ashr"], [0, 2, 7])
     divisions = [*shifts, ("udiv", 3), ("udiv", 200)]
@@ -184,8 +197,8 @@ def divisions() -> Iterator[Case]:
 
 def main() -> None:
     print('target triple = "nvptx64-nvidia-cuda"')
-    families = [constants, two_variables, ranges, neighbours, bits, quotients]
-    for family in [*families, casts, loops, carried_quotients, divisions]:
+    families = [constants, two_variables, ranges, neighbours, bits, windows]
+    for family in [*families, quotients, casts, loops, carried_quotients, divisions]:
         for number, (integers, body) in enumerate(family()):
             parameters = f"ptr addrspace(1) %p, ptr addrspace(3) %s, {integers}"
             print(f"define void @{family.__name__}.{number}({parameters}) {{")

@@ -13,7 +13,9 @@
 #include "Addressing/AddressPlanner.h"
 #include "Addressing/DivisionChains.h"
 #include "Addressing/Reciprocals.h"
+#include "Addressing/Unrolling.h"
 #include "Lowering/Selector.h"
+#include "Machine/ScaledAdds.h"
 #include "Support/AddressSpaces.h"
 #include "Support/StockOptions.h"
 #include "TargetMachine.h"
@@ -87,6 +89,8 @@ void PassPipeline::addAddressPasses() {
   addPass(createStepPass("PTXFold division chains", guardWideDivisions,
                          Keeps::Nothing));
   addPass(createLoopSimplifyPass());
+  addPass(
+      createStepPass("PTXFold unrolling", unrollStridedLoops, Keeps::Nothing));
   addPass(createStepPass("PTXFold address planner", planAddresses,
                          Keeps::ControlFlow));
   addPass(createStepPass("PTXFold reciprocals", divideByReciprocals,
@@ -110,8 +114,10 @@ void PassPipeline::addIRPasses() {
 }
 
 bool PassPipeline::addPreISel() {
-  if (optimizes())
+  if (optimizes()) {
+    addPass(createStepPass("PTXFold magnitudes", markSafeMagnitudes));
     addPass(createStepPass("PTXFold wrapping offsets", hideWrappingOffsets));
+  }
   return false;
 }
 
@@ -130,7 +136,9 @@ void PassPipeline::addMachinePasses() {
     Add({&OptimizePHIsLegacyID, &StackColoringLegacyID,
          &DeadMachineInstructionElimID, &EarlyMachineLICMID,
          &MachineCSELegacyID});
-  addPass(createFrameLayoutPass());
+  if (optimizes())
+    addPass(createStepPass("PTXFold scaled adds", repeatScalings));
+  addPass(createStepPass("PTXFold frame layout", layOutFrame));
   printAndVerify("After machine SSA optimisation");
 
   if (optimizes())

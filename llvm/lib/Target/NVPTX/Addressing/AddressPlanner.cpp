@@ -11,9 +11,11 @@
 #include "Addressing/AddressPlanner.h"
 #include "Addressing/LoopCounters.h"
 #include "Addressing/NarrowDivisions.h"
+#include "Addressing/Preheaders.h"
 #include "Addressing/Remarks.h"
 #include "Addressing/Rewriter.h"
 #include "Addressing/Unrolling.h"
+#include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -49,7 +51,7 @@ static void deleteDeadCode(Function &F) {
 }
 
 bool ptxfold::planAddresses(Function &F, const LoopAnalyses &Analyses) {
-  const auto &[DT, LI, SE] = Analyses;
+  const auto &[DT, LI, SE, Assumptions] = Analyses;
   narrowDivisions(DT, SE);
   for (Loop *L : LI.getLoopsInPreorder())
     keepUnrollingAsWritten(*L);
@@ -68,6 +70,8 @@ bool ptxfold::planAddresses(Function &F, const LoopAnalyses &Analyses) {
   for (const Loop *L : LI.getLoopsInPreorder())
     simplifyLoopCounter(*L);
   deleteDeadCode(F);
+  for (const Loop *L : LI.getLoopsInPreorder())
+    fillPreheader(*L);
   return true;
 }
 
@@ -75,6 +79,7 @@ PreservedAnalyses AddressPlannerPass::run(Function &F,
                                           FunctionAnalysisManager &Analyses) {
   planAddresses(F, {Analyses.getResult<DominatorTreeAnalysis>(F),
                     Analyses.getResult<LoopAnalysis>(F),
-                    Analyses.getResult<ScalarEvolutionAnalysis>(F)});
+                    Analyses.getResult<ScalarEvolutionAnalysis>(F),
+                    Analyses.getResult<AssumptionAnalysis>(F)});
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }

@@ -9,6 +9,7 @@ ptxfold_component(Addressing
   LoopCounters.cpp
   NarrowDivisions.cpp
   Polynomial.cpp
+  Preheaders.cpp
   Proofs.cpp
   RangeFacts.cpp
   Recipe.cpp

@@ -111,9 +111,12 @@ private:
 
 static constexpr unsigned MaxParts = 64;
 static constexpr unsigned MaxChains = 4;
+/// Each link waits for the last, and the DAG combiner walks them all for each.
+static constexpr unsigned MaxLinks = 128;
 static constexpr int MaxSums = 14, MaxSumsOfStride = 2;
 static constexpr unsigned MaxNestedRecurrences = 3;
 static constexpr unsigned MaxDepth = 24;
+static constexpr unsigned MaxPlans = 3;
 
 static bool isRoot(const Term &T) {
   const Atom &A = *T.Product.factors().front();
@@ -322,7 +325,8 @@ void Chooser::proposeChains(const Polynomial &P, Candidates &Out) {
         ByOneTerm.lookup(Table.unique(Polynomial(P.width(), T)));
     for (const Computed &Earlier : reverse(Related.take_back(MaxChains))) {
       Polynomial Stride = P.minus(*Earlier.Form);
-      if (!Stride.isConstant() && Stride.terms().size() <= P.terms().size() &&
+      if (Earlier.Base->Links < MaxLinks && !Stride.isConstant() &&
+          Stride.terms().size() <= P.terms().size() &&
           none_of(Stride.terms(), isRoot) &&
           !is_contained(make_second_range(Nearest), Earlier.Base))
         Nearest.emplace_back(Stride, Earlier.Base);
@@ -482,7 +486,8 @@ Choice Chooser::choose(const Address &A) {
                    hasNarrowAddresses(A.Site.AddressSpace));
   if (Rebased)
     C = {whole(*C, P.width()), 0};
-  Costs.commit(*C->Base);
+  Costs.commit(*C->Base, InSharedMemory,
+               C->How == Strategy::SharedBase ? C->Base : C->Chained);
   if (Private)
     return *C;
   for (const auto &[Key, Solution] : Current.Solved)
@@ -515,7 +520,18 @@ std::vector<Choice> ptxfold::chooseBases(Decomposition &Addresses,
                                          const DominatorTree &DT,
                                          const LoopInfo &LI) {
   CostModel Costs(*DT.getRoot()->getParent(), LI, Addresses, Book);
-  Chooser(Addresses, Book, Costs).run(DT);
-  Costs.endRehearsal();
-  return Chooser(Addresses, Book, Costs).run(DT);
+  std::vector<Choice> Best;
+  float BestPrice = std::numeric_limits<float>::infinity();
+  for (unsigned Plan = 0; Plan < MaxPlans; ++Plan) {
+    std::vector<Choice> Choices = Chooser(Addresses, Book, Costs).run(DT);
+    float Price = Costs.endPlan();
+    // If sharing has changed nothing, neither will counting it again.
+    if (Price == BestPrice)
+      break;
+    if (Price < BestPrice) {
+      Best = std::move(Choices);
+      BestPrice = Price;
+    }
+  }
+  return Best;
 }

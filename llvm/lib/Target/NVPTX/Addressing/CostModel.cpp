@@ -16,6 +16,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
@@ -101,7 +102,7 @@ CostModel::State &CostModel::stateOf(const Step &S) {
 }
 
 float CostModel::share(const Step &S) {
-  return Rehearsing ? 1 : 1.0F / std::max(stateOf(S).Sharers, 1U);
+  return Rehearsing || Undivided ? 1 : 1.0F / std::max(stateOf(S).Sharers, 1U);
 }
 
 static float wideMulAddInstructions(const Step &S) {
@@ -220,17 +221,23 @@ float CostModel::priceOf(const Step &S, bool AsSharedAddress) {
   return priceOfUse(S, Level);
 }
 
-void CostModel::noteCandidate(const Step &S, const Step *Chained,
-                              unsigned Depth) {
+/// Counts the current address once for each step of \p S.
+void CostModel::count(unsigned State::*Counter, const Step &S,
+                      const Step *Chained, unsigned Depth) {
   constexpr unsigned MaxDepth = 6;
   State &Its = stateOf(S);
-  if (!Rehearsing || Depth == MaxDepth || &S == Chained ||
+  if (Depth == MaxDepth || &S == Chained ||
       std::exchange(Its.LastSharer, AddressNumber) == AddressNumber)
     return;
-  ++Its.Sharers;
+  ++(Its.*Counter);
   for (const Step *Operand : S.operands())
     if (Operand)
-      noteCandidate(*Operand, Chained, Depth + 1);
+      count(Counter, *Operand, Chained, Depth + 1);
+}
+
+void CostModel::noteCandidate(const Step &S, const Step *Chained) {
+  if (Rehearsing)
+    count(&State::Sharers, S, Chained);
 }
 
 void CostModel::commitUse(const Step &Used, unsigned UserLevel) {
@@ -245,10 +252,18 @@ void CostModel::commitUse(const Step &Used, unsigned UserLevel) {
       commitUse(*Operand, S.Cycle && Operand == S.Z ? 0 : Book.levelOf(S));
 }
 
-void CostModel::commit(const Step &S) { commitUse(S, Book.currentLevel()); }
+void CostModel::commit(const Step &S, bool AsSharedAddress,
+                       const Step *Chained) {
+  SaveAndRestore InFull(Undivided, true);
+  PlanPrice += priceOf(S, AsSharedAddress);
+  if (!Rehearsing)
+    count(&State::Users, S, Chained);
+  commitUse(S, Book.currentLevel());
+}
 
-void CostModel::endRehearsal() {
-  Rehearsing = false;
+float CostModel::endPlan() {
   for (State &S : States)
-    S = {S.Sharers};
+    S = {S.Users ? S.Users : S.Sharers};
+  Rehearsing = false;
+  return std::exchange(PlanPrice, 0);
 }

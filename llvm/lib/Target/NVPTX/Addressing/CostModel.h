@@ -6,8 +6,8 @@
 //
 // One price for machine instructions and live registers, weighted by loop
 // depth. Work that is already planned is free. Work that several addresses
-// could share is priced at one share each; how many could is counted in a
-// rehearsal.
+// could share is priced at one share each. The first plan, a rehearsal, counts
+// how many could share it, and each later one how many did.
 //
 //===----------------------------------------------------------------------===//
 
@@ -37,22 +37,26 @@ public:
   float priceOf(const Step &S, bool AsSharedAddress);
   /// Notes that the current address could use \p S. \p Chained, an earlier base
   /// within it, will be there however it is computed, and gains no sharer.
-  void noteCandidate(const Step &S, const Step *Chained, unsigned Depth = 0);
+  void noteCandidate(const Step &S, const Step *Chained);
   void nextAddress() { ++AddressNumber; }
 
-  void commit(const Step &S);
+  /// \p AsSharedAddress and \p Chained are as above.
+  void commit(const Step &S, bool AsSharedAddress, const Step *Chained);
   bool isCommitted(const Step &S) { return stateOf(S).Committed; }
-  /// Forgets the plan, and keeps the count of who could share what.
-  void endRehearsal();
+  /// Forgets the plan but for who shares what, and returns its price.
+  float endPlan();
 
 private:
   struct State {
-    unsigned Sharers = 0, LastSharer = 0, LastVisit = 0, LastCarry = 0;
+    unsigned Sharers = 0, Users = 0, LastSharer = 0, LastVisit = 0,
+             LastCarry = 0;
     /// The deepest loop level that it is live throughout.
     unsigned CarriedTo = 0;
     bool Committed = false;
   };
   State &stateOf(const Step &S);
+  void count(unsigned State::*Counter, const Step &S, const Step *Chained,
+             unsigned Depth = 0);
   float share(const Step &S);
   float machineInstructions(const Step &S);
   float priceOfStep(const Step &S, unsigned Level);
@@ -64,7 +68,8 @@ private:
   DenseSet<const Loop *> UnrolledLater;
   std::vector<State> States;
   unsigned AddressNumber = 0, Visit = 0;
-  bool Rehearsing = true;
+  float PlanPrice = 0;
+  bool Rehearsing = true, Undivided = false;
 };
 
 } // namespace ptxfold

@@ -328,15 +328,22 @@ std::optional<Expansion> Decomposer::fromAnchor(const AnchorKey &Key,
   ArrayRef<Anchor> First = All.take_front(MaxAnchorsTried),
                    Last =
                        All.drop_front(First.size()).take_back(MaxAnchorsTried);
+  auto WindowOf = [&](const Polynomial &P) {
+    return P.constant() - constantInsideWindow(P, Ranges, DL);
+  };
   for (const Anchor &A : concat<const Anchor>(First, Last)) {
-    int64_t Difference = Index.minus(*A.Extended->Narrow->Form).constant();
-    if (!differByExactly(A.Range, Range,
-                         APInt(Index.width(), Difference, /*isSigned=*/true),
-                         Signed))
+    const Polynomial &Earlier = *A.Extended->Narrow->Form;
+    int64_t Difference = Index.minus(Earlier).constant();
+    bool Bounded = differByExactly(
+        A.Range, Range, APInt(Index.width(), Difference, /*isSigned=*/true),
+        Signed);
+    if (!Bounded && WindowOf(Index) != WindowOf(Earlier))
       continue;
     std::optional<Expansion> E =
         combine(Expansion::Sum, A.Extended, constant(Width, Difference));
-    E->Reason = Difference ? Rule::BoundedDifference : Rule::None;
+    E->Reason = !Difference ? Rule::None
+                : Bounded   ? Rule::BoundedDifference
+                            : Rule::AlignedWindow;
     return E;
   }
   return std::nullopt;
@@ -435,6 +442,10 @@ Expansion Decomposer::extendAsAtom(Value *V, const Expansion &Narrow,
   } else {
     Outside = constantBelowTerms(P, DL);
     Reason = Outside ? Rule::LowBits : Rule::None;
+    if (uint64_t More = constantInsideWindow(P, Ranges, DL); More > Outside) {
+      Outside = More;
+      Reason = Rule::AlignedWindow;
+    }
   }
   Polynomial Inside = P.plus(-Outside);
   if (Inside.constant())

@@ -11,6 +11,7 @@
 
 #include "Addressing/DivisionChains.h"
 #include "Addressing/NarrowDivisions.h"
+#include "Addressing/Remarks.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -178,6 +179,7 @@ static Values emitWide(const Chain &C, Values Known, IRBuilder<> &Builder) {
 /// Returns the block in which the two paths meet.
 static BasicBlock *guard(const Chain &C) {
   Instruction *First = C.front().Result;
+  remarkOn(*First, Rewrite::DivisionChain);
   IRBuilder<> Builder(First);
   Values Inputs = inputsOf(C, Builder);
   Instruction *NarrowEnd, *WideEnd;

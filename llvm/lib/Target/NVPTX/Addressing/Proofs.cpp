@@ -64,20 +64,76 @@ bool ptxfold::differByExactly(const ConstantRange &A, const ConstantRange &B,
                                  !Possible.contains(Claimed - Period));
 }
 
+/// The low bits of \p T that are clear. The sign bit is never counted, so what
+/// goes into them means the same under sext and zext.
+static unsigned clearBitsOf(const Term &T, unsigned Width,
+                            const DataLayout &DL) {
+  unsigned Zeros = countr_zero(uint64_t(T.Scale));
+  for (const Atom *A : T.Product.factors())
+    if (A->Opaque && Zeros < Width - 1)
+      Zeros += computeKnownBits(A->Opaque, DL).countMinTrailingZeros();
+  return std::min(Zeros, Width - 1);
+}
+
 uint64_t ptxfold::constantBelowTerms(const Polynomial &P,
                                      const DataLayout &DL) {
   if (!P.constant())
     return 0;
-  // The sign bit is never taken, so the bits are the same under sext and zext.
   unsigned Clear = P.width() - 1;
-  for (const Term &T : P.terms()) {
-    unsigned Zeros = countr_zero(uint64_t(T.Scale));
-    for (const Atom *A : T.Product.factors())
-      if (A->Opaque && Zeros < Clear)
-        Zeros += computeKnownBits(A->Opaque, DL).countMinTrailingZeros();
-    Clear = std::min(Clear, Zeros);
-  }
+  for (const Term &T : P.terms())
+    Clear = std::min(Clear, clearBitsOf(T, P.width(), DL));
   return P.constant() & maskTrailingOnes<uint64_t>(Clear);
+}
+
+static ConstantRange rangeOf(const Polynomial &P, RangeFacts &Ranges);
+
+static ConstantRange rangeOf(const Atom &A, RangeFacts &Ranges) {
+  if (A.Opaque)
+    return A.Opaque->getType()->isIntegerTy()
+               ? Ranges.rangeOf(A.Opaque).zextOrTrunc(A.Width)
+               : ConstantRange::getFull(A.Width);
+  ConstantRange Left = rangeOf(*A.Left, Ranges);
+  return A.Right ? Left.binaryOp(Instruction::BinaryOps(A.Opcode),
+                                 rangeOf(*A.Right, Ranges))
+                 : Left.castOp(Instruction::CastOps(A.Opcode), A.Width);
+}
+
+static ConstantRange rangeOf(const Term &T, unsigned Width,
+                             RangeFacts &Ranges) {
+  ConstantRange Range(APInt(Width, T.Scale, /*isSigned=*/true));
+  for (const Atom *A : T.Product.factors())
+    Range = Range.multiply(rangeOf(*A, Ranges));
+  return Range;
+}
+
+static ConstantRange rangeOf(const Polynomial &P, RangeFacts &Ranges) {
+  ConstantRange Range(APInt(P.width(), P.constant(), /*isSigned=*/true));
+  for (const Term &T : P.terms())
+    Range = Range.add(rangeOf(T, P.width(), Ranges));
+  return Range;
+}
+
+uint64_t ptxfold::constantInsideWindow(const Polynomial &P, RangeFacts &Ranges,
+                                       const DataLayout &DL) {
+  if (!P.constant() || P.terms().size() < 2)
+    return 0;
+  SmallVector<std::pair<unsigned, const Term *>> ByClearBits;
+  for (const Term &T : P.terms())
+    ByClearBits.emplace_back(clearBitsOf(T, P.width(), DL), &T);
+  sort(ByClearBits, less_first());
+
+  // Each term in turn is the least of the large ones.
+  uint64_t Best = 0, SmallTerms = 0;
+  for (auto [Clear, T] : ByClearBits) {
+    uint64_t Mask = maskTrailingOnes<uint64_t>(Clear),
+             Low = P.constant() & Mask;
+    if (SmallTerms <= Mask - Low)
+      Best = Low;
+    SmallTerms = SaturatingAdd(
+        SmallTerms,
+        rangeOf(*T, P.width(), Ranges).getUnsignedMax().getZExtValue());
+  }
+  return Best;
 }
 
 /// Moves the constants that are xored into \p V to \p Bits.

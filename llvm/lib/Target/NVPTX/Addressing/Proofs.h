@@ -44,6 +44,11 @@ bool differByExactly(const ConstantRange &A, const ConstantRange &B,
 /// set. Adding them carries nowhere.
 uint64_t constantBelowTerms(const Polynomial &P, const DataLayout &DL);
 
+/// Rule::AlignedWindow. The bits of \p P's constant below some power of two
+/// that divides its large terms, if they and its small terms stay below it.
+uint64_t constantInsideWindow(const Polynomial &P, RangeFacts &Ranges,
+                              const DataLayout &DL);
+
 /// Rule::XorBits. An xor, as `(Left ^ Right ^ Flipped) + Added` without carry.
 struct XorParts {
   /// Right may be null.

@@ -35,29 +35,24 @@ static auto workOf(const Step &S) {
                   S.Opcode, S.Cycle);
 }
 
-unsigned RecipeBook::SameWork::getHashValue(const Step *S) {
-  using Words = DenseMapInfo<uint64_t>;
-  unsigned Hash =
-      Words::getHashValue(S->Number + S->Width + uintptr_t(S->Existing));
-  for (const Step *Operand : S->operands())
-    Hash = Words::getHashValue(uint64_t(Hash) << 32 |
-                               (Operand ? Operand->Id + 1 : 0));
-  return Hash;
-}
-
-bool RecipeBook::SameWork::isEqual(const Step *A, const Step *B) {
-  auto IsMarker = [](const Step *S) {
-    return S == getEmptyKey() || S == getTombstoneKey();
+bool RecipeBook::SameWork::isEqual(const Hashed &A, const Hashed &B) {
+  auto IsMarker = [](const Hashed &Key) {
+    return Key == getEmptyKey() || Key == getTombstoneKey();
   };
-  return A == B || (!IsMarker(A) && !IsMarker(B) && workOf(*A) == workOf(*B));
+  return A.second == B.second &&
+         (A == B || (!IsMarker(A) && !IsMarker(B) &&
+                     workOf(*A.first) == workOf(*B.first)));
 }
 
 const Step *RecipeBook::unique(Step S) {
-  if (auto Found = Index.find(&S); Found != Index.end())
-    return *Found;
+  unsigned Hash =
+      hash_combine(S.X, S.Y, S.Z, S.Existing, S.Number + uint64_t(S.Width));
+  if (auto Found = Index.find({&S, Hash}); Found != Index.end())
+    return Found->first;
 
   S.Id = Steps.size();
   S.IsPointer |= S.Z && S.Z->IsPointer;
+  S.Links = S.Z ? S.Z->Links + 1 : 0;
   S.IsUniform = S.Existing ? looksUniform(S.Existing)
                            : all_of(S.operands(), [](const Step *Operand) {
                                return !Operand || Operand->IsUniform;
@@ -75,7 +70,8 @@ const Step *RecipeBook::unique(Step S) {
       S.Lateness = Operand->Lateness;
     }
   }
-  return *Index.insert(Steps.emplace_back(new (Memory) Step(S))).first;
+  Index.insert({Steps.emplace_back(new (Memory) Step(S)), Hash});
+  return Steps.back();
 }
 
 const Step *RecipeBook::constant(int64_t Number, unsigned Width) {

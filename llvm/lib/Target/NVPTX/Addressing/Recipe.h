@@ -58,6 +58,8 @@ struct Step {
   const BasicBlock *Earliest = nullptr;
   /// The depth of that block in the dominator tree.
   unsigned Lateness = 0;
+  /// How many adds lead up to it, one after another.
+  unsigned Links = 0;
 
   std::array<const Step *, 3> operands() const { return {X, Y, Z}; }
   bool isExtension() const { return Kind == Operation && !Y; }
@@ -94,9 +96,11 @@ public:
   ArrayRef<const Step *> steps() const { return Steps; }
 
 private:
-  struct SameWork : DenseMapInfo<const Step *> {
-    static unsigned getHashValue(const Step *S);
-    static bool isEqual(const Step *A, const Step *B);
+  /// With its hash beside it, a step is read only if it is the one looked for.
+  using Hashed = std::pair<const Step *, unsigned>;
+  struct SameWork : DenseMapInfo<Hashed> {
+    static unsigned getHashValue(const Hashed &Key) { return Key.second; }
+    static bool isEqual(const Hashed &A, const Hashed &B);
   };
 
   const Step *unique(Step S);
@@ -109,7 +113,7 @@ private:
   SmallVector<unsigned> HeaderLateness;
   BumpPtrAllocator Memory;
   std::vector<const Step *> Steps;
-  DenseSet<const Step *, SameWork> Index;
+  DenseSet<Hashed, SameWork> Index;
 };
 
 } // namespace ptxfold

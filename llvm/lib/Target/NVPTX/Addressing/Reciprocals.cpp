@@ -20,6 +20,7 @@
 
 #include "Addressing/Reciprocals.h"
 #include "Addressing/RangeFacts.h"
+#include "Addressing/Remarks.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -200,6 +201,7 @@ bool ptxfold::divideByReciprocals(Function &F, const LoopAnalyses &Analyses) {
       Results.emplace_back(D.Op, emitDivision(D, By));
   }
   for (auto [Old, New] : Results) {
+    remarkOn(*Old, Rewrite::Reciprocal);
     Old->replaceAllUsesWith(New);
     Old->eraseFromParent();
   }

@@ -43,6 +43,9 @@ static Wording wordingOf(Rule R) {
             "the index cannot have wrapped since an earlier access"};
   case Rule::LowBits:
     return {"low-bits", "the constant lies below the index's lowest bit"};
+  case Rule::AlignedWindow:
+    return {"aligned-window",
+            "the constant cannot carry out of the index's aligned window"};
   case Rule::NarrowSpace:
     return {"narrow-space", "addresses in this space have 32 bits"};
   case Rule::XorBits:
@@ -79,6 +82,20 @@ static Wording wordingOf(Strategy How) {
     return {"own-base", "address has a base of its own"};
   }
   llvm_unreachable("unknown strategy");
+}
+
+static Wording wordingOf(Rewrite What) {
+  switch (What) {
+  case Rewrite::Reciprocal:
+    return {"reciprocal", "division multiplies by a shared reciprocal"};
+  case Rewrite::DivisionChain:
+    return {"division-chain",
+            "64-bit divisions share one test for 32-bit operands"};
+  case Rewrite::StridedLoop:
+    return {"strided-loop",
+            "loop is unrolled, so that its strides become offsets"};
+  }
+  llvm_unreachable("unknown rewrite");
 }
 
 /// The rules met in \p Root's tree, outermost first.
@@ -132,4 +149,12 @@ void ptxfold::remarkOn(const Address &A, const Choice &C,
            << ")";
   }
   Emitter.emit(Remark);
+}
+
+void ptxfold::remarkOn(const Instruction &I, Rewrite What) {
+  Wording Done = wordingOf(What);
+  OptimizationRemarkEmitter(I.getFunction(), /*BFI=*/nullptr).emit([&] {
+    return OptimizationRemark(PassName, Done.Name, &I)
+           << Done.Text << " (" << ore::NV("Rule", Done.Name) << ")";
+  });
 }

@@ -26,6 +26,7 @@ enum class Rule : uint8_t {
   Range,
   BoundedDifference,
   LowBits,
+  AlignedWindow,
   NarrowSpace,
   XorBits,
   Quotient,
@@ -49,6 +50,9 @@ enum class Strategy : uint8_t {
   /// It is summed from its terms, those invariant in a loop first.
   Recomputed,
 };
+
+/// What is done for addresses besides choosing their bases.
+enum class Rewrite : uint8_t { Reciprocal, DivisionChain, StridedLoop };
 
 } // namespace llvm::ptxfold
 

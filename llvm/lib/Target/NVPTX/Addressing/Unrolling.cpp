@@ -1,4 +1,4 @@
-//===- Unrolling.cpp - Which loops ptxas will unroll ----------------------===//
+//===- Unrolling.cpp - Who unrolls a loop ---------------------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -10,11 +10,16 @@
 //===----------------------------------------------------------------------===//
 
 #include "Addressing/Unrolling.h"
+#include "Addressing/Remarks.h"
 #include "Support/AddressSpaces.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/UnrollLoop.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -25,6 +30,14 @@ static cl::opt<bool>
                   cl::desc("Stop ptxas from unrolling a loop further just "
                            "because its addresses became cheaper"));
 
+static cl::opt<bool> UnrollStrided(
+    "ptxfold-unroll-strided", cl::init(true),
+    cl::desc("Unroll small loops with a constant stride, in place of ptxas"));
+
+static constexpr unsigned Copies = 4;
+static constexpr unsigned MaxStridedSize = 30;
+/// With this much work in a trip, counting the trips costs about a tenth.
+static constexpr unsigned MinAmpleWork = 28;
 static constexpr unsigned MaxSize = 54, MaxSizeWithKnownCount = 62;
 /// Address arithmetic that any back end removes is part of this size.
 static constexpr unsigned MaxSizeAsWritten = 75;
@@ -99,29 +112,120 @@ bool ptxfold::ptxasWillUnroll(const Loop &L,
   return Size <= (KnownCount ? MaxSizeWithKnownCount : MaxSize);
 }
 
+namespace {
+
+/// A loop's body, as it is written.
+struct Body {
+  explicit Body(const Loop &L);
+
+  unsigned Size = 0;
+  /// The part of Size that no planning of addresses removes.
+  unsigned Work = 0;
+  /// Only loads that no store comes between can wait for memory together, each
+  /// in a register of its own.
+  unsigned MostWaiting = 0;
+  /// Whether a load could start before the trip ahead of it has ended.
+  bool LoadsOverlap = false;
+  bool UsesWideAddresses = false, IndexesLocalArray = false;
+};
+
+} // namespace
+
+/// Whether \p I keeps a later load of global memory from starting before it.
+static bool holdsBackLoads(const Instruction &I) {
+  auto *Store = dyn_cast<StoreInst>(&I);
+  return Store ? !hasNarrowAddresses(Store->getPointerAddressSpace())
+               : I.mayWriteToMemory();
+}
+
+Body::Body(const Loop &L) {
+  unsigned Waiting = 0;
+  bool AlwaysLoads = false, HoldsBack = false;
+  for (const BasicBlock *BB : L.blocks()) {
+    bool AlwaysRuns = BB == L.getHeader() || BB == L.getLoopLatch();
+    for (const Instruction &I : *BB) {
+      Size += takesInstruction(I);
+      Work += takesInstruction(I) && !isa<GetElementPtrInst>(I) &&
+              !(I.isBinaryOp() && I.getType()->isIntegerTy());
+      Waiting = I.mayWriteToMemory() ? 0 : Waiting + isSlowLoad(I);
+      MostWaiting = std::max(MostWaiting, Waiting);
+      if (AlwaysRuns && isSlowLoad(I)) {
+        AlwaysLoads = true;
+        LoadsOverlap |= I.hasMetadata(LLVMContext::MD_invariant_load);
+      }
+      HoldsBack |= holdsBackLoads(I);
+      IndexesLocalArray |= indexesLocalArray(I);
+      UsesWideAddresses |= isa<LoadInst, StoreInst>(I) &&
+                           !hasNarrowAddresses(getLoadStoreAddressSpace(&I));
+    }
+  }
+  LoadsOverlap |= AlwaysLoads && !HoldsBack;
+}
+
 void ptxfold::keepUnrollingAsWritten(Loop &L) {
   const PHINode *Counter = counterOf(L);
   if (!KeepUnrolling || !Counter)
     return;
-  // Only loads that no store comes between can wait for memory together, each
-  // in a register of its own.
-  unsigned Size = 0, Fixed = 0, Waiting = 0, MostWaiting = 0;
-  for (const BasicBlock *BB : L.blocks()) {
-    for (const Instruction &I : *BB) {
-      // Unrolling may bring the array into registers.
-      if (indexesLocalArray(I))
-        return;
-      Size += takesInstruction(I);
-      Fixed += takesInstruction(I) && !isa<GetElementPtrInst>(I) &&
-               !(I.isBinaryOp() && I.getType()->isIntegerTy());
-      Waiting = I.mayWriteToMemory() ? 0 : Waiting + isSlowLoad(I);
-      MostWaiting = std::max(MostWaiting, Waiting);
+  Body B(L);
+  // Unrolling may bring the array into registers.
+  if (B.IndexesLocalArray)
+    return;
+  // LLVM has seen a known count, and has chosen the factor.
+  bool Chosen = hasKnownCount(L, *Counter);
+  // Past the limit as it is written, but the planner could bring it under.
+  bool Borderline = B.Size + SlowLoadSize * B.MostWaiting > MaxSizeAsWritten &&
+                    B.Work <= MaxSizeWithKnownCount;
+  bool WaitsAnyway = B.MostWaiting && !B.LoadsOverlap && B.Work >= MinAmpleWork;
+  if (Chosen || Borderline || WaitsAnyway)
+    L.setLoopAlreadyUnrolled();
+}
+
+/// Whether ptxas copies a loop with \p I in it, and a remainder may be split
+/// off.
+static bool isCheapToCopy(const Instruction &I) {
+  if (auto *Call = dyn_cast<CallBase>(&I))
+    return isa<IntrinsicInst>(Call) && !Call->isConvergent() &&
+           !Call->cannotDuplicate();
+  return !I.isAtomic() && !I.isIntDivRem() &&
+         I.getOpcode() != Instruction::FDiv;
+}
+
+/// ptxas unrolls nearly every small loop like this, and no unsigned one. With a
+/// 64-bit index our copies would be no better than its own.
+static bool isStrided(const Loop &L) {
+  const PHINode *Counter = counterOf(L);
+  return Counter && Counter->getType()->isIntegerTy(32) &&
+         L.getLatchCmpInst()->isSigned() && !hasKnownCount(L, *Counter) &&
+         all_of(L.blocks(), [](const BasicBlock *BB) {
+           return all_of(*BB, isCheapToCopy);
+         });
+}
+
+bool ptxfold::unrollStridedLoops(Function &F, const LoopAnalyses &Analyses) {
+  if (!UnrollStrided || F.hasOptSize())
+    return false;
+  const auto &[DT, LI, SE, Assumptions] = Analyses;
+  TargetTransformInfo Costs(F.getDataLayout());
+  bool Changed = false;
+  for (Loop *L : LI.getLoopsInPreorder()) {
+    if (!isStrided(*L))
+      continue;
+    Body B(*L);
+    if (B.Size > MaxStridedSize || !B.UsesWideAddresses || B.IndexesLocalArray)
+      continue;
+    Changed = true;
+    formLCSSARecursively(*L->getOutermostLoop(), DT, &LI, &SE);
+    UnrollLoopOptions Options{};
+    Options.Count = Copies;
+    Options.Runtime = Options.AllowExpensiveTripCount = true;
+    // Short loops live in the remainder, so its loads should overlap too.
+    Options.UnrollRemainder = B.LoadsOverlap;
+    if (UnrollLoop(
+            L, Options, &LI, &SE, &DT, &Assumptions, &Costs, /*ORE=*/nullptr,
+            /*PreserveLCSSA=*/true) == LoopUnrollResult::PartiallyUnrolled) {
+      L->setLoopAlreadyUnrolled();
+      remarkOn(*L->getLoopLatch()->getTerminator(), Rewrite::StridedLoop);
     }
   }
-  // Nothing that the planner does can bring it under the limit.
-  if (Fixed > MaxSizeWithKnownCount)
-    return;
-  Size += SlowLoadSize * MostWaiting;
-  if (Size > MaxSizeAsWritten || hasKnownCount(L, *Counter))
-    L.setLoopAlreadyUnrolled();
+  return Changed;
 }

@@ -1,4 +1,4 @@
-//===- Unrolling.h - Which loops ptxas will unroll ------------------------===//
+//===- Unrolling.h - Who unrolls a loop -----------------------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,13 +7,14 @@
 // ptxas unrolls small counted loops after us. In the copies it turns a
 // pointer's constant bumps into immediate offsets, but repeats any
 // multiplication of an index, so the cheapest address depends on what it will
-// do.
+// do. A loop is therefore unrolled here, kept from ptxas, or priced by a guess.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef PTXFOLD_ADDRESSING_UNROLLING_H
 #define PTXFOLD_ADDRESSING_UNROLLING_H
 
+#include "Support/FunctionSteps.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace llvm {
@@ -22,15 +23,19 @@ class Loop;
 
 namespace ptxfold {
 
+/// Unrolls the small loops like `for (i = lane; i < n; i += 32)`, which LLVM
+/// leaves and ptxas would unroll. There a pointer costs four instructions a
+/// trip, two of them copies; in our copies it is one IMAD.WIDE and offsets.
+bool unrollStridedLoops(Function &F, const LoopAnalyses &Analyses);
+
+/// Marks \p L `nounroll` where more copies would buy nothing. Otherwise the few
+/// instructions that the planner saves can cost eight copies of the body.
+void keepUnrollingAsWritten(Loop &L);
+
 /// A guess, which affects cost alone. \p Remains tells which instructions will
 /// be left in the loop.
 bool ptxasWillUnroll(const Loop &L,
                      function_ref<bool(const Instruction &)> Remains);
-
-/// Marks \p L `nounroll` if it is well past ptxas's limit as it is written, or
-/// if LLVM knew its trip count and has chosen the factor already. Otherwise the
-/// few instructions that the planner saves can cost eight copies of the body.
-void keepUnrollingAsWritten(Loop &L);
 
 } // namespace ptxfold
 } // namespace llvm

@@ -24,6 +24,11 @@ def single_mul : PatFrag<(ops node:$a, node:$b), (mul node:$a, node:$b)>;
 def mad : PatFrag<(ops node:$a, node:$b, node:$c),
                   (add (single_mul node:$a, node:$b), node:$c)>;
 
+// See Transforms/Magnitudes.cpp.
+def nsw_neg : PatFrag<(ops node:$a), (sub 0, node:$a),
+                      [{ return N->getFlags().hasNoSignedWrap(); }]>;
+def safe_abs : PatFrag<(ops node:$a), (smax node:$a, (nsw_neg node:$a))>;
+
 class Shift<string name, Kind K, SDNode op>
     : PTXInst<(outs K.RC:$d), (ins K.Src:$a, Src32:$n),
               name # K.Bits # " \t$d, $a, $n;",
@@ -48,7 +53,7 @@ foreach K = Integers in {
   def SMAX_#K : Binary<"max" # S, K, smax>;
   def UMAX_#K : Binary<"max" # U, K, umax>;
   def NEG_#K : Unary<"neg" # S, K, ineg>;
-  def ABS_#K : Unary<"abs" # S, K, abs>;
+  def ABS_#K : Unary<"abs" # S, K, safe_abs>;
   def AND_#K : Binary<"and" # B, K, and>;
   def OR_#K : Binary<"or" # B, K, or>;
   def XOR_#K : Binary<"xor" # B, K, xor>;

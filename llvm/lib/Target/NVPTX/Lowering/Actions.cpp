@@ -73,8 +73,9 @@ void PTXTargetLowering::setIntegerActions() {
     setOperationAction({SDIVREM, UDIVREM, SMUL_LOHI, UMUL_LOHI, SHL_PARTS,
                         SRA_PARTS, SRL_PARTS, ROTL, ROTR, BSWAP},
                        VT, Expand);
+  // Not ISD::ABS: see Transforms/Magnitudes.cpp.
   for (MVT VT : {MVT::i16, MVT::i32, MVT::i64})
-    setOperationAction({SMIN, SMAX, UMIN, UMAX, ABS}, VT, Legal);
+    setOperationAction({SMIN, SMAX, UMIN, UMAX}, VT, Legal);
 
   setOperationAction({SELECT, SETCC, ADD, SUB, MUL, MULHS, MULHU, SDIV, UDIV,
                       SREM, UREM, SHL, SRA, SRL, CTPOP, CTLZ, CTTZ},

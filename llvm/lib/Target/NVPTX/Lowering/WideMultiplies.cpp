@@ -33,23 +33,115 @@ static SDValue lowWord(SelectionDAG &DAG, SDValue V, const SDLoc &DL) {
   return DAG.getZExtOrTrunc(OnlyExtends ? V.getOperand(0) : V, DL, MVT::i32);
 }
 
+/// Whether the mul.wide for \p A times \p B is signed; nothing if there is
+/// none.
+static std::optional<bool> wideSignedness(SelectionDAG &DAG, SDValue A,
+                                          SDValue B) {
+  // Where both would do, keep the signedness that the IR chose.
+  bool PrefersSigned = A.getOpcode() == ISD::SIGN_EXTEND;
+  for (bool Signed : {PrefersSigned, !PrefersSigned})
+    if (fitsInWord(DAG, B, Signed) && fitsInWord(DAG, A, Signed))
+      return Signed;
+  return std::nullopt;
+}
+
+/// What \p N, a shift or a product, multiplies its first operand by.
+static std::optional<APInt> constantFactor(const SDNode &N) {
+  auto *C = dyn_cast<ConstantSDNode>(N.getOperand(1));
+  if (!C)
+    return std::nullopt;
+  return N.getOpcode() == ISD::SHL ? APInt(64, 1) << C->getLimitedValue(64)
+                                   : C->getAPIntValue();
+}
+
 static SDValue asWideMultiply(SelectionDAG &DAG, SDNode &N) {
   SDLoc DL(&N);
   SDValue A = N.getOperand(0);
   SDValue B = N.getOperand(1);
   if (N.getOpcode() == ISD::SHL) {
-    auto *Amount = dyn_cast<ConstantSDNode>(B);
-    if (!Amount || Amount->getZExtValue() >= 32)
+    std::optional<APInt> Factor = constantFactor(N);
+    if (!Factor)
       return SDValue();
-    B = DAG.getConstant(uint64_t(1) << Amount->getZExtValue(), DL, MVT::i64);
+    B = DAG.getConstant(*Factor, DL, MVT::i64);
   }
-  // Where both would do, keep the signedness that the IR chose.
-  bool PrefersSigned = A.getOpcode() == ISD::SIGN_EXTEND;
-  for (bool Signed : {PrefersSigned, !PrefersSigned})
-    if (fitsInWord(DAG, B, Signed) && fitsInWord(DAG, A, Signed))
-      return DAG.getNode(Signed ? PTXISD::MUL_WIDE_S : PTXISD::MUL_WIDE_U, DL,
-                         MVT::i64, lowWord(DAG, A, DL), lowWord(DAG, B, DL));
-  return SDValue();
+  std::optional<bool> Signed = wideSignedness(DAG, A, B);
+  if (!Signed)
+    return SDValue();
+  return DAG.getNode(*Signed ? PTXISD::MUL_WIDE_S : PTXISD::MUL_WIDE_U, DL,
+                     MVT::i64, lowWord(DAG, A, DL), lowWord(DAG, B, DL));
+}
+
+/// The combiner writes `p + i * -4` as `p - (i << 2)`, which ptxas cannot fuse.
+static SDValue asWideMultiplyAdd(SelectionDAG &DAG, SDNode &Difference) {
+  SDValue Product = Difference.getOperand(1);
+  if (Product.getOpcode() != ISD::SHL && Product.getOpcode() != ISD::MUL)
+    return SDValue();
+  std::optional<APInt> Factor = constantFactor(*Product.getNode());
+  if (!Factor || !(-*Factor).isSignedIntN(32) ||
+      !fitsInWord(DAG, Product.getOperand(0), /*Signed=*/true))
+    return SDValue();
+  SDLoc DL(&Difference);
+  SDValue Negated = DAG.getNode(
+      PTXISD::MUL_WIDE_S, DL, MVT::i64, lowWord(DAG, Product.getOperand(0), DL),
+      DAG.getConstant((-*Factor).trunc(32), DL, MVT::i32));
+  return DAG.getNode(ISD::ADD, DL, MVT::i64, Difference.getOperand(0), Negated);
+}
+
+/// The two words of \p V. The high one is null if it is zero.
+static std::pair<SDValue, SDValue> wordsOf(SelectionDAG &DAG, SDValue V,
+                                           const SDLoc &DL) {
+  if (fitsInWord(DAG, V, /*Signed=*/false))
+    return {lowWord(DAG, V, DL), SDValue()};
+  if (auto *C = dyn_cast<ConstantSDNode>(V))
+    return {lowWord(DAG, V, DL),
+            DAG.getConstant(Hi_32(C->getZExtValue()), DL, MVT::i32)};
+  SDValue Words =
+      DAG.getNode(PTXISD::UNPACK, DL, DAG.getVTList(MVT::i32, MVT::i32), V);
+  return {Words, Words.getValue(1)};
+}
+
+/// ptxas sums the cross products apart, and spends an add on joining them.
+static SDValue asLongMultiplyAdd(SelectionDAG &DAG, SDNode &Sum) {
+  SDValue Product = Sum.getOperand(0), Addend = Sum.getOperand(1);
+  auto IsLong = [&](SDValue V) {
+    return V.getOpcode() == ISD::MUL && V.hasOneUse() &&
+           !wideSignedness(DAG, V.getOperand(0), V.getOperand(1));
+  };
+  if (!IsLong(Product))
+    std::swap(Product, Addend);
+  if (!IsLong(Product))
+    return SDValue();
+  SDLoc DL(&Sum);
+  auto [ALow, AHigh] = wordsOf(DAG, Product.getOperand(0), DL);
+  auto [BLow, BHigh] = wordsOf(DAG, Product.getOperand(1), DL);
+  SDValue Partial =
+      DAG.getNode(ISD::ADD, DL, MVT::i64, Addend,
+                  DAG.getNode(PTXISD::MUL_WIDE_U, DL, MVT::i64, ALow, BLow));
+  SDValue Low = DAG.getNode(PTXISD::UNPACK, DL,
+                            DAG.getVTList(MVT::i32, MVT::i32), Partial);
+  SDValue High = Low.getValue(1);
+  for (auto [Upper, Lower] : {std::pair(AHigh, BLow), {BHigh, ALow}})
+    if (Upper)
+      High =
+          DAG.getNode(ISD::ADD, DL, MVT::i32,
+                      DAG.getNode(ISD::MUL, DL, MVT::i32, Lower, Upper), High);
+  return DAG.getNode(PTXISD::PACK, DL, MVT::i64, Low, High);
+}
+
+static SDValue cheaperForm(SelectionDAG &DAG, SDNode &N) {
+  if (N.getNumValues() != 1 || N.getValueType(0) != MVT::i64)
+    return SDValue();
+  switch (N.getOpcode()) {
+  case ISD::MUL:
+  case ISD::SHL:
+    return asWideMultiply(DAG, N);
+  case ISD::SUB:
+    return asWideMultiplyAdd(DAG, N);
+  case ISD::ADD:
+    return asLongMultiplyAdd(DAG, N);
+  default:
+    return SDValue();
+  }
 }
 
 void ptxfold::formWideMultiplies(SelectionDAG &DAG) {
@@ -58,10 +150,7 @@ void ptxfold::formWideMultiplies(SelectionDAG &DAG) {
   // that.
   std::deque<HandleSDNode> Handles;
   for (SDNode &N : DAG.allnodes()) {
-    if ((N.getOpcode() != ISD::MUL && N.getOpcode() != ISD::SHL) ||
-        N.getValueType(0) != MVT::i64)
-      continue;
-    if (SDValue Wide = asWideMultiply(DAG, N)) {
+    if (SDValue Wide = cheaperForm(DAG, N)) {
       Handles.emplace_back(SDValue(&N, 0));
       Handles.emplace_back(Wide);
     }

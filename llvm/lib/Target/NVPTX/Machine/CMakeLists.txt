@@ -3,4 +3,5 @@ ptxfold_component(Machine
   Frame.cpp
   InstrInfo.cpp
   RegisterInfo.cpp
+  ScaledAdds.cpp
   DEPENDS PTXFoldTables)

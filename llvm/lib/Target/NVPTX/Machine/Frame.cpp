@@ -7,7 +7,6 @@
 #include "Machine/Frame.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
-#include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Function.h"
 #include "llvm/MC/MCContext.h"
@@ -59,34 +58,17 @@ static void replaceFrameIndices(MachineInstr &MI, MCSymbol *Depot) {
   }
 }
 
-namespace {
-class FrameLayout final : public MachineFunctionPass {
-public:
-  static inline char ID = 0;
-  FrameLayout() : MachineFunctionPass(ID) {}
-
-  StringRef getPassName() const override { return "PTXFold frame layout"; }
-
-  void getAnalysisUsage(AnalysisUsage &AU) const override {
-    AU.setPreservesCFG();
-    MachineFunctionPass::getAnalysisUsage(AU);
-  }
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    if (!MF.getFrameInfo().hasStackObjects())
-      return false;
-    placeObjects(MF.getFrameInfo());
-    MCSymbol *Depot = depotSymbol(MF);
-    for (MachineBasicBlock &MBB : MF)
-      for (MachineInstr &MI : make_early_inc_range(MBB)) {
-        if (MI.isLifetimeMarker())
-          MI.eraseFromParent();
-        else
-          replaceFrameIndices(MI, Depot);
-      }
-    return true;
-  }
-};
-} // namespace
-
-FunctionPass *ptxfold::createFrameLayoutPass() { return new FrameLayout; }
+bool ptxfold::layOutFrame(MachineFunction &MF) {
+  if (!MF.getFrameInfo().hasStackObjects())
+    return false;
+  placeObjects(MF.getFrameInfo());
+  MCSymbol *Depot = depotSymbol(MF);
+  for (MachineBasicBlock &MBB : MF)
+    for (MachineInstr &MI : make_early_inc_range(MBB)) {
+      if (MI.isLifetimeMarker())
+        MI.eraseFromParent();
+      else
+        replaceFrameIndices(MI, Depot);
+    }
+  return true;
+}

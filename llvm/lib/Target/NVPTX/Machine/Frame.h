@@ -15,7 +15,6 @@
 #include "llvm/CodeGen/TargetFrameLowering.h"
 
 namespace llvm {
-class FunctionPass;
 class MCSymbol;
 
 /// In namespace llvm, where TableGen refers to it.
@@ -40,7 +39,7 @@ namespace ptxfold {
 MCSymbol *depotSymbol(const MachineFunction &MF);
 
 /// Lays out the depot, and replaces every frame index with its symbol.
-FunctionPass *createFrameLayoutPass();
+bool layOutFrame(MachineFunction &MF);
 
 } // namespace ptxfold
 } // namespace llvm

@@ -36,8 +36,7 @@ public:
                         ArrayRef<MachineOperand> Condition, const DebugLoc &DL,
                         int *BytesAdded) const override;
   // Conditions are never reversed: ptxas 12.9 does not unroll a loop whose
-  // latch
-  // tests a negated predicate (test/Addressing/loops.ll).
+  // latch tests a negated predicate (test/Addressing/loops.ll).
 };
 
 } // namespace llvm::ptxfold

@@ -5,8 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Support/FunctionSteps.h"
+#include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/InitializePasses.h"
 #include "llvm/Pass.h"
@@ -35,6 +37,26 @@ private:
   Action Step;
 };
 
+class MachineStep final : public MachineFunctionPass {
+public:
+  static inline char ID;
+  using Action = bool (*)(MachineFunction &);
+
+  MachineStep(StringRef Name, Action Step)
+      : MachineFunctionPass(ID), Name(Name), Step(Step) {}
+
+  StringRef getPassName() const override { return Name; }
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.setPreservesCFG();
+    MachineFunctionPass::getAnalysisUsage(Usage);
+  }
+  bool runOnMachineFunction(MachineFunction &MF) override { return Step(MF); }
+
+private:
+  StringRef Name;
+  Action Step;
+};
+
 class AnalysedStep final : public FunctionPass {
 public:
   static inline char ID;
@@ -48,6 +70,7 @@ public:
   StringRef getPassName() const override { return Name; }
 
   void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.addRequired<AssumptionCacheTracker>();
     Usage.addRequired<DominatorTreeWrapperPass>();
     Usage.addRequired<LoopInfoWrapperPass>();
     Usage.addRequired<ScalarEvolutionWrapperPass>();
@@ -59,9 +82,11 @@ public:
 
   bool runOnFunction(Function &F) override {
     return !skipFunction(F) &&
-           Step(F, {getAnalysis<DominatorTreeWrapperPass>().getDomTree(),
-                    getAnalysis<LoopInfoWrapperPass>().getLoopInfo(),
-                    getAnalysis<ScalarEvolutionWrapperPass>().getSE()});
+           Step(F,
+                {getAnalysis<DominatorTreeWrapperPass>().getDomTree(),
+                 getAnalysis<LoopInfoWrapperPass>().getLoopInfo(),
+                 getAnalysis<ScalarEvolutionWrapperPass>().getSE(),
+                 getAnalysis<AssumptionCacheTracker>().getAssumptionCache(F)});
   }
 
 private:
@@ -74,6 +99,11 @@ private:
 
 FunctionPass *ptxfold::createStepPass(StringRef Name, PlainStep::Action Step) {
   return new PlainStep(Name, Step);
+}
+
+FunctionPass *ptxfold::createStepPass(StringRef Name,
+                                      MachineStep::Action Step) {
+  return new MachineStep(Name, Step);
 }
 
 FunctionPass *ptxfold::createStepPass(StringRef Name, AnalysedStep::Action Step,

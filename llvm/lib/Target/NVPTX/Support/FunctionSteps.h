@@ -15,10 +15,12 @@
 #include "llvm/ADT/StringRef.h"
 
 namespace llvm {
+class AssumptionCache;
 class DominatorTree;
 class Function;
 class FunctionPass;
 class LoopInfo;
+class MachineFunction;
 class ScalarEvolution;
 
 namespace ptxfold {
@@ -27,6 +29,7 @@ struct LoopAnalyses {
   DominatorTree &DT;
   LoopInfo &LI;
   ScalarEvolution &SE;
+  AssumptionCache &Assumptions;
 };
 
 /// Which analyses are still right after a step.
@@ -34,6 +37,7 @@ enum class Keeps : uint8_t { Nothing, ControlFlow, Everything };
 
 /// A step that every function needs. It keeps the control flow.
 FunctionPass *createStepPass(StringRef Name, bool (*Step)(Function &));
+FunctionPass *createStepPass(StringRef Name, bool (*Step)(MachineFunction &));
 
 /// A step that an `optnone` function does without.
 FunctionPass *createStepPass(StringRef Name,

@@ -7,6 +7,7 @@ ptxfold_component(Transforms
   DistantIndices.cpp
   KnownSpaces.cpp
   LocalArrays.cpp
+  Magnitudes.cpp
   MemoryIntrinsics.cpp
   MergeArrays.cpp
   MiddleEnd.cpp

@@ -62,6 +62,7 @@ void expandWideIntrinsics(Function &F);
 void keepCastsInsideWindows(Function &F, function_ref<void()> Infer);
 /// Goes just before the load and store vectoriser.
 bool hideDistantIndices(Function &F, const LoopAnalyses &Analyses);
+bool markSafeMagnitudes(Function &F);
 /// The last pass before instruction selection.
 bool hideWrappingOffsets(Function &F);
 
