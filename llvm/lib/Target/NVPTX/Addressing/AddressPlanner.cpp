@@ -50,11 +50,20 @@ static void deleteDeadCode(Function &F) {
     I->eraseFromParent();
 }
 
+/// No proof uses them, and inline assembly cannot share a pointer that they
+/// might make poison.
+static void dropPointerFlags(Function &F) {
+  for (Instruction &I : instructions(F))
+    if (isa<GetElementPtrInst>(I))
+      I.dropPoisonGeneratingFlags();
+}
+
 bool ptxfold::planAddresses(Function &F, const LoopAnalyses &Analyses) {
   const auto &[DT, LI, SE, Assumptions] = Analyses;
   narrowDivisions(DT, SE);
   for (Loop *L : LI.getLoopsInPreorder())
     keepUnrollingAsWritten(*L);
+  dropPointerFlags(F);
   Decomposition Found;
   decompose(Found, DT, LI, SE);
   RecipeBook Book(DT, LI);

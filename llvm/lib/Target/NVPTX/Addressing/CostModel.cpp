@@ -23,6 +23,8 @@ using namespace llvm::ptxfold;
 
 /// How much more an instruction matters inside a loop than outside it.
 static constexpr float LoopWeight = 3;
+/// The remainder of an unrolled loop has one to three trips, or none.
+static constexpr float BriefLoopWeight = 1.5;
 /// A register that is live throughout a loop, in instructions of that loop.
 static constexpr float RegisterPrice = 0.15;
 
@@ -40,9 +42,11 @@ static constexpr float UniformAddPrice = 0.15;
 /// Three of the four copies have to work out their own value of a counter.
 static constexpr float CopiedCounterPrice = 0.75;
 
-static float weightAt(unsigned Level) {
+float CostModel::weightAt(unsigned Level) const {
   constexpr unsigned MaxLevel = 6;
-  float Weight = 1;
+  bool InBriefLoop =
+      Level == Book.currentLevel() && BriefLoops.contains(Book.currentLoop());
+  float Weight = InBriefLoop ? BriefLoopWeight / LoopWeight : 1;
   for (Level = std::min(Level, MaxLevel); Level; --Level)
     Weight *= LoopWeight;
   return Weight;
@@ -51,31 +55,32 @@ static float weightAt(unsigned Level) {
 static unsigned registersFor(const Step &S) { return S.Width > 32 ? 2 : 1; }
 
 /// The values that no recipe for \p P can do without.
-static void addOpaqueValues(const Polynomial &P, DenseSet<const Atom *> &Seen,
+static void addOpaqueValues(const Polynomial &P, const Decomposition &Addresses,
+                            DenseSet<const Atom *> &Seen,
                             SmallVectorImpl<const Value *> &Values) {
   for (const Term &T : P.terms()) {
     for (const Atom *A : T.Product.factors()) {
       if (!Seen.insert(A).second)
         continue;
-      // A recurrence may replace a phi.
-      if (A->Opaque && !isa<PHINode>(A->Opaque))
+      // A recurrence may replace an induction.
+      if (A->Opaque && !Addresses.Inductions.lookup(A).Step)
         Values.push_back(A->Opaque);
       for (const Polynomial *Operand : {A->Left, A->Right})
         if (Operand)
-          addOpaqueValues(*Operand, Seen, Values);
+          addOpaqueValues(*Operand, Addresses, Seen, Values);
     }
   }
 }
 
 CostModel::CostModel(Function &F, const LoopInfo &LI,
                      const Decomposition &Addresses, const RecipeBook &Book)
-    : Book(Book) {
+    : Book(Book), BriefLoops(Addresses.BriefLoops) {
   DenseSet<const Use *> Planned;
   DenseSet<const Atom *> Seen;
   SmallVector<const Value *> Work;
   for (const Address &A : Addresses.Addresses) {
     Planned.insert(A.Site.Operand);
-    addOpaqueValues(*A.Tree->Form, Seen, Work);
+    addOpaqueValues(*A.Tree->Form, Addresses, Seen, Work);
   }
   for (Instruction &I : instructions(F))
     if (I.isTerminator() || I.mayHaveSideEffects())

@@ -16,6 +16,7 @@
 
 #include "Addressing/Recipe.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace llvm {
 class Function;
@@ -57,6 +58,7 @@ private:
   State &stateOf(const Step &S);
   void count(unsigned State::*Counter, const Step &S, const Step *Chained,
              unsigned Depth = 0);
+  float weightAt(unsigned Level) const;
   float share(const Step &S);
   float machineInstructions(const Step &S);
   float priceOfStep(const Step &S, unsigned Level);
@@ -64,6 +66,7 @@ private:
   void commitUse(const Step &S, unsigned UserLevel);
 
   const RecipeBook &Book;
+  const SmallPtrSetImpl<const Loop *> &BriefLoops;
   DenseSet<const Value *> Survivors;
   DenseSet<const Loop *> UnrolledLater;
   std::vector<State> States;

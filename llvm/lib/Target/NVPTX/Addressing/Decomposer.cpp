@@ -13,6 +13,7 @@
 #include "Addressing/Proofs.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
@@ -102,6 +103,7 @@ private:
 static constexpr unsigned MaxDepth = 48;
 static constexpr unsigned MaxHeight = 3;
 static constexpr unsigned MaxAnchorsTried = 2;
+static constexpr unsigned MaxBriefTrips = 4;
 
 static Expansion copyOf(const Expansion *E, Rule Reason = Rule::None) {
   return {E->Form, Expansion::Copy, Reason, E->Flagged, E};
@@ -570,6 +572,11 @@ void ptxfold::decompose(Decomposition &Result, const DominatorTree &DT,
   Decomposer Walker(Result, DT.getRoot()->getDataLayout(), LI, SE);
   for (const DomTreeNode *Block : depth_first(DT.getRootNode()))
     Walker.visit(*Block);
+  for (const Loop *L : LI.getLoopsInPreorder())
+    if (unsigned Most =
+            L->isInnermost() ? SE.getSmallConstantMaxTripCount(L) : 0;
+        Most && Most <= MaxBriefTrips)
+      Result.BriefLoops.insert(L);
 }
 
 bool ptxfold::variesIn(const Atom &A, const Loop &L) {

@@ -68,8 +68,8 @@ static bool hasKnownCount(const Loop &L, const PHINode &Counter) {
          isa<Constant>(L.getLatchCmpInst()->getOperand(1));
 }
 
-/// ptxas often misses the count of such a loop. Selection turns the comparison
-/// round only if the exit comes next.
+/// ptxas often misses the count of such a loop, unless it is nested. Selection
+/// turns the comparison round only if the exit comes next.
 static bool repeatsOnFalse(const Loop &L) {
   BasicBlock *Latch = L.getLoopLatch();
   return !is_contained({L.getHeader(), Latch->getNextNode()},
@@ -101,7 +101,7 @@ bool ptxfold::ptxasWillUnroll(const Loop &L,
   const PHINode *Counter = counterOf(L);
   if (!Counter)
     return false;
-  if (repeatsOnFalse(L))
+  if (L.isOutermost() && repeatsOnFalse(L))
     return false;
   bool KnownCount = hasKnownCount(L, *Counter);
   unsigned Size = 0;

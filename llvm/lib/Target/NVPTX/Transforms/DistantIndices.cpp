@@ -16,6 +16,7 @@
 #include "Support/FunctionSteps.h"
 #include "Transforms/Transforms.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/DataLayout.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 

@@ -14,6 +14,7 @@
 
 #include "Support/AddressSpaces.h"
 #include "Transforms/Transforms.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
