@@ -66,10 +66,10 @@ public:
     return maxAccessSize(TM.chip(), AS) * 8;
   }
   bool isLegalToVectorizeLoad(LoadInst *Load) const override {
-    return mayHaveWideAccess(*Load->getParent());
+    return mayJoinWideAccess(*Load);
   }
   bool isLegalToVectorizeStore(StoreInst *Store) const override {
-    return mayHaveWideAccess(*Store->getParent());
+    return mayJoinWideAccess(*Store);
   }
   bool isLegalToVectorizeLoadChain(unsigned Size, Align Alignment,
                                    unsigned) const override {
@@ -94,25 +94,31 @@ public:
 
 private:
   /// A wide access needs more alignment than its parts have, which only a stack
-  /// slot can be given. Most blocks have neither, and are spared the
+  /// slot can be given. Most objects have neither, and are spared the
   /// vectoriser's quadratic search.
-  bool mayHaveWideAccess(const BasicBlock &BB) const {
-    auto [Entry, IsNew] = HasWideAccess.try_emplace(&BB);
+  bool mayJoinWideAccess(const Instruction &Access) const {
+    auto ObjectOf = [](const Instruction &I) {
+      return getUnderlyingObject(getLoadStorePointerOperand(&I));
+    };
+    // The vectoriser pairs two selects on one condition.
+    if (isa<AllocaInst, SelectInst>(ObjectOf(Access)))
+      return true;
+    auto [Entry, IsNew] = AlignedObjects.try_emplace(Access.getParent());
     if (IsNew)
-      Entry->second = any_of(BB, [&](const Instruction &I) {
-        const Value *Pointer = getLoadStorePointerOperand(&I);
-        return Pointer && (getLoadStoreAlignment(&I) >
-                               getDataLayout()
-                                   .getTypeStoreSize(getLoadStoreType(&I))
-                                   .getKnownMinValue() ||
-                           isa<AllocaInst>(getUnderlyingObject(Pointer)));
-      });
-    return Entry->second;
+      for (const Instruction &I : *Access.getParent())
+        if (isa<LoadInst, StoreInst>(I) &&
+            getLoadStoreAlignment(&I) >
+                getDataLayout()
+                    .getTypeStoreSize(getLoadStoreType(&I))
+                    .getKnownMinValue())
+          Entry->second.insert(ObjectOf(I));
+    return Entry->second.contains(ObjectOf(Access));
   }
 
   const PTXTargetMachine &TM;
   TargetTransformInfo Stock;
-  mutable DenseMap<const BasicBlock *, bool> HasWideAccess;
+  mutable DenseMap<const BasicBlock *, SmallPtrSet<const Value *, 2>>
+      AlignedObjects;
 };
 } // namespace
 

@@ -110,13 +110,12 @@ private:
 } // namespace
 
 static constexpr unsigned MaxParts = 64;
-static constexpr unsigned MaxChains = 4;
+static constexpr unsigned MaxChains = 2;
 /// Each link waits for the last, and the DAG combiner walks them all for each.
 static constexpr unsigned MaxLinks = 128;
-static constexpr int MaxSums = 14, MaxSumsOfStride = 2;
+static constexpr int MaxSums = 8, MaxSumsOfStride = 2;
 static constexpr unsigned MaxNestedRecurrences = 3;
 static constexpr unsigned MaxDepth = 24;
-static constexpr unsigned MaxPlans = 3;
 
 static bool isRoot(const Term &T) {
   const Atom &A = *T.Product.factors().front();
@@ -486,8 +485,7 @@ Choice Chooser::choose(const Address &A) {
                    hasNarrowAddresses(A.Site.AddressSpace));
   if (Rebased)
     C = {whole(*C, P.width()), 0};
-  Costs.commit(*C->Base, InSharedMemory,
-               C->How == Strategy::SharedBase ? C->Base : C->Chained);
+  Costs.commit(*C->Base, InSharedMemory);
   if (Private)
     return *C;
   for (const auto &[Key, Solution] : Current.Solved)
@@ -520,18 +518,9 @@ std::vector<Choice> ptxfold::chooseBases(Decomposition &Addresses,
                                          const DominatorTree &DT,
                                          const LoopInfo &LI) {
   CostModel Costs(*DT.getRoot()->getParent(), LI, Addresses, Book);
-  std::vector<Choice> Best;
-  float BestPrice = std::numeric_limits<float>::infinity();
-  for (unsigned Plan = 0; Plan < MaxPlans; ++Plan) {
-    std::vector<Choice> Choices = Chooser(Addresses, Book, Costs).run(DT);
-    float Price = Costs.endPlan();
-    // If sharing has changed nothing, neither will counting it again.
-    if (Price == BestPrice)
-      break;
-    if (Price < BestPrice) {
-      Best = std::move(Choices);
-      BestPrice = Price;
-    }
-  }
-  return Best;
+  std::vector<Choice> Rehearsal = Chooser(Addresses, Book, Costs).run(DT);
+  float RehearsalPrice = Costs.endPlan();
+  std::vector<Choice> Shared = Chooser(Addresses, Book, Costs).run(DT);
+  // Work that many could share is a poor choice if few of them then do.
+  return Costs.endPlan() < RehearsalPrice ? Shared : Rehearsal;
 }

@@ -226,23 +226,17 @@ float CostModel::priceOf(const Step &S, bool AsSharedAddress) {
   return priceOfUse(S, Level);
 }
 
-/// Counts the current address once for each step of \p S.
-void CostModel::count(unsigned State::*Counter, const Step &S,
-                      const Step *Chained, unsigned Depth) {
+void CostModel::noteCandidate(const Step &S, const Step *Chained,
+                              unsigned Depth) {
   constexpr unsigned MaxDepth = 6;
   State &Its = stateOf(S);
-  if (Depth == MaxDepth || &S == Chained ||
+  if (!Rehearsing || Depth == MaxDepth || &S == Chained ||
       std::exchange(Its.LastSharer, AddressNumber) == AddressNumber)
     return;
-  ++(Its.*Counter);
+  ++Its.Sharers;
   for (const Step *Operand : S.operands())
     if (Operand)
-      count(Counter, *Operand, Chained, Depth + 1);
-}
-
-void CostModel::noteCandidate(const Step &S, const Step *Chained) {
-  if (Rehearsing)
-    count(&State::Sharers, S, Chained);
+      noteCandidate(*Operand, Chained, Depth + 1);
 }
 
 void CostModel::commitUse(const Step &Used, unsigned UserLevel) {
@@ -257,18 +251,15 @@ void CostModel::commitUse(const Step &Used, unsigned UserLevel) {
       commitUse(*Operand, S.Cycle && Operand == S.Z ? 0 : Book.levelOf(S));
 }
 
-void CostModel::commit(const Step &S, bool AsSharedAddress,
-                       const Step *Chained) {
+void CostModel::commit(const Step &S, bool AsSharedAddress) {
   SaveAndRestore InFull(Undivided, true);
   PlanPrice += priceOf(S, AsSharedAddress);
-  if (!Rehearsing)
-    count(&State::Users, S, Chained);
   commitUse(S, Book.currentLevel());
 }
 
 float CostModel::endPlan() {
   for (State &S : States)
-    S = {S.Users ? S.Users : S.Sharers};
+    S = {S.Sharers};
   Rehearsing = false;
   return std::exchange(PlanPrice, 0);
 }

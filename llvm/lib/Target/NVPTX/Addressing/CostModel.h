@@ -6,8 +6,8 @@
 //
 // One price for machine instructions and live registers, weighted by loop
 // depth. Work that is already planned is free. Work that several addresses
-// could share is priced at one share each. The first plan, a rehearsal, counts
-// how many could share it, and each later one how many did.
+// could share is priced at one share each. How many could is counted in a first
+// plan, the rehearsal.
 //
 //===----------------------------------------------------------------------===//
 
@@ -38,26 +38,22 @@ public:
   float priceOf(const Step &S, bool AsSharedAddress);
   /// Notes that the current address could use \p S. \p Chained, an earlier base
   /// within it, will be there however it is computed, and gains no sharer.
-  void noteCandidate(const Step &S, const Step *Chained);
+  void noteCandidate(const Step &S, const Step *Chained, unsigned Depth = 0);
   void nextAddress() { ++AddressNumber; }
 
-  /// \p AsSharedAddress and \p Chained are as above.
-  void commit(const Step &S, bool AsSharedAddress, const Step *Chained);
+  void commit(const Step &S, bool AsSharedAddress);
   bool isCommitted(const Step &S) { return stateOf(S).Committed; }
-  /// Forgets the plan but for who shares what, and returns its price.
+  /// Forgets the plan but for who could share what, and returns its price.
   float endPlan();
 
 private:
   struct State {
-    unsigned Sharers = 0, Users = 0, LastSharer = 0, LastVisit = 0,
-             LastCarry = 0;
+    unsigned Sharers = 0, LastSharer = 0, LastVisit = 0, LastCarry = 0;
     /// The deepest loop level that it is live throughout.
     unsigned CarriedTo = 0;
     bool Committed = false;
   };
   State &stateOf(const Step &S);
-  void count(unsigned State::*Counter, const Step &S, const Step *Chained,
-             unsigned Depth = 0);
   float weightAt(unsigned Level) const;
   float share(const Step &S);
   float machineInstructions(const Step &S);
