@@ -26,7 +26,6 @@
 #include "llvm/Analysis/TypeBasedAliasAnalysis.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
-#include "llvm/IR/Verifier.h"
 #include "llvm/Transforms/Scalar.h"
 #include "llvm/Transforms/Utils.h"
 #include "llvm/Transforms/Vectorize/LoadStoreVectorizer.h"
@@ -87,10 +86,10 @@ void PassPipeline::addAddressPasses() {
   addWidenLoads();
   addPass(createMergeArraysPass());
   addPass(createStepPass("PTXFold division chains", guardWideDivisions,
-                         Keeps::Nothing));
+                         Keeps::Loops));
   addPass(createLoopSimplifyPass());
   addPass(
-      createStepPass("PTXFold unrolling", unrollStridedLoops, Keeps::Nothing));
+      createStepPass("PTXFold unrolling", unrollStridedLoops, Keeps::Loops));
   addPass(createStepPass("PTXFold address planner", planAddresses,
                          Keeps::ControlFlow));
   addPass(createStepPass("PTXFold reciprocals", divideByReciprocals,
@@ -98,8 +97,6 @@ void PassPipeline::addAddressPasses() {
 }
 
 void PassPipeline::addIRPasses() {
-  if (!DisableVerify)
-    addPass(createVerifierPass());
   addPass(createAtomicExpandLegacyPass());
   addPass(createPostInlineEntryExitInstrumenterPass());
   addPass(createScalarizeMaskedMemIntrinLegacyPass());

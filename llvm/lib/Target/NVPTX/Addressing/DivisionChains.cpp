@@ -13,7 +13,10 @@
 #include "Addressing/NarrowDivisions.h"
 #include "Addressing/Remarks.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
@@ -223,5 +226,11 @@ bool ptxfold::guardWideDivisions(Function &F, const LoopAnalyses &Analyses) {
     for (BasicBlock *Piece : Pieces)
       bypassSlowDivision(Piece, Widths);
   }
-  return Changed || !Dividing.empty();
+  if (Dividing.empty())
+    return Changed;
+  Analyses.SE.forgetAllLoops();
+  Analyses.DT.recalculate(F);
+  Analyses.LI.releaseMemory();
+  Analyses.LI.analyze(Analyses.DT);
+  return true;
 }

@@ -74,6 +74,8 @@ public:
     Usage.addRequired<DominatorTreeWrapperPass>();
     Usage.addRequired<LoopInfoWrapperPass>();
     Usage.addRequired<ScalarEvolutionWrapperPass>();
+    Usage.addPreserved<DominatorTreeWrapperPass>();
+    Usage.addPreserved<LoopInfoWrapperPass>();
     if (Kept == Keeps::Everything)
       Usage.setPreservesAll();
     else if (Kept == Keeps::ControlFlow)

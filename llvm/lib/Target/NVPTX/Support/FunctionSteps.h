@@ -32,8 +32,8 @@ struct LoopAnalyses {
   AssumptionCache &Assumptions;
 };
 
-/// Which analyses are still right after a step.
-enum class Keeps : uint8_t { Nothing, ControlFlow, Everything };
+/// Every step keeps the dominator tree and the loops up to date.
+enum class Keeps : uint8_t { Loops, ControlFlow, Everything };
 
 /// A step that every function needs. It keeps the control flow.
 FunctionPass *createStepPass(StringRef Name, bool (*Step)(Function &));
