@@ -19,6 +19,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -59,7 +60,7 @@ static void dropPointerFlags(Function &F) {
 }
 
 bool ptxfold::planAddresses(Function &F, const LoopAnalyses &Analyses) {
-  const auto &[DT, LI, SE, Assumptions] = Analyses;
+  const auto &[DT, LI, SE, Assumptions, TTI] = Analyses;
   narrowDivisions(DT, SE);
   for (Loop *L : LI.getLoopsInPreorder())
     keepUnrollingAsWritten(*L);
@@ -89,6 +90,7 @@ PreservedAnalyses AddressPlannerPass::run(Function &F,
   planAddresses(F, {Analyses.getResult<DominatorTreeAnalysis>(F),
                     Analyses.getResult<LoopAnalysis>(F),
                     Analyses.getResult<ScalarEvolutionAnalysis>(F),
-                    Analyses.getResult<AssumptionAnalysis>(F)});
+                    Analyses.getResult<AssumptionAnalysis>(F),
+                    Analyses.getResult<TargetIRAnalysis>(F)});
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }

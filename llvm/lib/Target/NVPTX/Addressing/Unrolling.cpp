@@ -14,7 +14,6 @@
 #include "Support/AddressSpaces.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
-#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/CommandLine.h"
@@ -204,8 +203,7 @@ static bool isStrided(const Loop &L) {
 bool ptxfold::unrollStridedLoops(Function &F, const LoopAnalyses &Analyses) {
   if (!UnrollStrided || F.hasOptSize())
     return false;
-  const auto &[DT, LI, SE, Assumptions] = Analyses;
-  TargetTransformInfo Costs(F.getDataLayout());
+  const auto &[DT, LI, SE, Assumptions, TTI] = Analyses;
   bool Changed = false;
   for (Loop *L : LI.getLoopsInPreorder()) {
     if (!isStrided(*L))
@@ -221,7 +219,7 @@ bool ptxfold::unrollStridedLoops(Function &F, const LoopAnalyses &Analyses) {
     // Short loops live in the remainder, so its loads should overlap too.
     Options.UnrollRemainder = B.LoadsOverlap;
     if (UnrollLoop(
-            L, Options, &LI, &SE, &DT, &Assumptions, &Costs, /*ORE=*/nullptr,
+            L, Options, &LI, &SE, &DT, &Assumptions, &TTI, /*ORE=*/nullptr,
             /*PreserveLCSSA=*/true) == LoopUnrollResult::PartiallyUnrolled) {
       L->setLoopAlreadyUnrolled();
       remarkOn(*L->getLoopLatch()->getTerminator(), Rewrite::StridedLoop);

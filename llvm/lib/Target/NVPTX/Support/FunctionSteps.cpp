@@ -8,6 +8,7 @@
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/InitializePasses.h"
@@ -74,6 +75,7 @@ public:
     Usage.addRequired<DominatorTreeWrapperPass>();
     Usage.addRequired<LoopInfoWrapperPass>();
     Usage.addRequired<ScalarEvolutionWrapperPass>();
+    Usage.addRequired<TargetTransformInfoWrapperPass>();
     Usage.addPreserved<DominatorTreeWrapperPass>();
     Usage.addPreserved<LoopInfoWrapperPass>();
     if (Kept == Keeps::Everything)
@@ -84,11 +86,11 @@ public:
 
   bool runOnFunction(Function &F) override {
     return !skipFunction(F) &&
-           Step(F,
-                {getAnalysis<DominatorTreeWrapperPass>().getDomTree(),
-                 getAnalysis<LoopInfoWrapperPass>().getLoopInfo(),
-                 getAnalysis<ScalarEvolutionWrapperPass>().getSE(),
-                 getAnalysis<AssumptionCacheTracker>().getAssumptionCache(F)});
+           Step(F, {getAnalysis<DominatorTreeWrapperPass>().getDomTree(),
+                    getAnalysis<LoopInfoWrapperPass>().getLoopInfo(),
+                    getAnalysis<ScalarEvolutionWrapperPass>().getSE(),
+                    getAnalysis<AssumptionCacheTracker>().getAssumptionCache(F),
+                    getAnalysis<TargetTransformInfoWrapperPass>().getTTI(F)});
   }
 
 private:

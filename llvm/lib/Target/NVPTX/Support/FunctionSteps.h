@@ -22,6 +22,7 @@ class FunctionPass;
 class LoopInfo;
 class MachineFunction;
 class ScalarEvolution;
+class TargetTransformInfo;
 
 namespace ptxfold {
 
@@ -30,6 +31,7 @@ struct LoopAnalyses {
   LoopInfo &LI;
   ScalarEvolution &SE;
   AssumptionCache &Assumptions;
+  const TargetTransformInfo &TTI;
 };
 
 /// Every step keeps the dominator tree and the loops up to date.

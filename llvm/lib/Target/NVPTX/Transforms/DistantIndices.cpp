@@ -16,6 +16,7 @@
 #include "Support/FunctionSteps.h"
 #include "Transforms/Transforms.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -43,6 +44,15 @@ static bool hasLargeConstant(const SCEV *Index, uint64_t Stride) {
 }
 
 bool ptxfold::hideDistantIndices(Function &F, const LoopAnalyses &Analyses) {
+  auto IsCandidate = [&](Instruction &I) {
+    if (auto *Load = dyn_cast<LoadInst>(&I))
+      return Analyses.TTI.isLegalToVectorizeLoad(Load);
+    auto *Store = dyn_cast<StoreInst>(&I);
+    return Store && Analyses.TTI.isLegalToVectorizeStore(Store);
+  };
+  if (none_of(instructions(F), IsCandidate))
+    return false;
+
   SmallVector<GetElementPtrInst *> Extended;
   // By base; null where the base is indexed as several types.
   DenseMap<Value *, Type *> IndexedAs;
