@@ -187,13 +187,19 @@ bool ptxfold::divideByReciprocals(Function &F, const LoopAnalyses &Analyses) {
     }
   }
 
+  // Places come first, as each insertion makes the block's order stale.
+  SmallVector<Instruction *> Places;
+  for (const auto &[Key, Users] : ByDivisor)
+    Places.push_back(placeFor(Key.first, Users, Analyses));
+
   // A divisor may be a division itself, so the old ones go last.
   SmallVector<std::pair<Instruction *, Value *>> Results;
-  for (const auto &[Key, Users] : ByDivisor) {
+  for (auto [Entry, Place] : zip_equal(ByDivisor, Places)) {
+    const auto &[Key, Users] = Entry;
     uint64_t Largest = 0;
     for (const Division &D : Users)
       Largest = std::max(Largest, D.Largest);
-    IRBuilder<> Builder(placeFor(Key.first, Users, Analyses));
+    IRBuilder<> Builder(Place);
     Reciprocal By = emitReciprocal(
         Builder, Key.first,
         any_of(Users, std::mem_fn(&Division::SignedDivisor)), Largest);

@@ -35,6 +35,8 @@ static cl::opt<bool> UnrollStrided(
 
 static constexpr unsigned Copies = 4;
 static constexpr unsigned MaxStridedSize = 30;
+/// LLVM's unroller walks the whole nest for each loop in it.
+static constexpr unsigned MaxNestBlocks = 512;
 /// With this much work in a trip, counting the trips costs about a tenth.
 static constexpr unsigned MinAmpleWork = 28;
 static constexpr unsigned MaxSize = 54, MaxSizeWithKnownCount = 62;
@@ -204,15 +206,15 @@ bool ptxfold::unrollStridedLoops(Function &F, const LoopAnalyses &Analyses) {
   if (!UnrollStrided || F.hasOptSize())
     return false;
   const auto &[DT, LI, SE, Assumptions, TTI] = Analyses;
-  bool Changed = false;
+  SmallPtrSet<Loop *, 4> Closed;
   for (Loop *L : LI.getLoopsInPreorder()) {
-    if (!isStrided(*L))
+    if (!isStrided(*L) || L->getOutermostLoop()->getNumBlocks() > MaxNestBlocks)
       continue;
     Body B(*L);
     if (B.Size > MaxStridedSize || !B.UsesWideAddresses || B.IndexesLocalArray)
       continue;
-    Changed = true;
-    formLCSSARecursively(*L->getOutermostLoop(), DT, &LI, &SE);
+    if (Closed.insert(L->getOutermostLoop()).second)
+      formLCSSARecursively(*L->getOutermostLoop(), DT, &LI, &SE);
     UnrollLoopOptions Options{};
     Options.Count = Copies;
     Options.Runtime = Options.AllowExpensiveTripCount = true;
@@ -225,5 +227,5 @@ bool ptxfold::unrollStridedLoops(Function &F, const LoopAnalyses &Analyses) {
       remarkOn(*L->getLoopLatch()->getTerminator(), Rewrite::StridedLoop);
     }
   }
-  return Changed;
+  return !Closed.empty();
 }
