@@ -61,7 +61,7 @@ static void dropPointerFlags(Function &F) {
 
 bool ptxfold::planAddresses(Function &F, const LoopAnalyses &Analyses) {
   const auto &[DT, LI, SE, Assumptions, TTI] = Analyses;
-  narrowDivisions(DT, SE);
+  narrowDivisions(F, Analyses);
   for (Loop *L : LI.getLoopsInPreorder())
     keepUnrollingAsWritten(*L);
   dropPointerFlags(F);

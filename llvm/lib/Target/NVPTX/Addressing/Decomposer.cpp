@@ -43,7 +43,7 @@ class Decomposer {
 public:
   Decomposer(Decomposition &Result, const DataLayout &DL, const LoopInfo &LI,
              ScalarEvolution &SE)
-      : Result(Result), Table(Result.Table), DL(DL), LI(LI), Ranges(SE) {}
+      : Result(Result), Table(Result.Table), DL(DL), LI(LI), Ranges(LI, SE) {}
 
   void visit(const DomTreeNode &Block);
 
@@ -572,6 +572,8 @@ void ptxfold::decompose(Decomposition &Result, const DominatorTree &DT,
   Decomposer Walker(Result, DT.getRoot()->getDataLayout(), LI, SE);
   for (const DomTreeNode *Block : depth_first(DT.getRootNode()))
     Walker.visit(*Block);
+  if (!mayCountTrips(LI))
+    return;
   for (const Loop *L : LI.getLoopsInPreorder())
     if (unsigned Most =
             L->isInnermost() ? SE.getSmallConstantMaxTripCount(L) : 0;

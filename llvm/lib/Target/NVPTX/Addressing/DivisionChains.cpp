@@ -207,7 +207,7 @@ static BasicBlock *guard(const Chain &C) {
 }
 
 bool ptxfold::guardWideDivisions(Function &F, const LoopAnalyses &Analyses) {
-  bool Changed = narrowDivisions(Analyses.DT, Analyses.SE);
+  bool Changed = narrowDivisions(F, Analyses);
   if (F.hasOptSize())
     return Changed;
   SmallVector<BasicBlock *> Dividing;

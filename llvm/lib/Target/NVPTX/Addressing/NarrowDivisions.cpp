@@ -49,15 +49,15 @@ static void narrow(Instruction &Division, bool Signed) {
   Division.eraseFromParent();
 }
 
-bool ptxfold::narrowDivisions(const DominatorTree &DT, ScalarEvolution &SE) {
+bool ptxfold::narrowDivisions(Function &F, const LoopAnalyses &Analyses) {
   auto IsWide = [](const Instruction &I) {
     return I.isIntDivRem() && I.getType()->isIntegerTy(64);
   };
-  if (none_of(instructions(DT.getRoot()->getParent()), IsWide))
+  if (none_of(instructions(F), IsWide))
     return false;
-  RangeFacts Ranges(SE);
+  RangeFacts Ranges(Analyses.LI, Analyses.SE);
   SmallVector<std::pair<Instruction *, bool>> Narrowable;
-  for (const DomTreeNode *Block : depth_first(DT.getRootNode())) {
+  for (const DomTreeNode *Block : depth_first(Analyses.DT.getRootNode())) {
     Ranges.enter(*Block);
     for (Instruction &I : *Block->getBlock()) {
       if (IsWide(I))

@@ -14,17 +14,14 @@
 #ifndef PTXFOLD_ADDRESSING_NARROWDIVISIONS_H
 #define PTXFOLD_ADDRESSING_NARROWDIVISIONS_H
 
-namespace llvm {
-class DominatorTree;
-class ScalarEvolution;
+#include "Support/FunctionSteps.h"
 
-namespace ptxfold {
+namespace llvm::ptxfold {
 
 /// Narrows each 64-bit division and remainder whose operands are known to fit
 /// in 32 bits. Returns whether there was one.
-bool narrowDivisions(const DominatorTree &DT, ScalarEvolution &SE);
+bool narrowDivisions(Function &F, const LoopAnalyses &Analyses);
 
-} // namespace ptxfold
-} // namespace llvm
+} // namespace llvm::ptxfold
 
 #endif // PTXFOLD_ADDRESSING_NARROWDIVISIONS_H

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Addressing/RangeFacts.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -21,6 +22,11 @@ using namespace llvm::PatternMatch;
 using namespace llvm::ptxfold;
 
 static constexpr unsigned MaxDepth = 8;
+
+bool ptxfold::mayCountTrips(const LoopInfo &LI) {
+  constexpr unsigned MaxLoops = 128;
+  return LI.getLoopsInPreorder().size() <= MaxLoops;
+}
 
 void RangeFacts::enter(const DomTreeNode &Block) {
   Guarded.enter(Block);
@@ -120,10 +126,10 @@ ConstantRange RangeFacts::derive(Value *V, unsigned Depth) {
         {rangeOf(Extreme->getLHS(), Depth), rangeOf(Extreme->getRHS(), Depth)});
   // A phi's operands belong to an earlier iteration, of which the guards that
   // hold here say nothing.
-  if (isa<PHINode>(V)) {
-    const SCEV *Evolution = SE.getSCEV(V);
-    return SE.getSignedRange(Evolution).intersectWith(
-        SE.getUnsignedRange(Evolution));
+  if (SE && isa<PHINode>(V)) {
+    const SCEV *Evolution = SE->getSCEV(V);
+    return SE->getSignedRange(Evolution).intersectWith(
+        SE->getUnsignedRange(Evolution));
   }
   return computeConstantRange(V, /*ForSigned=*/false);
 }

@@ -17,13 +17,19 @@
 #include "llvm/IR/ConstantRange.h"
 
 namespace llvm {
+class LoopInfo;
 class ScalarEvolution;
 
 namespace ptxfold {
 
+/// Scalar evolution reads the tests of all earlier loops to count the trips of
+/// one, so it is not asked in a function that has very many.
+bool mayCountTrips(const LoopInfo &LI);
+
 class RangeFacts {
 public:
-  explicit RangeFacts(ScalarEvolution &SE) : SE(SE) {}
+  RangeFacts(const LoopInfo &LI, ScalarEvolution &SE)
+      : SE(mayCountTrips(LI) ? &SE : nullptr) {}
 
   /// Moves to the top of \p Block, the next in preorder.
   void enter(const DomTreeNode &Block);
@@ -37,7 +43,7 @@ private:
   void learn(Value *Condition, bool Holds, unsigned Depth = 0);
   void restrict(Value *V, CmpInst::Predicate Predicate, Value *Bound);
 
-  ScalarEvolution &SE;
+  ScalarEvolution *SE;
   DominatingMap<Value *, ConstantRange> Guarded;
   DenseMap<Value *, ConstantRange> Cache;
 };

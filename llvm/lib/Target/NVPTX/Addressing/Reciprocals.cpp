@@ -176,7 +176,7 @@ bool ptxfold::divideByReciprocals(Function &F, const LoopAnalyses &Analyses) {
     return false;
 
   MapVector<DivisorKey, SmallVector<Division, 2>> ByDivisor;
-  RangeFacts Ranges(Analyses.SE);
+  RangeFacts Ranges(Analyses.LI, Analyses.SE);
   for (const DomTreeNode *Block : depth_first(Analyses.DT.getRootNode())) {
     Ranges.enter(*Block);
     for (Instruction &I : *Block->getBlock()) {

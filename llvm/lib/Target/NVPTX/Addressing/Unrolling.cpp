@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Addressing/Unrolling.h"
+#include "Addressing/RangeFacts.h"
 #include "Addressing/Remarks.h"
 #include "Support/AddressSpaces.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -35,8 +36,6 @@ static cl::opt<bool> UnrollStrided(
 
 static constexpr unsigned Copies = 4;
 static constexpr unsigned MaxStridedSize = 30;
-/// LLVM's unroller walks the whole nest for each loop in it.
-static constexpr unsigned MaxNestBlocks = 512;
 /// With this much work in a trip, counting the trips costs about a tenth.
 static constexpr unsigned MinAmpleWork = 28;
 static constexpr unsigned MaxSize = 54, MaxSizeWithKnownCount = 62;
@@ -203,12 +202,12 @@ static bool isStrided(const Loop &L) {
 }
 
 bool ptxfold::unrollStridedLoops(Function &F, const LoopAnalyses &Analyses) {
-  if (!UnrollStrided || F.hasOptSize())
+  if (!UnrollStrided || F.hasOptSize() || !mayCountTrips(Analyses.LI))
     return false;
   const auto &[DT, LI, SE, Assumptions, TTI] = Analyses;
   SmallPtrSet<Loop *, 4> Closed;
   for (Loop *L : LI.getLoopsInPreorder()) {
-    if (!isStrided(*L) || L->getOutermostLoop()->getNumBlocks() > MaxNestBlocks)
+    if (!isStrided(*L))
       continue;
     Body B(*L);
     if (B.Size > MaxStridedSize || !B.UsesWideAddresses || B.IndexesLocalArray)
