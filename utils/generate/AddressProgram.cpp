@@ -677,7 +677,8 @@ void AddressProgram::emitStatements(unsigned Count) {
     } else if (Choice < 55) {
       B.observe(Indices.wideDivision());
       B.observe(Indices.wideDivision());
-      Indices.observeDivisionChain();
+      for (int Chains = 0; Chains < 3; ++Chains)
+        Indices.observeDivisionChain();
     } else if (Choice < 74) {
       emitGuard();
     } else if (Choice < 80 && !B.Lanes.empty() && B.Lanes.size() <= 8) {

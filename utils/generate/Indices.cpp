@@ -185,24 +185,30 @@ Value *IndexBuilder::wideDivision() {
   return B.CreateBinOp(Opcode, B.settle(Dividend), B.settle(Divisor));
 }
 
+APInt IndexBuilder::randomDivisor(unsigned Width) {
+  unsigned Bits =
+      std::min(Width, R.pick({1U, 3U, 5U, 8U, 12U, 31U, 32U, 33U, 64U}));
+  APInt Size = R.bits(Width).lshr(Width - Bits);
+  Size.setBit(Bits - 1);
+  return R.chance(15) ? -Size : Size;
+}
+
 void IndexBuilder::observeDivisionChain() {
   unsigned Width = R.pick({32, 64});
-  unsigned Bits = R.pick({19U, 20U, 21U, 23U, 31U, 32U, 32U, Width});
-  // A reciprocal errs most on the largest dividends that a range allows.
-  APInt Large = R.bits(Width);
-  Large.setHighBits(R.below(8));
-  Value *Dividend = B.parameter(Large);
-  Dividend = B.CreateXor(Dividend, resize(B.threadIndex(), Width));
-  if (Bits < Width)
-    Dividend = B.CreateLShr(Dividend, Width - Bits);
+  unsigned Bits =
+      std::min(Width, R.pick({19U, 20U, 23U, 31U, 32U, 32U, 33U, 64U}));
+  // A reciprocal errs most on the last multiple that the dividend's range has.
+  APInt Size = randomDivisor(Width),
+        Largest = APInt::getLowBitsSet(Width, Bits);
+  APInt Multiple = R.chance(75) ? Largest - Largest.urem(Size) : R.bits(Width);
+  Value *Dividend = B.CreateAnd(B.parameter(Multiple), B.getInt(Largest));
+  if (R.chance(25))
+    Dividend = B.CreateXor(Dividend, resize(B.threadIndex(), Width));
   for (int Links = R.between(1, 3); Links; --Links) {
     if (!B.allLanes(Dividend,
                     [](const Datum &D) { return !D.Bits.isMinSignedValue(); }))
       return;
-    APInt Size =
-        R.bits(Width).lshr(Width - R.pick({2U, 3U, 5U, 12U, 31U, 32U, Width}));
-    Value *Divisor =
-        B.parameter(Size.isZero() || R.chance(15) ? ~Size.lshr(1) : Size);
+    Value *Divisor = B.parameter(std::exchange(Size, randomDivisor(Width)));
     bool Signed = R.chance(50);
     Value *Quotient = B.CreateBinOp(
         Signed ? Instruction::SDiv : Instruction::UDiv, Dividend, Divisor);

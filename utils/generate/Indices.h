@@ -74,6 +74,7 @@ public:
 
 private:
   llvm::APInt randomEdge(unsigned Width);
+  llvm::APInt randomDivisor(unsigned Width);
   llvm::Value *resize(llvm::Value *V, unsigned Width);
   llvm::Value *registerSource();
   llvm::Value *boundedSource(unsigned Width);
