@@ -1,8 +1,8 @@
 ; Addresses and counters in loops.
 ;
 ; RUN: %llc -mtriple=nvptx64 -mcpu=sm_90 < %s | %assemble | FileCheck %s
-; RUN: %llc -mtriple=nvptx64 -mcpu=sm_90 -ptxfold-keep-unrolling=false \
-; RUN:   -ptxfold-unroll-strided=false < %s | FileCheck %s --check-prefix=FREE
+; RUN: %llc -mtriple=nvptx64 -mcpu=sm_90 -ptxfold-keep-unrolling=false < %s \
+; RUN:   | FileCheck %s --check-prefix=FREE
 
 ; The pointer is bumped, and the index is left to count down.
 ; CHECK-LABEL: column(

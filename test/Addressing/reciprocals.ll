@@ -23,25 +23,6 @@ define i32 @just_not_small(i32 range(i32 0, 524290) %n, i32 %d) {
   ret i32 %q
 }
 
-; Up to 2^31, the reciprocal needs no correction of its own.
-; CHECK-LABEL: half_range(
-; CHECK: rcp.approx.ftz.f32
-; CHECK-NOT: setp
-; CHECK: mul.hi.u32
-define i32 @half_range(i32 range(i32 0, -2147483647) %n, i32 %d) {
-  %q = udiv i32 %n, %d
-  ret i32 %q
-}
-
-; CHECK-LABEL: just_over_half(
-; CHECK: rcp.approx.ftz.f32
-; CHECK: setp.gt.u32
-; CHECK: mul.hi.u32
-define i32 @just_over_half(i32 range(i32 0, -2147483646) %n, i32 %d) {
-  %q = udiv i32 %n, %d
-  ret i32 %q
-}
-
 ; Only the dividend's sign is unknown.
 ; CHECK-LABEL: guarded_sign(
 ; CHECK-NOT: max.s32

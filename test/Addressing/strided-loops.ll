@@ -2,7 +2,7 @@
 ;
 ; RUN: %llc -mtriple=nvptx64 -mcpu=sm_90 < %s | %assemble \
 ; RUN:   | FileCheck %s --implicit-check-not=st.global
-; RUN: %llc -mtriple=nvptx64 -mcpu=sm_90 -ptxfold-unroll-strided=false < %s \
+; RUN: %llc -mtriple=nvptx64 -mcpu=sm_90 -ptxfold-keep-unrolling=false < %s \
 ; RUN:   | FileCheck %s --check-prefix=OFF
 ;
 ; OFF-NOT: +128]

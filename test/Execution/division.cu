@@ -1,4 +1,4 @@
-// Division by a run-time value, at each precision of the reciprocal and on both
+// Division by a run-time value, at both precisions of the reciprocal and on both
 // paths of a 64-bit chain. The proof leans on the accuracy that PTX promises
 // for rcp.approx, which only a run on a GPU can confirm.
 //
@@ -12,7 +12,7 @@
 #define BOTH static
 #endif
 
-constexpr int Results = 10;
+constexpr int Results = 8;
 
 BOTH void divide(unsigned N, unsigned D, long long *Out) {
   // Each form has a divisor of its own, or they would share one reciprocal.
@@ -22,7 +22,6 @@ BOTH void divide(unsigned N, unsigned D, long long *Out) {
     *Out++ = Dividend % By;
   };
   Split(N, Divisor);
-  Split(N >> 1, Divisor);
   Split(N >> 13, Divisor);
   Split(int(N + (N == 0x80000000 && D == ~0U)), int(Divisor));
   // About half of these are negative or wide.

@@ -6,13 +6,16 @@
 //
 // For a divisor d, let Z = 2^32 / d and z = Z - E. If 0 <= n * E < 2^32, the
 // high word of n * z is the quotient or one less, and the remainder tells
-// which. So z is made only as precise as the largest dividend needs:
+// which.
 //
-// 1. The conversion, rcp.approx (one ulp) and the product err by at most 2^-22
-//    together, and the scale is 2^-21 short. So 0 < E < Z * 2^-20 + 1.
-// 2. With e = -d * z = d * E, z grows by (z + 1) * e / 2^32, rounded down. That
-//    leaves 0 <= E' < E * (E - 1) / Z + 1 < 2.
-// 3. If d * E' > d, z grows by one, and E'' <= 1.
+// The estimate. The conversion, rcp.approx (one ulp) and the product err by at
+// most 2^-22 together, and the scale is 2^-21 short. So 0 < E < Z * 2^-20 + 1,
+// which is enough for n <= 2^19.
+//
+// The refinement. With e = -d * z = d * E, z grows by (z + 1) * e / 2^32,
+// rounded down. That leaves 0 <= E' < 1 + X, where X = E * (E - 1) / Z. E' has
+// the fraction f of Z, a multiple of 1 / d. If E < 2, then X <= f; otherwise
+// d < 2^12, and X < 1 / d. Either way E' <= 1, which is enough for every n.
 //
 // Where d is so large that z stays zero, no quotient exceeds one.
 //
@@ -37,9 +40,7 @@ static cl::opt<bool> ExpandDivisions(
     "ptxfold-expand-divisions", cl::init(true),
     cl::desc("Divide by a shared reciprocal, rather than by ptxas's div"));
 
-/// The largest dividends that the steps above are enough for.
-static constexpr uint64_t MaxAfterOneStep = 1U << 19,
-                          MaxAfterTwoSteps = 1U << 31;
+static constexpr uint64_t MaxForEstimate = 1U << 19;
 /// 2^32 * (1 - 2^-21).
 static constexpr float ShortScale = 0x1.fffffp31F;
 
@@ -49,8 +50,8 @@ struct Division {
   BinaryOperator *Op;
   /// Whether each operand may be negative.
   bool SignedDividend, SignedDivisor;
-  /// The greatest magnitude of the dividend.
-  uint64_t Largest;
+  /// Whether the dividend may be too large for the estimate.
+  bool IsLarge;
 };
 
 struct Reciprocal {
@@ -79,7 +80,12 @@ static Division describe(BinaryOperator &Op, RangeFacts &Ranges) {
           isSigned(Op) && !Ranges.rangeOf(Op.getOperand(1)).isAllNonNegative(),
           (SignedDividend ? Dividend.abs() : Dividend)
               .getUnsignedMax()
-              .getZExtValue()};
+              .ugt(MaxForEstimate)};
+}
+
+/// The same number at each use.
+static Value *definite(IRBuilder<> &Builder, Value *V) {
+  return isGuaranteedNotToBeUndef(V) ? V : Builder.CreateFreeze(V);
 }
 
 static Value *magnitude(IRBuilder<> &Builder, Value *V, bool Signed) {
@@ -100,14 +106,8 @@ static Value *refine(IRBuilder<> &Builder, Value *Z, Value *E) {
       Builder.CreateLShr(Builder.CreateAdd(Product, Pair), 32), Z->getType());
 }
 
-/// ptxas makes one predicated add of this.
-static Value *addIf(IRBuilder<> &Builder, Value *Condition, Value *V,
-                    Value *Addend) {
-  return Builder.CreateSelect(Condition, Builder.CreateAdd(V, Addend), V);
-}
-
 static Reciprocal emitReciprocal(IRBuilder<> &Builder, Value *Divisor,
-                                 bool Signed, uint64_t LargestDividend) {
+                                 bool Signed, bool Refined) {
   Type *Float = Builder.getFloatTy();
   Value *Magnitude = magnitude(Builder, Divisor, Signed);
   Value *Negated = Builder.CreateNeg(Magnitude);
@@ -119,20 +119,20 @@ static Reciprocal emitReciprocal(IRBuilder<> &Builder, Value *Divisor,
   Value *Z = Builder.CreateFPToUI(
       Builder.CreateFMul(Inverse, ConstantFP::get(Float, ShortScale)),
       Divisor->getType());
-  if (LargestDividend > MaxAfterOneStep)
+  if (Refined)
     Z = refine(Builder, Z, Builder.CreateMul(Z, Negated));
-  if (LargestDividend > MaxAfterTwoSteps)
-    Z = addIf(Builder,
-              Builder.CreateICmpUGT(Builder.CreateMul(Z, Negated), Magnitude),
-              Z, Builder.getInt32(1));
   return {Divisor, Magnitude, Negated, Z};
+}
+
+/// ptxas makes one predicated add of this.
+static Value *correct(IRBuilder<> &Builder, Value *Quotient, Value *IsShort) {
+  return Builder.CreateSelect(
+      IsShort, Builder.CreateAdd(Quotient, Builder.getInt32(1)), Quotient);
 }
 
 static Value *emitDivision(const Division &D, const Reciprocal &By) {
   IRBuilder<> Builder(D.Op);
-  Value *Dividend = D.Op->getOperand(0);
-  if (!isGuaranteedNotToBeUndef(Dividend))
-    Dividend = Builder.CreateFreeze(Dividend);
+  Value *Dividend = definite(Builder, D.Op->getOperand(0));
   Value *Magnitude = magnitude(Builder, Dividend, D.SignedDividend);
   Value *Quotient = Builder.CreateIntrinsic(Intrinsic::nvvm_mulhi_ui,
                                             {Magnitude, By.Multiplier});
@@ -141,8 +141,8 @@ static Value *emitDivision(const Division &D, const Reciprocal &By) {
   // If the remainder is right, taking the divisor from it wraps to more.
   Value *Result =
       isQuotient(*D.Op)
-          ? addIf(Builder, Builder.CreateICmpUGE(Rest, By.Magnitude), Quotient,
-                  Builder.getInt32(1))
+          ? correct(Builder, Quotient,
+                    Builder.CreateICmpUGE(Rest, By.Magnitude))
           : Builder.CreateBinaryIntrinsic(Intrinsic::umin, Rest,
                                           Builder.CreateAdd(Rest, By.Negated));
 
@@ -196,13 +196,11 @@ bool ptxfold::divideByReciprocals(Function &F, const LoopAnalyses &Analyses) {
   SmallVector<std::pair<Instruction *, Value *>> Results;
   for (auto [Entry, Place] : zip_equal(ByDivisor, Places)) {
     const auto &[Key, Users] = Entry;
-    uint64_t Largest = 0;
-    for (const Division &D : Users)
-      Largest = std::max(Largest, D.Largest);
     IRBuilder<> Builder(Place);
-    Reciprocal By = emitReciprocal(
-        Builder, Key.first,
-        any_of(Users, std::mem_fn(&Division::SignedDivisor)), Largest);
+    Reciprocal By =
+        emitReciprocal(Builder, definite(Builder, Key.first),
+                       any_of(Users, std::mem_fn(&Division::SignedDivisor)),
+                       any_of(Users, std::mem_fn(&Division::IsLarge)));
     for (const Division &D : Users)
       Results.emplace_back(D.Op, emitDivision(D, By));
   }

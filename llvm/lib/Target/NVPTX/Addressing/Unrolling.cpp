@@ -25,14 +25,9 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace llvm::ptxfold;
 
-static cl::opt<bool>
-    KeepUnrolling("ptxfold-keep-unrolling", cl::init(true),
-                  cl::desc("Stop ptxas from unrolling a loop further just "
-                           "because its addresses became cheaper"));
-
-static cl::opt<bool> UnrollStrided(
-    "ptxfold-unroll-strided", cl::init(true),
-    cl::desc("Unroll small loops with a constant stride, in place of ptxas"));
+static cl::opt<bool> KeepUnrolling(
+    "ptxfold-keep-unrolling", cl::init(true),
+    cl::desc("Settle the unrolling of some loops, in place of ptxas"));
 
 static constexpr unsigned Copies = 4;
 static constexpr unsigned MaxStridedSize = 30;
@@ -202,7 +197,7 @@ static bool isStrided(const Loop &L) {
 }
 
 bool ptxfold::unrollStridedLoops(Function &F, const LoopAnalyses &Analyses) {
-  if (!UnrollStrided || F.hasOptSize() || !mayCountTrips(Analyses.LI))
+  if (!KeepUnrolling || F.hasOptSize() || !mayCountTrips(Analyses.LI))
     return false;
   const auto &[DT, LI, SE, Assumptions, TTI] = Analyses;
   SmallPtrSet<Loop *, 4> Closed;
