@@ -8,7 +8,8 @@
 //
 // With the add that follows, ptxas makes one IMAD.WIDE of that, where an
 // extension, a shift and an add are three instructions. mad.wide is never
-// formed: ptxas makes two of it.
+// formed: ptxas makes two of it. Sums with a negative factor or a 64-bit one
+// are written around a mul.wide too.
 //
 //===----------------------------------------------------------------------===//
 
