@@ -1,6 +1,6 @@
-// Division by a run-time value, at both precisions of the reciprocal and on both
-// paths of a 64-bit chain. The proof leans on the accuracy that PTX promises
-// for rcp.approx, which only a run on a GPU can confirm.
+// Division by a run-time value, at both precisions of the reciprocal and on
+// both paths of a 64-bit chain. The proof leans on the accuracy that PTX
+// promises for rcp.approx, which only a run on a GPU can confirm.
 //
 // RUN: %execute %s %t
 
