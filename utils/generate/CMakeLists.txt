@@ -1,5 +1,7 @@
 add_executable(ptxfold-generate
   Accesses.cpp
+  AddressGroups.cpp
+  AddressObjects.cpp
   AddressProgram.cpp
   Checker.cpp
   Indices.cpp
