@@ -90,10 +90,10 @@ void PassPipeline::addAddressPasses() {
   addPass(createLoopSimplifyPass());
   addPass(
       createStepPass("PTXFold unrolling", unrollStridedLoops, Keeps::Loops));
-  addPass(createStepPass("PTXFold address planner", planAddresses,
-                         Keeps::ControlFlow));
-  addPass(createStepPass("PTXFold reciprocals", divideByReciprocals,
-                         Keeps::ControlFlow));
+  addPass(
+      createStepPass("PTXFold address planner", planAddresses, Keeps::Loops));
+  addPass(
+      createStepPass("PTXFold reciprocals", divideByReciprocals, Keeps::Loops));
 }
 
 void PassPipeline::addIRPasses() {
@@ -129,12 +129,12 @@ void PassPipeline::addMachinePasses() {
       addPass(ID);
   };
   // No sinking: it is quadratic in a chain of guards, and ptxas sinks anyway.
-  if (optimizes())
+  if (optimizes()) {
     Add({&OptimizePHIsLegacyID, &StackColoringLegacyID,
          &DeadMachineInstructionElimID, &EarlyMachineLICMID,
          &MachineCSELegacyID});
-  if (optimizes())
     addPass(createStepPass("PTXFold scaled adds", repeatScalings));
+  }
   addPass(createStepPass("PTXFold frame layout", layOutFrame));
   printAndVerify("After machine SSA optimisation");
 

@@ -61,7 +61,6 @@ static void dropPointerFlags(Function &F) {
 
 bool ptxfold::planAddresses(Function &F, const LoopAnalyses &Analyses) {
   const auto &[DT, LI, SE, Assumptions, TTI] = Analyses;
-  narrowDivisions(F, Analyses);
   for (Loop *L : LI.getLoopsInPreorder())
     keepUnrollingAsWritten(*L);
   dropPointerFlags(F);
@@ -87,10 +86,13 @@ bool ptxfold::planAddresses(Function &F, const LoopAnalyses &Analyses) {
 
 PreservedAnalyses AddressPlannerPass::run(Function &F,
                                           FunctionAnalysisManager &Analyses) {
-  planAddresses(F, {Analyses.getResult<DominatorTreeAnalysis>(F),
-                    Analyses.getResult<LoopAnalysis>(F),
-                    Analyses.getResult<ScalarEvolutionAnalysis>(F),
-                    Analyses.getResult<AssumptionAnalysis>(F),
-                    Analyses.getResult<TargetIRAnalysis>(F)});
+  LoopAnalyses Loops{Analyses.getResult<DominatorTreeAnalysis>(F),
+                     Analyses.getResult<LoopAnalysis>(F),
+                     Analyses.getResult<ScalarEvolutionAnalysis>(F),
+                     Analyses.getResult<AssumptionAnalysis>(F),
+                     Analyses.getResult<TargetIRAnalysis>(F)};
+  // In the back end, guardWideDivisions has done this.
+  narrowDivisions(F, Loops);
+  planAddresses(F, Loops);
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }

@@ -214,6 +214,8 @@ bool ptxfold::guardWideDivisions(Function &F, const LoopAnalyses &Analyses) {
   for (BasicBlock &BB : F)
     if (any_of(BB, isWideDivision))
       Dividing.push_back(&BB);
+  if (Dividing.empty())
+    return Changed;
 
   const DenseMap<unsigned, unsigned> Widths{{64, 32}};
   for (BasicBlock *BB : Dividing) {
@@ -226,8 +228,6 @@ bool ptxfold::guardWideDivisions(Function &F, const LoopAnalyses &Analyses) {
     for (BasicBlock *Piece : Pieces)
       bypassSlowDivision(Piece, Widths);
   }
-  if (Dividing.empty())
-    return Changed;
   Analyses.SE.forgetAllLoops();
   Analyses.DT.recalculate(F);
   Analyses.LI.releaseMemory();

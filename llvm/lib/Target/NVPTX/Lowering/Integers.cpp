@@ -61,8 +61,8 @@ SDValue PTXTargetLowering::lowerPredicateOperation(SDValue Op,
   }
 }
 
-static std::pair<SDValue, SDValue> splitWords(SDValue Value, const SDLoc &DL,
-                                              SelectionDAG &DAG) {
+std::pair<SDValue, SDValue> ptxfold::splitWords(SDValue Value, const SDLoc &DL,
+                                                SelectionDAG &DAG) {
   SDNode *Words =
       DAG.getNode(PTXISD::UNPACK, DL, DAG.getVTList(MVT::i32, MVT::i32), Value)
           .getNode();

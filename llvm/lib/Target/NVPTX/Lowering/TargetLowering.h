@@ -32,6 +32,10 @@ unsigned maxAccessSize(const Chip &Target, unsigned AS);
 /// this flag until the last combine is over.
 constexpr auto KeepsItsAddress = MachineMemOperand::MOVolatile;
 
+/// The low and high words of an i64.
+std::pair<SDValue, SDValue> splitWords(SDValue Value, const SDLoc &DL,
+                                       SelectionDAG &DAG);
+
 class PTXTargetLowering final : public TargetLowering {
 public:
   // Actions.cpp

@@ -96,9 +96,7 @@ static std::pair<SDValue, SDValue> wordsOf(SelectionDAG &DAG, SDValue V,
   if (auto *C = dyn_cast<ConstantSDNode>(V))
     return {lowWord(DAG, V, DL),
             DAG.getConstant(Hi_32(C->getZExtValue()), DL, MVT::i32)};
-  SDValue Words =
-      DAG.getNode(PTXISD::UNPACK, DL, DAG.getVTList(MVT::i32, MVT::i32), V);
-  return {Words, Words.getValue(1)};
+  return ptxfold::splitWords(V, DL, DAG);
 }
 
 /// ptxas sums the cross products apart, and spends an add on joining them.
@@ -118,9 +116,7 @@ static SDValue asLongMultiplyAdd(SelectionDAG &DAG, SDNode &Sum) {
   SDValue Partial =
       DAG.getNode(ISD::ADD, DL, MVT::i64, Addend,
                   DAG.getNode(PTXISD::MUL_WIDE_U, DL, MVT::i64, ALow, BLow));
-  SDValue Low = DAG.getNode(PTXISD::UNPACK, DL,
-                            DAG.getVTList(MVT::i32, MVT::i32), Partial);
-  SDValue High = Low.getValue(1);
+  auto [Low, High] = ptxfold::splitWords(Partial, DL, DAG);
   for (auto [Upper, Lower] : {std::pair(AHigh, BLow), {BHigh, ALow}})
     if (Upper)
       High =

@@ -80,8 +80,6 @@ public:
     Usage.addPreserved<LoopInfoWrapperPass>();
     if (Kept == Keeps::Everything)
       Usage.setPreservesAll();
-    else if (Kept == Keeps::ControlFlow)
-      Usage.setPreservesCFG();
   }
 
   bool runOnFunction(Function &F) override {

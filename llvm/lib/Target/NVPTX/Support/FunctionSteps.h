@@ -35,7 +35,7 @@ struct LoopAnalyses {
 };
 
 /// Every step keeps the dominator tree and the loops up to date.
-enum class Keeps : uint8_t { Loops, ControlFlow, Everything };
+enum class Keeps : uint8_t { Loops, Everything };
 
 /// A step that every function needs. It keeps the control flow.
 FunctionPass *createStepPass(StringRef Name, bool (*Step)(Function &));
