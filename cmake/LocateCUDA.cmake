@@ -14,6 +14,9 @@ find_path(PTXFOLD_CUDA_PATH bin/nvdisasm
 find_program(PTXFOLD_PTXAS32 ptxas
   HINTS "${tools}/cuda-12.0/bin" NO_DEFAULT_PATH
   DOC "A ptxas that still takes 32-bit modules (12.0 or older)")
+find_program(PTXFOLD_PTXAS13 ptxas
+  HINTS "${tools}/cuda-13/bin" NO_DEFAULT_PATH
+  DOC "The ptxas of CUDA 13, with its nvdisasm beside it")
 find_path(PTXFOLD_CUTLASS_INCLUDE cutlass/cutlass.h
   HINTS "${tools}/cutlass/include" NO_DEFAULT_PATH
   DOC "CUTLASS headers")

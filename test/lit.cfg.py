@@ -22,6 +22,9 @@ if config.cuda_path:
     config.environment["PTXFOLD_PTXAS"] = os.path.join(path[-1], "ptxas")
 if config.ptxas32:
     config.environment["PTXFOLD_PTXAS32"] = config.ptxas32
+if config.ptxas13:
+    config.available_features.add("ptxas13")
+    config.environment["PTXFOLD_PTXAS13"] = config.ptxas13
 if config.cuda_path and config.cutlass_include:
     config.available_features.add("cutlass")
 config.environment["PATH"] = os.pathsep.join([*path, config.environment["PATH"]])
@@ -40,6 +43,8 @@ substitute(
     "%cuda-flags", f"--cuda-path={config.cuda_path}", "-Wno-unknown-cuda-version"
 )
 substitute("%cuda-path", config.cuda_path)
+substitute("%ptxas13", config.ptxas13)
+substitute("%nvdisasm13", os.path.join(os.path.dirname(config.ptxas13), "nvdisasm"))
 substitute("%cutlass-include", config.cutlass_include)
 substitute("%root", config.source_dir)
 substitute("%binary-dir", config.build_dir)
