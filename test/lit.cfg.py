@@ -3,11 +3,13 @@
 # ruff: noqa: F821
 import os
 import shlex
+import site
 
-import lit.formats
+site.addsitedir(os.path.join(config.source_dir, "test", "Inputs"))
+from ptxfold_format import AssemblingShTest
 
 config.name = "PTXFold"
-config.test_format = lit.formats.ShTest()
+config.test_format = AssemblingShTest()
 config.suffixes = [".ll", ".cu", ".cl", ".c", ".ptx", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = os.path.join(config.source_dir, "test")
