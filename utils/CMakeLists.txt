@@ -1,3 +1,4 @@
+add_subdirectory(support)
 add_subdirectory(run)
 add_subdirectory(compare)
 add_subdirectory(generate)

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "GPU.h"
+#include "OutOfMemory.h"
 #include "Trial.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -139,6 +140,7 @@ static bool runKernel(const Trial &T, MutableArrayRef<Build> Builds) {
 }
 
 int main(int Argc, char **Argv) {
+  reportOutOfMemory("ptxfold-benchmark", "running the kernels");
   cl::HideUnrelatedOptions(Category);
   cl::SetVersionPrinter([](raw_ostream &OS) {
     OS << "ptxfold-benchmark: PTXFold " PTXFOLD_VERSION "\n";

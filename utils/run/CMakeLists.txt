@@ -29,7 +29,8 @@ set(support $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LLVMDemangle>)
 add_executable(ptxfold-run Main.cpp)
 target_compile_definitions(ptxfold-run PRIVATE
   PTXFOLD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ptxfold-run PRIVATE PTXFoldInterpreter ${support})
+target_link_libraries(ptxfold-run PRIVATE
+  PTXFoldInterpreter PTXFoldToolSupport ${support})
 target_link_options(ptxfold-run PRIVATE
   -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
 

@@ -10,6 +10,8 @@
 
 #include "FloatFormats.h"
 #include "GPU.h"
+#include "OutOfMemory.h"
+#include "StagedFile.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -18,6 +20,7 @@
 #include "llvm/Support/Format.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
+#include <deque>
 
 using namespace llvm;
 using namespace ptxfold;
@@ -64,6 +67,10 @@ static cl::opt<bool>
 
 static constexpr unsigned TimedLaunches = 21;
 
+static void setActivity(const Twine &Activity) {
+  reportOutOfMemory("ptxfold-run", Activity);
+}
+
 static Expected<Dim3> parseDimensions(const cl::opt<std::string> &Option) {
   SmallVector<StringRef, 3> Parts;
   StringRef(Option).split(Parts, ',');
@@ -99,6 +106,7 @@ static std::optional<uint64_t> parseScalar(StringRef Text, Type Ty) {
 }
 
 static Expected<Argument> readBuffer(StringRef Path) {
+  setActivity("reading the buffer '" + Path + "'");
   sys::fs::file_status Status;
   if (std::error_code Code = sys::fs::status(Path, Status))
     return createFileError(Path, Code);
@@ -173,60 +181,20 @@ static Error parseLaunch(Launch &L) {
   return checkBuffersAreDistinct();
 }
 
-namespace {
-
-/// New contents for a set of files. None is replaced until all are written.
-class Replacements {
-public:
-  ~Replacements() {
-    for (auto &[Path, File] : Staged)
-      consumeError(File.discard());
-  }
-
-  Error stage(StringRef Path, ArrayRef<uint8_t> Bytes);
-  Error commit();
-
-private:
-  std::vector<std::pair<std::string, sys::fs::TempFile>> Staged;
-};
-
-} // namespace
-
-Error Replacements::stage(StringRef Path, ArrayRef<uint8_t> Bytes) {
+static std::error_code stage(StringRef Path, ArrayRef<uint8_t> Bytes,
+                             std::deque<StagedFile> &Files) {
   SmallString<128> Target;
   if (std::error_code Code = sys::fs::real_path(Path, Target))
-    return errorCodeToError(Code);
+    return Code;
   if (std::error_code Code =
           sys::fs::access(Target, sys::fs::AccessMode::Write))
-    return errorCodeToError(Code);
-  ErrorOr<sys::fs::perms> Permissions = sys::fs::getPermissions(Target);
-  if (!Permissions)
-    return errorCodeToError(Permissions.getError());
-  auto File = sys::fs::TempFile::create(Target + ".%%%%%%.tmp", *Permissions);
-  if (!File)
-    return File.takeError();
-  raw_fd_ostream Out(File->FD, /*shouldClose=*/false);
-  Staged.emplace_back(Target.str(), std::move(*File));
-  // The umask may have taken some away.
-  if (std::error_code Code =
-          sys::fs::setPermissions(Staged.back().second.FD, *Permissions))
-    return errorCodeToError(Code);
-  Out << toStringRef(Bytes);
-  Out.flush();
-  std::error_code Code = Out.error();
-  Out.clear_error();
-  return errorCodeToError(Code);
+    return Code;
+  return Files.emplace_back(Target).write(toStringRef(Bytes));
 }
 
-Error Replacements::commit() {
-  for (; !Staged.empty(); Staged.pop_back())
-    if (Error E = Staged.back().second.keep(Staged.back().first))
-      return createFileError(Staged.back().first, std::move(E));
-  return Error::success();
-}
-
+/// No file is replaced until the new contents of all have been written.
 static Error writeBuffersBack(const Launch &L) {
-  Replacements Files;
+  std::deque<StagedFile> Files;
   for (auto [Text, Arg] : zip(ArgumentTexts, L.Arguments)) {
     std::optional<StringRef> Path = bufferPath(Text);
     if (!Path)
@@ -236,10 +204,13 @@ static Error writeBuffersBack(const Launch &L) {
                                      /*RequiresNullTerminator=*/false);
     if (Old && (*Old)->getBuffer() == toStringRef(Arg.Bytes))
       continue;
-    if (Error E = Files.stage(*Path, Arg.Bytes))
-      return createFileError(*Path, std::move(E));
+    if (std::error_code Code = stage(*Path, Arg.Bytes, Files))
+      return createFileError(*Path, Code);
   }
-  return Files.commit();
+  for (StagedFile &File : Files)
+    if (std::error_code Code = File.commit())
+      return createFileError(File.path(), Code);
+  return Error::success();
 }
 
 static Error launchOnGPU(const Program &P, StringRef PTX, Launch &L) {
@@ -270,6 +241,7 @@ static Error run() {
   Launch L;
   if (Error E = parseLaunch(L))
     return E;
+  setActivity("reading '" + InputPath + "'");
   auto File = MemoryBuffer::getFileOrSTDIN(InputPath);
   if (!File)
     return createFileError(InputPath, File.getError());
@@ -279,8 +251,14 @@ static Error run() {
       PTX, InputPath == "-" ? StringRef("<stdin>") : StringRef(InputPath));
   if (!P)
     return P.takeError();
+  setActivity("running the kernel '" + KernelName + "'");
   if (Error E = UseGPU ? launchOnGPU(*P, PTX, L) : interpret(*P, L))
     return E;
+  // A run whose output was lost has failed, so it must change no file.
+  outs().flush();
+  if (outs().has_error())
+    return createFileError("<stdout>", outs().error());
+  setActivity("writing the buffers back");
   return writeBuffersBack(L);
 }
 
@@ -293,6 +271,7 @@ static void adoptStatsOption() {
 }
 
 int main(int Argc, char **Argv) {
+  setActivity("reading the command line");
   adoptStatsOption();
   cl::HideUnrelatedOptions(Category);
   cl::SetVersionPrinter([](raw_ostream &Out) {
@@ -302,6 +281,7 @@ int main(int Argc, char **Argv) {
   cl::ParseCommandLineOptions(Argc, Argv, Overview);
   Error E = run();
   outs().flush();
+  outs().clear_error();
   if (!E)
     return 0;
   WithColor::error(errs(), "ptxfold-run") << toString(std::move(E)) << '\n';
