@@ -9,12 +9,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "Comparison.h"
+#include "Resources.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/ThreadPool.h"
 #include "llvm/Support/raw_ostream.h"
+#include <atomic>
 #include <deque>
 #include <mutex>
 
@@ -32,6 +34,9 @@ public:
 
   const std::string &path() const { return Path; }
   void build(Compiler Which);
+  /// After all builds: if any is relocatable, assembles this one so too, since
+  /// the two kinds of machine code cannot be compared.
+  void matchOtherBuilds(Compiler Which);
   void collect(Comparison &Result);
 
 private:
@@ -39,7 +44,8 @@ private:
   Expected<std::string> compile(Compiler Which);
   Error save(Compiler Which, StringRef Extension, StringRef Contents) const;
   Error emitIR();
-  Error measureKernels(Compiler Which);
+  Error compileAndMeasure(Compiler Which);
+  Error measureKernels(Compiler Which, bool Relocatable);
   Error explainKernels();
 
   std::string Path;
@@ -48,6 +54,9 @@ private:
   std::once_flag IREmitted;
   std::optional<ScratchFile> IR;
   std::string IRFailure;
+  PerCompiler<std::string> PTX;
+  PerCompiler<bool> IsRelocatable = {};
+  std::atomic<bool> AnyRelocatable = false;
   /// By demangled name: compilers mangle internal kernels differently.
   PerCompiler<std::map<std::string, MeasuredKernel>> Kernels;
   PerCompiler<std::optional<std::string>> Failures;
@@ -59,32 +68,6 @@ private:
 std::string Failure::describe() const {
   auto Names = map_range(Which, [](Compiler C) { return CompilerNames[C]; });
   return File + " failed with " + join(Names, " and ") + ": " + Message;
-}
-
-/// The number before the first " <Unit>" in Text, or 0.
-static unsigned findAmount(StringRef Text, StringRef Unit) {
-  size_t End = Text.find((" " + Unit).str());
-  unsigned Amount = 0;
-  if (End != StringRef::npos)
-    to_integer(Text.take_front(End).rsplit(' ').second, Amount);
-  return Amount;
-}
-
-/// By kernel, the part of ptxas's log about it and its callees.
-static StringMap<StringRef> splitLog(StringRef Log) {
-  StringMap<StringRef> Parts;
-  for (StringRef Part : drop_begin(split(Log, "Compiling entry function '")))
-    Parts.insert(Part.split('\''));
-  return Parts;
-}
-
-static void readResources(StringRef Log, Metrics &Cost) {
-  Cost.Registers = findAmount(Log, "registers");
-  Cost.StackBytes = std::max(findAmount(Log, "bytes stack frame"),
-                             findAmount(Log, "bytes cumulative stack size"));
-  for (StringRef Line : split(Log, '\n'))
-    Cost.SpillBytes += findAmount(Line, "bytes spill stores") +
-                       findAmount(Line, "bytes spill loads");
 }
 
 static std::string shortName(const std::string &Symbol) {
@@ -140,23 +123,33 @@ Expected<std::string> FileComparison::compile(Compiler Which) {
   return Tools.compile(Which, IR->path());
 }
 
-Error FileComparison::measureKernels(Compiler Which) {
-  Expected<std::string> PTX = compile(Which);
-  if (!PTX)
-    return PTX.takeError();
-  if (Error Failure = save(Which, ".ptx", *PTX))
+Error FileComparison::compileAndMeasure(Compiler Which) {
+  if (Error Failure = compile(Which).moveInto(PTX[Which]))
     return Failure;
-  Expected<Assembly> Assembled = Tools.assemble(*PTX);
+  if (Error Failure = save(Which, ".ptx", PTX[Which]))
+    return Failure;
+  return measureKernels(Which, /*Relocatable=*/false);
+}
+
+Error FileComparison::measureKernels(Compiler Which, bool Relocatable) {
+  Kernels[Which].clear();
+  Expected<Assembly> Assembled = Tools.assemble(PTX[Which], Relocatable);
   if (!Assembled)
     return Assembled.takeError();
+  IsRelocatable[Which] = Assembled->Relocatable;
+  if (Assembled->Relocatable)
+    AnyRelocatable = true;
 
-  StringMap<StringRef> Logs = splitLog(Assembled->Log);
+  ResourceLog Log(Assembled->Log, Assembled->Relocatable);
   for (MachineKernel &Kernel : parseListing(Assembled->Listing)) {
     Metrics Cost = measure(Kernel.Code);
-    readResources(Logs.lookup(Kernel.Symbol), Cost);
+    Log.read(Kernel, Cost);
     std::string Key = pairingKey(Kernel.Symbol);
     Kernels[Which][Key] = {std::move(Kernel), Cost};
   }
+  for (StringRef Symbol : Log.kernels())
+    if (!Kernels[Which].count(pairingKey(Symbol.str())))
+      return createStringError("nvdisasm did not list the kernel " + Symbol);
   return Error::success();
 }
 
@@ -170,22 +163,29 @@ Error FileComparison::explainKernels() {
     IRWithLines.emplace("bc", *Bitcode);
   }
   ScratchFile RecordFile("yaml");
-  Expected<std::string> PTX = Tools.compile(
+  Expected<std::string> WithLines = Tools.compile(
       Fork, IRWithLines ? IRWithLines->path() : Path, RecordFile.path());
-  if (!PTX)
-    return PTX.takeError();
+  if (!WithLines)
+    return WithLines.takeError();
   Expected<std::string> Record = readFile(RecordFile.path());
   if (!Record)
     return Record.takeError();
-  return explain(*PTX, *Record).moveInto(Explanations);
+  return explain(*WithLines, *Record).moveInto(Explanations);
 }
 
 void FileComparison::build(Compiler Which) {
-  Error Outcome = measureKernels(Which);
+  Error Outcome = compileAndMeasure(Which);
   if (!Outcome && Options.Explain && Which == Fork)
     Outcome = explainKernels();
   if (Outcome)
     Failures[Which] = toString(std::move(Outcome));
+}
+
+void FileComparison::matchOtherBuilds(Compiler Which) {
+  if (!AnyRelocatable || IsRelocatable[Which] || Kernels[Which].empty())
+    return;
+  if (Error Failure = measureKernels(Which, /*Relocatable=*/true))
+    Failures[Which] = toString(std::move(Failure));
 }
 
 void FileComparison::collect(Comparison &Result) {
@@ -197,6 +197,7 @@ void FileComparison::collect(Comparison &Result) {
     }
     ComparedKernel &Kernel = Result.Kernels.emplace_back();
     Kernel.File = Path;
+    Kernel.Relocatable = AnyRelocatable;
     Kernel.Name = shortName(Build.Symbol);
     for (Compiler Which : Compilers)
       if (auto Found = Kernels[Which].find(Key); Found != Kernels[Which].end())
@@ -249,6 +250,10 @@ Comparison compareFiles(ArrayRef<std::string> Files, const Toolchain &Tools,
       if (Options.ShowProgress)
         showProgress(++Done, Jobs.size(), Input->path(), Which);
     });
+  Pool.wait();
+  for (auto [Input, Which] : Jobs)
+    Pool.async(
+        [Input = Input, Which = Which] { Input->matchOtherBuilds(Which); });
   Pool.wait();
 
   Comparison Result;

@@ -28,6 +28,8 @@ struct ComparedKernel {
   /// Stock's and the fork's are always there.
   PerCompiler<std::optional<MeasuredKernel>> Builds;
   Explanation Why;
+  /// Whether the file was assembled with `ptxas -c`.
+  bool Relocatable = false;
 
   const Metrics &cost(Compiler Which) const { return Builds[Which]->Cost; }
 };

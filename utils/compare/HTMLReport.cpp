@@ -139,6 +139,7 @@ static json::Object describeKernel(const ComparedKernel &Kernel, size_t Index) {
       {"name", text(Kernel.Name)},
       {"file", text(Kernel.File)},
       {"fileName", text(sys::path::filename(Kernel.File))},
+      {"relocatable", Kernel.Relocatable},
       {"change", formatv("{0}{1:p0}", Growth > 1 ? "+" : "", Growth - 1).str()},
       {"lost", !Loss.empty()},
       {"loss", Loss},

@@ -39,6 +39,7 @@ static json::Object describe(const ComparedKernel &Kernel) {
   json::Object Values{{"file", text(Kernel.File)},
                       {"name", text(Kernel.Name)},
                       {"symbol", text(Kernel.Builds[Fork]->Symbol)},
+                      {"relocatable", Kernel.Relocatable},
                       {"remarks", std::move(Remarks)}};
   for (Compiler Which : Compilers)
     if (Kernel.Builds[Which])

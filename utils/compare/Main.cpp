@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "OutOfMemory.h"
 #include "Reports.h"
 #include "Summary.h"
 #include "llvm/ADT/SetVector.h"
@@ -22,6 +23,7 @@
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/WithColor.h"
+#include <csignal>
 
 using namespace llvm;
 using namespace ptxfold::compare;
@@ -76,6 +78,10 @@ static cl::opt<unsigned>
     Jobs("jobs", cl::cat(Running), cl::value_desc("N"),
          cl::desc("Compilations at once (default: one for each core)"));
 static cl::alias JobsAlias("j", cl::aliasopt(Jobs), cl::Prefix);
+static cl::opt<unsigned>
+    Timeout("timeout", cl::init(600), cl::cat(Running),
+            cl::value_desc("seconds"),
+            cl::desc("Stop a tool after this long (default: 600; 0: never)"));
 static cl::opt<std::string>
     CacheFolder("cache", cl::cat(Running), cl::value_desc("folder"),
                 cl::desc("Keep machine code here, for PTX that is unchanged"));
@@ -135,6 +141,8 @@ static std::vector<std::string> findInputs() {
            "a folder");
     else if (!isInput(Path))
       fail("'" + Path + "' is of an unknown kind; name a .cu, .ll or .bc file");
+    else if (!sys::fs::is_regular_file(Path))
+      fail("'" + Path + "' is not a regular file; several tools must read it");
     else
       Files.insert(Path);
   }
@@ -291,13 +299,20 @@ static Toolchain findTools(ArrayRef<std::string> Files,
   return Tools;
 }
 
-/// Finds out before the long work whether the page can be written.
-static void checkPagePath() {
-  StringRef Folder = sys::path::parent_path(HTMLPath);
-  if (sys::fs::is_directory(HTMLPath) ||
-      !sys::fs::can_write(Folder.empty() ? "." : Folder))
+/// Finds out before the long work whether the outputs can be written.
+static void checkOutputs(ArrayRef<std::string> Files) {
+  for (const cl::opt<std::string> *Folder : {&SaveFolder, &CacheFolder})
+    if (sys::fs::exists(*Folder) && !sys::fs::is_directory(*Folder))
+      fail("'" + *Folder + "' is not a folder; give --" + Folder->ArgStr +
+           " one");
+  if (HTMLPath.empty())
+    return;
+  if (!canWriteFile(HTMLPath))
     fail("cannot write '" + HTMLPath +
          "'; give --html a file in a writable folder");
+  for (StringRef File : Files)
+    if (sys::fs::equivalent(File, HTMLPath))
+      fail("--html would overwrite the input '" + File + "'");
 }
 
 static void checkStemsDiffer(ArrayRef<std::string> Files) {
@@ -319,7 +334,7 @@ static void report(const Comparison &Result, const Toolchain &Tools) {
       printKernels(Result, Remarks, outs());
     printSummary(Result, Tools, outs());
   }
-  outs().flush();
+  flushStandardOutput();
 
   for (const Failure &Failed : Result.Failures)
     (Failed.isFatal() ? WithColor::error(errs(), "ptxfold-compare")
@@ -328,15 +343,18 @@ static void report(const Comparison &Result, const Toolchain &Tools) {
 
   if (HTMLPath.empty() || Result.Kernels.empty())
     return;
-  if (Error Failure = writeToOutput(HTMLPath, [&](raw_ostream &OS) {
-        printHTML(Result, Tools, OS);
-        return Error::success();
-      }))
+  std::string Page;
+  raw_string_ostream OS(Page);
+  printHTML(Result, Tools, OS);
+  if (Error Failure = writeFile(HTMLPath, Page))
     fail("cannot write " + toString(std::move(Failure)));
 }
 
 int main(int Argc, char **Argv) {
   InitLLVM Init(Argc, Argv);
+  // A file size limit is an error of the write, not a crash.
+  std::signal(SIGXFSZ, SIG_IGN);
+  ptxfold::reportOutOfMemory("ptxfold-compare", "comparing the kernels");
   char **End = Argv + Argc;
   char **Dashes = std::find(Argv, End, StringRef("--"));
   std::vector<std::string> Flags(Dashes == End ? End : Dashes + 1, End);
@@ -347,10 +365,10 @@ int main(int Argc, char **Argv) {
   });
   cl::ParseCommandLineOptions(Dashes - Argv, Argv, Overview);
 
+  setTimeLimit(std::chrono::seconds(Timeout));
   std::vector<std::string> Files = findInputs();
   Toolchain Tools = findTools(Files, Flags);
-  if (!HTMLPath.empty())
-    checkPagePath();
+  checkOutputs(Files);
   if (!SaveFolder.empty())
     checkStemsDiffer(Files);
   ComparisonOptions Options;

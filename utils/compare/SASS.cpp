@@ -15,7 +15,9 @@
 
 #include "SASS.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 
@@ -232,11 +234,36 @@ static MachineKernel parseSection(StringRef Section) {
   return Kernel;
 }
 
+/// In relocatable code each function has a section of its own. This appends
+/// those that a kernel reaches, as ptxas does in a whole program.
+static void appendCallees(MachineKernel &Kernel,
+                          const StringMap<StringRef> &Functions) {
+  SetVector<StringRef> Callees;
+  for (size_t Next = 0; Next < Kernel.Code.size(); ++Next) {
+    const Instruction &I = Kernel.Code[Next];
+    if (I.Opcode != "CALL")
+      continue;
+    auto Callee =
+        Functions.find(StringRef(I.Text).split("`(").second.split(')').first);
+    if (Callee != Functions.end() && Callees.insert(Callee->first()))
+      append_range(Kernel.Code, parseSection(Callee->second).Code);
+  }
+  for (StringRef Callee : Callees)
+    Kernel.Callees.push_back(Callee.str());
+}
+
 std::vector<MachineKernel> parseListing(StringRef Listing) {
   std::vector<MachineKernel> Kernels;
-  for (StringRef Section : drop_begin(split(Listing, ".section\t.text.")))
+  StringMap<StringRef> Functions;
+  for (StringRef Section : drop_begin(split(Listing, ".section\t.text."))) {
+    bool IsMathSubroutine = Section.starts_with("__cuda_");
     if (Section.contains("STO_CUDA_ENTRY"))
       Kernels.push_back(parseSection(Section));
+    else if (!IsMathSubroutine)
+      Functions[Section.split(',').first] = Section;
+  }
+  for (MachineKernel &Kernel : Kernels)
+    appendCallees(Kernel, Functions);
   return Kernels;
 }
 

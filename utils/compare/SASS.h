@@ -65,7 +65,7 @@ struct Instruction {
 
 struct MachineKernel {
   std::string Symbol;
-  /// The device functions that ptxas has appended to the kernel.
+  /// The device functions whose code follows the kernel's own.
   std::vector<std::string> Callees;
   /// Without padding, and without ptxas's own math subroutines.
   std::vector<Instruction> Code;

@@ -50,7 +50,8 @@ void printKernels(const Comparison &Result, bool WithRemarks, raw_ostream &OS) {
   StringRef File;
   for (const ComparedKernel &Kernel : Result.Kernels) {
     if (Kernel.File != File) {
-      OS << (File.empty() ? "" : "\n") << Kernel.File << '\n';
+      OS << (File.empty() ? "" : "\n") << Kernel.File
+         << (Kernel.Relocatable ? " (relocatable code)\n" : "\n");
       File = Kernel.File;
       printRow("", [](const Measure &What) { return What.Heading.str(); }, OS);
     }

@@ -9,14 +9,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Toolchain.h"
+#include "Cache.h"
+#include "IRInput.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/LLVMContext.h"
-#include "llvm/IR/Module.h"
-#include "llvm/IRReader/IRReader.h"
-#include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/SourceMgr.h"
 
 using namespace llvm;
 
@@ -34,43 +31,19 @@ static Expected<std::string> translate(Command Words, StringRef Path) {
   return readFile(Output.path());
 }
 
-/// llc takes the PTX version from its command line alone, but front ends
-/// record the one that their intrinsics need in the functions.
-static Expected<Command> findTargetFlags(StringRef Path) {
-  LLVMContext Context;
-  SMDiagnostic Problem;
-  std::unique_ptr<Module> M = getLazyIRFileModule(Path, Problem, Context);
-  if (!M && Problem.getLineNo() > 0)
-    return createStringError("line " + Twine(Problem.getLineNo()) + ": " +
-                             Problem.getMessage());
-  if (!M)
-    return createStringError(Problem.getMessage());
-  if (M->getTargetTriple().empty())
-    return Command{"-mtriple=nvptx64-nvidia-cuda"};
-  if (!M->getTargetTriple().isNVPTX())
-    return createStringError("this is IR for " + M->getTargetTriple().str() +
-                             ", not for NVPTX");
-
-  StringRef Newest;
-  for (const Function &F : *M)
-    for (StringRef Feature :
-         split(F.getFnAttribute("target-features").getValueAsString(), ','))
-      if (Feature.starts_with("+ptx") && Feature.compare_numeric(Newest) > 0)
-        Newest = Feature;
-  return Newest.empty() ? Command() : Command{"-mattr=" + Newest.str()};
-}
-
 static Expected<std::string>
 compileIR(Command Words, StringRef Path,
           const std::optional<std::string> &RecordPath) {
-  Expected<Command> Flags = findTargetFlags(Path);
-  if (!Flags)
-    return Flags.takeError();
-  // Before the user's flags, which then prevail.
-  Words.insert(Words.begin() + 1, Flags->begin(), Flags->end());
+  Expected<IRInput> Input = readIRInput(Path);
+  if (!Input)
+    return Input.takeError();
+  // These come before the user's flags, so that the user's take precedence.
+  Words.insert(Words.begin() + 1, Input->Flags.begin(), Input->Flags.end());
   if (RecordPath)
     append_values(Words, "-pass-remarks-filter=ptxfold",
                   "-pass-remarks-output=" + *RecordPath);
+  else if (const auto &Bitcode = Input->StrippedBitcode)
+    return translate(std::move(Words), ScratchFile("bc", *Bitcode).path());
   return translate(std::move(Words), Path);
 }
 
@@ -91,9 +64,8 @@ static Expected<std::string> compileWithNvcc(const Command &Nvcc,
 Expected<std::string> Toolchain::emitIR(const std::string &Path,
                                         bool LineTables) const {
   Command Words = StockClang;
-  append_values(Words, "-c", "-emit-llvm");
-  if (LineTables)
-    Words.push_back("-gline-tables-only");
+  append_values(Words, "-c", "-emit-llvm",
+                LineTables ? "-gline-tables-only" : "-g0");
   return translate(std::move(Words), Path);
 }
 
@@ -111,44 +83,63 @@ Toolchain::compile(Compiler Which, const std::string &Path,
     append_values(Words, "-gline-tables-only", "-fsave-optimization-record",
                   "-foptimization-record-passes=ptxfold",
                   "-foptimization-record-file=" + *RecordPath);
+  else
+    Words.push_back("-g0");
   return translate(std::move(Words), Path);
 }
 
-static Expected<Assembly> runAssembler(const Toolchain &Tools, StringRef PTX) {
+static Expected<Assembly> runAssembler(Command Ptxas, Command Nvdisasm,
+                                       StringRef PTX) {
   ScratchFile Input("ptx", PTX), Cubin("cubin");
-  Command Words = Tools.Ptxas;
-  append_values(Words, Input.path(), "-o", Cubin.path());
+  append_values(Ptxas, Input.path(), "-o", Cubin.path());
+  Nvdisasm.push_back(Cubin.path());
   Assembly Result;
-  if (Error Failure = run(Words).moveInto(Result.Log))
+  if (Error Failure = run(Ptxas).moveInto(Result.Log))
     return Failure;
-  Words = Tools.Nvdisasm;
-  Words.push_back(Cubin.path());
-  if (Error Failure = run(Words).moveInto(Result.Listing))
+  if (Error Failure = run(Nvdisasm).moveInto(Result.Listing))
     return Failure;
   return Result;
 }
 
-Expected<Assembly> Toolchain::assemble(StringRef PTX) const {
-  if (CacheFolder.empty())
-    return runAssembler(*this, PTX);
+static Expected<Assembly> assembleOrLoad(const Toolchain &Tools,
+                                         const Command &Ptxas, StringRef PTX) {
+  if (Tools.CacheFolder.empty())
+    return runAssembler(Ptxas, Tools.Nvdisasm, PTX);
 
   constexpr char Separator = '\f';
-  BLAKE3 Key;
-  Key.update(PtxasVersion + Separator + join(Ptxas, "\n") + Separator);
-  Key.update(PTX);
-  std::string Entry = CacheFolder + "/" + toHex(Key.final<16>());
-  if (std::optional<std::string> Kept = expectedToOptional(readFile(Entry))) {
+  CacheEntry Entry(Tools.CacheFolder, Tools.PtxasVersion + Separator +
+                                          join(Ptxas, "\n") + Separator +
+                                          PTX.str());
+  if (std::optional<std::string> Kept = Entry.load()) {
     auto [Log, Listing] = StringRef(*Kept).split(Separator);
     return Assembly{Log.str(), Listing.str()};
   }
-
-  Expected<Assembly> Result = runAssembler(*this, PTX);
+  Expected<Assembly> Result = runAssembler(Ptxas, Tools.Nvdisasm, PTX);
   if (!Result)
     return Result;
-  if (Error Failure =
-          writeFile(Entry, Result->Log + Separator + Result->Listing))
+  if (Error Failure = Entry.store(Result->Log + Separator + Result->Listing))
     return Failure;
   return Result;
+}
+
+Expected<Assembly> Toolchain::assemble(StringRef PTX, bool Relocatable) const {
+  bool UserAsked =
+      is_contained(Ptxas, "-c") || is_contained(Ptxas, "--compile-only");
+  Command Words = Ptxas;
+  if (Relocatable && !UserAsked)
+    Words.push_back("-c");
+  Relocatable |= UserAsked;
+
+  Expected<Assembly> Result = assembleOrLoad(*this, Words, PTX);
+  if (Result) {
+    Result->Relocatable = Relocatable;
+    return Result;
+  }
+  // Only ptxas knows which external functions the driver provides.
+  std::string Message = toString(Result.takeError());
+  if (!Relocatable && StringRef(Message).contains("Unresolved extern"))
+    return assemble(PTX, /*Relocatable=*/true);
+  return createStringError(Message);
 }
 
 } // namespace ptxfold::compare

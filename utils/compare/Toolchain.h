@@ -11,6 +11,7 @@
 #ifndef PTXFOLD_UTILS_COMPARE_TOOLCHAIN_H
 #define PTXFOLD_UTILS_COMPARE_TOOLCHAIN_H
 
+#include "Files.h"
 #include "Process.h"
 #include <array>
 #include <optional>
@@ -30,6 +31,8 @@ struct Assembly {
   std::string Log;
   /// What `nvdisasm -c` printed.
   std::string Listing;
+  /// Whether ptxas left calls to other modules for a linker to resolve.
+  bool Relocatable = false;
 };
 
 /// Each command holds the flags that do not depend on the file. One that the
@@ -45,7 +48,8 @@ struct Toolchain {
   std::string CacheFolder;
 
   /// Compiles CUDA or IR to PTX. With a RecordPath, the PTX has line tables
-  /// and PTXFold's remarks are saved there.
+  /// and PTXFold's remarks are saved there. Without one, it has no debug
+  /// information.
   llvm::Expected<std::string>
   compile(Compiler Which, const std::string &Path,
           const std::optional<std::string> &RecordPath = std::nullopt) const;
@@ -54,7 +58,10 @@ struct Toolchain {
   llvm::Expected<std::string> emitIR(const std::string &Path,
                                      bool LineTables = false) const;
 
-  llvm::Expected<Assembly> assemble(llvm::StringRef PTX) const;
+  /// Assembles a whole program, unless Relocatable is set or the PTX calls a
+  /// function that it does not define.
+  llvm::Expected<Assembly> assemble(llvm::StringRef PTX,
+                                    bool Relocatable) const;
 };
 
 } // namespace ptxfold::compare
