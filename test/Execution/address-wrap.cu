@@ -1,7 +1,6 @@
 // What the back end assumes of addresses in shared, const and local memory:
 // `[register+offset]` wraps at 32 bits, and a 64-bit register is cut to 32
-// bits. The interpreter assumes the same, so only a run on a GPU can confirm
-// it.
+// bits. The interpreter assumes the same, so only a run on a GPU tests it.
 //
 // RUN: %execute %s %t
 
@@ -47,13 +46,11 @@ KERNEL wrap(unsigned *Out, unsigned Near, unsigned Far) {
 
 #else
 
-int main(int Argc, char **Argv) {
-  std::vector<unsigned> Out(4 * 12), Expected(Out.size());
-  for (size_t I = 0; I < Out.size(); ++I)
-    Expected[I] = 10 * (I % 12 / 4 + 1) + I / 12;
-  Harness H(Argc, Argv);
-  H.launch("wrap", "1", "4", Out, 0x7ff0, 0x70000000);
-  H.expect("Out", Out, Expected);
+REFERENCE(wrap) {
+  auto Out = T.buffer<unsigned>(4 * 12);
+  T.launch({1}, {4}, Out, 0x7ff0, 0x70000000);
+  for (size_t I : seq(Out.size()))
+    Out[I] = 10 * (I % 12 / 4 + 1) + I / 12;
 }
 
 #endif

@@ -14,7 +14,7 @@
 
 constexpr int Results = 8;
 
-BOTH void divide(unsigned N, unsigned D, long long *Out) {
+BOTH void divide(unsigned N, unsigned D, int64_t *Out) {
   // Each form has a divisor of its own, or they would share one reciprocal.
   volatile unsigned Divisor = D;
   auto Split = [&](auto Dividend, auto By) {
@@ -32,19 +32,20 @@ BOTH void divide(unsigned N, unsigned D, long long *Out) {
 
 #ifdef __CUDACC__
 
-KERNEL sweep(const unsigned *N, const unsigned *D, long long *Out) {
+KERNEL sweep(const unsigned *N, const unsigned *D, int64_t *Out) {
   int I = blockIdx.x * blockDim.x + threadIdx.x;
   divide(N[I], D[I], Out + I * Results);
 }
 
 #else
 
-int main(int Argc, char **Argv) {
+REFERENCE(sweep) {
   std::vector<unsigned> N, D;
   for (int Bit = 0; Bit < 32; ++Bit) {
     unsigned Power = 1U << Bit;
-    std::vector<unsigned> Divisors = randomValues<unsigned>(60, Power, Power);
-    Divisors.insert(Divisors.end(), {Power, Power + 1, 2 * Power - 1, -Power});
+    std::vector<unsigned> Divisors = {Power, Power + 1, 2 * Power - 1, -Power};
+    for (double Factor : T.reals<double>(60, 1, 2))
+      Divisors.push_back(Power * Factor);
     // The error is greatest at the last multiple below a limit.
     for (unsigned Divisor : Divisors)
       for (int Shift : {0, 1, 13})
@@ -54,12 +55,11 @@ int main(int Argc, char **Argv) {
             D.push_back(Divisor);
           }
   }
-  std::vector<long long> Out(N.size() * Results), Expected(Out.size());
-  for (size_t I = 0; I < N.size(); ++I)
-    divide(N[I], D[I], &Expected[I * Results]);
-  Harness H(Argc, Argv);
-  H.launch("sweep", std::to_string(N.size() / 128), "128", N, D, Out);
-  H.expect("Out", Out, Expected);
+  auto Dividends = T.copy(N), Divisors = T.copy(D);
+  auto Out = T.buffer<int64_t>(N.size() * Results);
+  T.launch({blocks(N.size(), 128)}, {128}, Dividends, Divisors, Out);
+  for (size_t I : seq(N.size()))
+    divide(N[I], D[I], &Out[I * Results]);
 }
 
 #endif

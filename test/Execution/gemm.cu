@@ -37,18 +37,18 @@ KERNEL gemm(float *C, const float *A, const float *B, int M, int N, int K) {
 
 #else
 
-int main(int Argc, char **Argv) {
+REFERENCE(gemm) {
   constexpr int M = 45, N = 70, K = 27;
-  std::vector<float> A = randomValues<float>(M * K, -1, 2);
-  std::vector<float> B = randomValues<float>(K * N, -1, 2), C(M * N);
-  std::vector<double> Expected(M * N);
-  for (int Y = 0; Y < M; ++Y)
-    for (int X = 0; X < N; ++X)
-      for (int D = 0; D < K; ++D)
-        Expected[Y * N + X] += double(A[Y * K + D]) * B[D * N + X];
-  Harness H(Argc, Argv);
-  H.launch("gemm", "3,2", "8,8", C, A, B, M, N, K);
-  H.expect("C", C, Expected, 1e-5, 1);
+  auto A = T.reals<float>(M * K, -1, 1), B = T.reals<float>(K * N, -1, 1),
+       C = T.buffer<float>(M * N);
+  T.setTolerance(1e-5, 1);
+  T.launch({3, 2}, {8, 8}, C, A, B, M, N, K);
+  for (int I : seq(M * N)) {
+    double Sum = 0;
+    for (int D : seq(K))
+      Sum += double(A[I / N * K + D]) * B[D * N + I % N];
+    C[I] = Sum;
+  }
 }
 
 #endif

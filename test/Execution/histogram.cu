@@ -27,19 +27,15 @@ KERNEL histogram(unsigned *Rotated, unsigned *Centered, const signed char *In,
 
 #else
 
-int main(int Argc, char **Argv) {
+REFERENCE(histogram) {
   constexpr int N = 9001;
-  std::vector<int8_t> In = randomValues<int8_t>(N, -128.9, 256.8);
-  std::vector<unsigned> Rotated(Bins), Centered(Bins);
-  std::vector<unsigned> ExpectedRotated(Bins), ExpectedCentered(Bins);
+  auto In = T.buffer<int8_t>(N, -128, 127);
+  auto Rotated = T.buffer<unsigned>(Bins), Centered = T.buffer<unsigned>(Bins);
+  T.launch({4}, {96}, Rotated, Centered, In, N);
   for (int Value : In) {
-    ++ExpectedRotated[(Value + Rotation) % Bins];
-    ++ExpectedCentered[Value + Bins / 2];
+    ++Rotated[(Value + Rotation) % Bins];
+    ++Centered[Value + Bins / 2];
   }
-  Harness H(Argc, Argv);
-  H.launch("histogram", "4", "96", Rotated, Centered, In, N);
-  H.expect("Rotated", Rotated, ExpectedRotated);
-  H.expect("Centered", Centered, ExpectedCentered);
 }
 
 #endif

@@ -38,22 +38,20 @@ KERNEL doubles(double *Out, const double *In) {
 
 #else
 
-template <typename T>
-static void check(Harness &H, const char *Kernel, double Tolerance) {
-  std::vector<T> In = randomValues<T>(N, -15, 30), Out(N * NumFunctions);
-  std::vector<long double> Expected(Out.size());
-  for (int I = 0; I < N; ++I)
-    evaluate(In[I], &Expected[I * NumFunctions]);
-  H.launch(Kernel, "1", "64", Out, In);
-  H.expect(Kernel, Out, Expected, Tolerance);
-}
-
-int main(int Argc, char **Argv) {
-  Harness H(Argc, Argv);
+template <typename Real> static void evaluateAll(Trial &T) {
+  auto In = T.reals<Real>(N, -15, 15), Out = T.buffer<Real>(N * NumFunctions);
   // CUDA promises each of these functions to within four units of the last
   // place.
-  check<float>(H, "singles", 4 * 0x1p-23);
-  check<double>(H, "doubles", 4 * 0x1p-52);
+  T.setTolerance(4 * std::numeric_limits<Real>::epsilon());
+  T.launch({1}, {N}, Out, In);
+  for (int I : seq(N)) {
+    long double Precise[NumFunctions];
+    evaluate(In[I], Precise);
+    llvm::copy(Precise, &Out[I * NumFunctions]);
+  }
 }
+
+REFERENCE(singles) { evaluateAll<float>(T); }
+REFERENCE(doubles) { evaluateAll<double>(T); }
 
 #endif

@@ -5,7 +5,7 @@
 //
 // The host program notices wrong code.
 // RUN: sed s/shfl.sync.down/shfl.sync.up/ %t/ptxfold-O3.ptx > %t.wrong
-// RUN: not %t/check %t.wrong 2>&1 | grep -F 'Total[0] is'
+// RUN: not %t/check %t.wrong 2>&1 | grep -F 'argument 0: element 0 is'
 
 #include "Inputs/Harness.h"
 
@@ -37,16 +37,14 @@ KERNEL reduce(unsigned long long *Total, const int4 *In, unsigned Count) {
 
 #else
 
-int main(int Argc, char **Argv) {
+REFERENCE(reduce) {
   constexpr int Count = 2501;
-  std::vector<int> In = randomValues<int>(4 * Count, -2e9, 4e9);
-  std::vector<int64_t> Total{7}, Expected = Total;
-  for (int I = 0; I < 4 * Count; ++I)
-    Expected[0] += int64_t(In[I]) * (I % 4 + 1);
-  Harness H(Argc, Argv);
-  H.SharedBytes = 256 * sizeof(int64_t);
-  H.launch("reduce", "3", "256", Total, In, Count);
-  H.expect("Total", Total, Expected);
+  auto In = T.buffer<int>(4 * Count, -1e9, 1e9);
+  auto Total = T.buffer<int64_t>(1);
+  T.setSharedBytes(256 * sizeof(int64_t));
+  T.launch({3}, {256}, Total, In, Count);
+  for (int I : seq(4 * Count))
+    Total[0] += int64_t(In[I]) * (I % 4 + 1);
 }
 
 #endif

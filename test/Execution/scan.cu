@@ -52,15 +52,24 @@ KERNEL addTotals(int *Values, const int *Totals) {
 
 #else
 
-int main(int Argc, char **Argv) {
-  std::vector<int> Values = randomValues<int>(11 * Span, -1000, 2000);
-  std::vector<int> Totals(11), Expected(Values.size());
-  for (size_t I = 1; I < Values.size(); ++I)
-    Expected[I] = Expected[I - 1] + Values[I - 1];
-  Harness H(Argc, Argv);
-  H.launch("scanBlocks", "11", "64", Values, Totals);
-  H.launch("addTotals", "11", "128", Values, Totals);
-  H.expect("Values", Values, Expected);
+constexpr int Blocks = 11;
+
+REFERENCE(scanBlocks) {
+  auto Values = T.buffer<int>(Blocks * Span, -1000, 1000),
+       Totals = T.buffer<int>(Blocks);
+  T.launch({Blocks}, {Span / 2}, Values, Totals);
+  llvm::fill(Totals, 0);
+  for (int I : seq(Blocks * Span))
+    Totals[I / Span] += std::exchange(Values[I], int(Totals[I / Span]));
+}
+
+REFERENCE(addTotals) {
+  auto Values = T.buffer<int>(Blocks * Span, -1000, 1000),
+       Totals = T.buffer<int>(Blocks, -1000, 1000);
+  T.launch({Blocks}, {Span}, Values, Totals);
+  for (int I : seq(Blocks * Span))
+    for (int Earlier : seq(I / Span))
+      Values[I] += Totals[Earlier];
 }
 
 #endif

@@ -37,22 +37,20 @@ KERNEL softmax(float *Out, const float *In, int Width) {
 
 #else
 
-int main(int Argc, char **Argv) {
+REFERENCE(softmax) {
   constexpr int Height = 7, Width = 333;
-  // Without the largest value taken off, expf would overflow.
-  std::vector<float> In = randomValues<float>(Height * Width, 90, 20);
-  std::vector<float> Out(In.size());
-  std::vector<double> Expected(In.size());
+  // expf would overflow unless the largest value is subtracted.
+  auto In = T.reals<float>(Height * Width, 90, 110),
+       Out = T.buffer<float>(In.size());
+  T.setTolerance(1e-5);
+  T.launch({Height}, {96}, Out, In, Width);
   for (int Row = 0; Row < Height * Width; Row += Width) {
     double Sum = 0;
-    for (int I = Row; I < Row + Width; ++I)
+    for (int I : seq(Row, Row + Width))
       Sum += exp(double(In[I]));
-    for (int I = Row; I < Row + Width; ++I)
-      Expected[I] = exp(double(In[I])) / Sum;
+    for (int I : seq(Row, Row + Width))
+      Out[I] = exp(double(In[I])) / Sum;
   }
-  Harness H(Argc, Argv);
-  H.launch("softmax", "7", "96", Out, In, Width);
-  H.expect("Out", Out, Expected, 1e-5);
 }
 
 #endif

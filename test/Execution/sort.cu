@@ -59,22 +59,14 @@ KERNEL quick(int *Values) {
 
 #else
 
-#include <algorithm>
-
-static void check(Harness &H, const char *Kernel, const char *Grid,
-                  const char *Block, int Runs, int Span) {
-  std::vector<int> Values = randomValues<int>(Runs * Span, -500, 1000);
-  std::vector<int> Expected = Values;
-  for (int Run = 0; Run < Runs; ++Run)
-    std::sort(Expected.data() + Run * Span, Expected.data() + (Run + 1) * Span);
-  H.launch(Kernel, Grid, Block, Values);
-  H.expect(Kernel, Values, Expected);
+static void sortRuns(Trial &T, Dim3 Grid, Dim3 Block, int Runs, int Span) {
+  auto Values = T.buffer<int>(Runs * Span, -500, 500);
+  T.launch(Grid, Block, Values);
+  for (int Run : seq(Runs))
+    llvm::sort(Values.slice(Run * Span, Span));
 }
 
-int main(int Argc, char **Argv) {
-  Harness H(Argc, Argv);
-  check(H, "bitonic", "3", "256", 3, BlockSpan);
-  check(H, "quick", "1", "40", 40, ThreadSpan);
-}
+REFERENCE(bitonic) { sortRuns(T, {3}, {256}, 3, BlockSpan); }
+REFERENCE(quick) { sortRuns(T, {1}, {40}, 40, ThreadSpan); }
 
 #endif

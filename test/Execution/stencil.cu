@@ -39,37 +39,31 @@ KERNEL volume(float *__restrict__ Out, const float *__restrict__ In, int NX,
 
 #else
 
-static void checkLine(Harness &H) {
+REFERENCE(line) {
   constexpr int N = 300, Weights[] = {1, -6, 15, -20, 14, -5, 2};
-  std::vector<int> In = randomValues<int>(N, -1000, 2000), Out(N), Expected(N);
-  for (int I = 0; I < N; ++I)
+  auto In = T.buffer<int>(N, -1000, 1000), Out = T.buffer<int>(N);
+  T.launch({5}, {LineBlock}, Out, In, N);
+  llvm::fill(Out, 0);
+  for (int I : seq(N))
     for (int D = -Radius; D <= Radius; ++D)
       if (I + D >= 0 && I + D < N)
-        Expected[I] += Weights[D + Radius] * In[I + D];
-  H.launch("line", "5", "64", Out, In, N);
-  H.expect("line", Out, Expected);
+        Out[I] += Weights[D + Radius] * In[I + D];
 }
 
-static void checkVolume(Harness &H) {
+REFERENCE(volume) {
   constexpr int NX = 21, NY = 13, NZ = 9;
-  std::vector<float> In = randomValues<float>(NX * NY * NZ, -1, 2);
-  std::vector<float> Out(In.size()), Expected(In.size());
+  auto In = T.reals<float>(NX * NY * NZ, -1, 1),
+       Out = T.buffer<float>(In.size());
+  T.setTolerance(1e-5, 1);
+  T.launch({3, 4}, {8, 4}, Out, In, NX, NY, NZ);
   auto At = [&](int X, int Y, int Z) { return In[(Z * NY + Y) * NX + X]; };
   for (int Z = 1; Z < NZ - 1; ++Z)
     for (int Y = 1; Y < NY - 1; ++Y)
       for (int X = 1; X < NX - 1; ++X)
-        Expected[(Z * NY + Y) * NX + X] =
-            At(X - 1, Y, Z) + 2 * At(X + 1, Y, Z) + 3 * At(X, Y - 1, Z) +
-            4 * At(X, Y + 1, Z) + 5 * At(X, Y, Z - 1) + 6 * At(X, Y, Z + 1) -
-            7 * At(X, Y, Z);
-  H.launch("volume", "3,4", "8,4", Out, In, NX, NY, NZ);
-  H.expect("volume", Out, Expected, 1e-5, 1);
-}
-
-int main(int Argc, char **Argv) {
-  Harness H(Argc, Argv);
-  checkLine(H);
-  checkVolume(H);
+        Out[(Z * NY + Y) * NX + X] = At(X - 1, Y, Z) + 2 * At(X + 1, Y, Z) +
+                                     3 * At(X, Y - 1, Z) + 4 * At(X, Y + 1, Z) +
+                                     5 * At(X, Y, Z - 1) + 6 * At(X, Y, Z + 1) -
+                                     7 * At(X, Y, Z);
 }
 
 #endif

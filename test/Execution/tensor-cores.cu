@@ -73,27 +73,20 @@ KERNEL fixed(float *C, const half *A, const half *B) {
 
 #else
 
-/// Small integers, whose products and sums are exact.
-static std::vector<uint16_t> toHalves(const std::vector<int> &Values) {
-  constexpr uint16_t Magnitudes[] = {0, 0x3c00, 0x4000, 0x4200, 0x4400, 0x4500};
-  std::vector<uint16_t> Halves;
-  for (int Value : Values)
-    Halves.push_back((Value < 0 ? 0x8000 : 0) | Magnitudes[abs(Value)]);
-  return Halves;
+static void multiply(Trial &T) {
+  // The products and sums of small integers are exact.
+  auto A = T.buffer<float>(M * K, -5, 5), B = T.buffer<float>(N * K, -5, 5),
+       C = T.buffer<float>(M * N);
+  auto HalfA = T.halves(A), HalfB = T.halves(B);
+  T.setTolerance(0);
+  T.launch({1}, {32}, C, HalfA, HalfB);
+  llvm::fill(C, 0);
+  for (int I : seq(M * N))
+    for (int D : seq(K))
+      C[I] += A[I / N * K + D] * B[I % N * K + D];
 }
 
-int main(int Argc, char **Argv) {
-  std::vector<int> A = randomValues<int>(M * K, -5.9, 11.8);
-  std::vector<int> B = randomValues<int>(N * K, -5.9, 11.8), Expected(M * N);
-  for (int I = 0; I < M * N; ++I)
-    for (int D = 0; D < K; ++D)
-      Expected[I] += A[I / N * K + D] * B[I % N * K + D];
-  Harness H(Argc, Argv);
-  for (const char *Kernel : {"opaque", "fixed"}) {
-    std::vector<float> C(M * N);
-    H.launch(Kernel, "1", "32", C, toHalves(A), toHalves(B));
-    H.expect(Kernel, C, Expected);
-  }
-}
+REFERENCE(opaque) { multiply(T); }
+REFERENCE(fixed) { multiply(T); }
 
 #endif

@@ -36,21 +36,17 @@ KERNEL swizzled(short *Out, const short *In, unsigned Width, unsigned Height) {
 
 #else
 
-template <typename T> static void check(Harness &H, const char *Kernel) {
+template <typename Element> static void transposeMatrix(Trial &T) {
   constexpr int Width = 75, Height = 41;
-  std::vector<T> In = randomValues<T>(Width * Height, -30000, 60000);
-  std::vector<T> Out(In.size()), Expected(In.size());
-  for (int Y = 0; Y < Height; ++Y)
-    for (int X = 0; X < Width; ++X)
-      Expected[X * Height + Y] = In[Y * Width + X];
-  H.launch(Kernel, "3,2", "32,8", Out, In, Width, Height);
-  H.expect(Kernel, Out, Expected);
+  auto In = T.reals<Element>(Width * Height, -30000, 30000),
+       Out = T.buffer<Element>(In.size());
+  T.setTolerance(0);
+  T.launch({3, 2}, {32, 8}, Out, In, Width, Height);
+  for (int I : seq(Width * Height))
+    Out[I % Width * Height + I / Width] = In[I];
 }
 
-int main(int Argc, char **Argv) {
-  Harness H(Argc, Argv);
-  check<double>(H, "padded");
-  check<short>(H, "swizzled");
-}
+REFERENCE(padded) { transposeMatrix<double>(T); }
+REFERENCE(swizzled) { transposeMatrix<short>(T); }
 
 #endif

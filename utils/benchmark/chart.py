@@ -18,7 +18,7 @@ PANELS = {"address": "Address instructions", "total": "All instructions"}
 COLOURS = {"PTXFold": "#3b7dd8", "nvcc": "#a5adb8"}
 LABEL_WIDTH, PANEL_WIDTH, BAR_ROOM = 170, 330, 280
 TOP, BAR_HEIGHT, ROW_GAP = 76, 11, 8
-# The grey reads on light and on dark pages.
+# This grey is legible on both light and dark pages.
 STYLE = "text{font:12px sans-serif;fill:#7d8590}.b{font-weight:bold}.s{font-size:10px}"
 
 
@@ -86,7 +86,7 @@ def draw_panel(
     ]
     for (y, compiler), share in shares.items():
         shapes.append(bar(left, y, share * scale, compiler))
-        # Clear of the line for stock.
+        # Keep the label away from the line that marks stock's value.
         after = left + max(share, 1) * scale + 4
         style = "s b" if compiler == "PTXFold" else "s"
         shapes.append(text(after, y + 9, f"{share:.0%}", style))

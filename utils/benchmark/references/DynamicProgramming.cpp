@@ -4,14 +4,14 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Inputs and right results for kernels/dynamic_programming.cu.
+// Inputs and expected results for kernels/dynamic_programming.cu.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Trial.h"
 #include "llvm/ADT/StringExtras.h"
 
-using namespace ptxfold::benchmark;
+using namespace ptxfold::harness;
 
 REFERENCE(edit_distance) {
   int Pairs = T.size(12, 32768);

@@ -4,13 +4,13 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Inputs and right results for kernels/images.cu.
+// Inputs and expected results for kernels/images.cu.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Trial.h"
 
-using namespace ptxfold::benchmark;
+using namespace ptxfold::harness;
 
 static constexpr float Binomial[] = {1, 8, 28, 56, 70, 56, 28, 8, 1};
 

@@ -4,13 +4,13 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Inputs and right results for kernels/layout.cu.
+// Inputs and expected results for kernels/layout.cu.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Trial.h"
 
-using namespace ptxfold::benchmark;
+using namespace ptxfold::harness;
 
 template <typename Size> static void transpose(Trial &T, Size Rows, Size Cols) {
   auto In = T.buffer<float>(Rows * Cols, 0, 999),

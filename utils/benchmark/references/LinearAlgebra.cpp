@@ -4,13 +4,13 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Inputs and right results for kernels/linear_algebra.cu.
+// Inputs and expected results for kernels/linear_algebra.cu.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Trial.h"
 
-using namespace ptxfold::benchmark;
+using namespace ptxfold::harness;
 
 REFERENCE(saxpy) {
   size_t N = T.size(3000, 1 << 24);

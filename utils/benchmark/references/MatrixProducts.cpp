@@ -4,15 +4,16 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Inputs and right results for kernels/gemm.cu and kernels/tensor_core.cu.
+// Inputs and expected results for kernels/gemm.cu and kernels/tensor_core.cu.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Trial.h"
 
-using namespace ptxfold::benchmark;
+using namespace ptxfold::harness;
 
-/// Each block computes Tile by Tile results. Excess spoils the multiples.
+/// Each block computes Tile by Tile results. Excess keeps the sizes from being
+/// multiples of Tile.
 static void multiply(Trial &T, uint32_t Tile, ptxfold::Dim3 Block,
                      int Excess = 0) {
   int M = T.size(2 * Tile, 1024) + Excess, N = T.size(3 * Tile, 1024) + Excess,

@@ -4,13 +4,13 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Inputs and right results for kernels/reductions.cu.
+// Inputs and expected results for kernels/reductions.cu.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Trial.h"
 
-using namespace ptxfold::benchmark;
+using namespace ptxfold::harness;
 
 REFERENCE(sum_tree) {
   int Blocks = T.size(3, 1024), Count = 1024 * T.size(11, 16384);

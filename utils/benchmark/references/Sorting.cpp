@@ -4,13 +4,13 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Inputs and right results for kernels/sorting.cu.
+// Inputs and expected results for kernels/sorting.cu.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Trial.h"
 
-using namespace ptxfold::benchmark;
+using namespace ptxfold::harness;
 
 REFERENCE(bitonic_sort) {
   int Count = 512 * T.size(2, 8192);

@@ -4,13 +4,13 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Inputs and right results for kernels/transformer.cu.
+// Inputs and expected results for kernels/transformer.cu.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Trial.h"
 
-using namespace ptxfold::benchmark;
+using namespace ptxfold::harness;
 
 static double dot(Buffer<float> A, Buffer<float> B) {
   return std::inner_product(A.begin(), A.end(), B.begin(), 0.0);

@@ -1,11 +1,12 @@
-//===- Main.cpp - ptxfold-benchmark ---------------------------------------===//
+//===- Main.cpp - Check kernels against their references ------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// Checks the benchmark's kernels against their references with ptxfold-run's
-// interpreter, or checks and times them on a GPU.
+// The main program of ptxfold-benchmark and of each execution test. It checks
+// kernels against the references that were linked with it, either in
+// ptxfold-run's interpreter or on a GPU, where it also times them.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,16 +24,18 @@
 
 using namespace llvm;
 using namespace ptxfold;
-using benchmark::Trial;
+using harness::Trial;
 
 static constexpr char Overview[] =
-    "checks the benchmark's kernels, and on a GPU times them.\n\n"
-    "Each FOLDER has one compiler's PTX of utils/benchmark/kernels, as\n"
-    "ptxfold-compare --save writes it.\n";
+    "checks kernels against their references, and on a GPU times them.\n\n"
+    "Each FILE-OR-FOLDER has one compiler's PTX. ptxfold-compare --save "
+    "writes\n"
+    "such folders.\n";
 
 static cl::OptionCategory Category("Options");
-static cl::list<std::string> Folders(cl::Positional, cl::OneOrMore,
-                                     cl::desc("FOLDER..."), cl::cat(Category));
+static cl::list<std::string> Inputs(cl::Positional, cl::OneOrMore,
+                                    cl::desc("FILE-OR-FOLDER..."),
+                                    cl::cat(Category));
 static cl::opt<bool>
     UseGPU("gpu", cl::cat(Category),
            cl::desc("Run large inputs on a GPU, and report median times"));
@@ -40,16 +43,17 @@ static cl::opt<std::string>
     Pattern("kernel", cl::cat(Category), cl::value_desc("text"),
             cl::desc("Only the kernels whose names contain this"));
 
-static ExitOnError OrExit("ptxfold-benchmark: error: ");
+static StringRef ToolName;
+static ExitOnError OrExit;
 
 namespace {
 
 /// One compiler's output.
 struct Build {
   std::string Name;
-  /// By kernel, the file that has it.
+  /// The file that defines each kernel.
   std::map<std::string, std::shared_ptr<MemoryBuffer>> Modules;
-  /// Sums the logarithms of the first build's times over this one's.
+  /// The sum over all kernels of log(first build's time / this build's time).
   double Logarithms = 0;
 };
 
@@ -63,22 +67,25 @@ static void addModule(const std::string &Path, Build &Compiled) {
   for (StringRef Rest : drop_begin(split(PTX->getBuffer(), ".entry "))) {
     std::string Kernel = getToken(Rest, " (\n").first.str();
     if (!Trial::references().count(Kernel))
-      OrExit(createStringError(Twine(Path) + ": " + Kernel +
-                               " has no reference in " +
-                               "utils/benchmark/references"));
+      OrExit(
+          createStringError(Twine(Path) + ": " + Kernel + " has no reference"));
     Compiled.Modules[Kernel] = PTX;
   }
 }
 
-static Build readBuild(StringRef Folder) {
-  Build Compiled{sys::path::filename(Folder.rtrim('/')).str()};
+static Build readBuild(StringRef Path) {
+  Build Compiled{sys::path::filename(Path.rtrim('/')).str()};
+  if (!sys::fs::is_directory(Path)) {
+    addModule(Path.str(), Compiled);
+    return Compiled;
+  }
   std::error_code Failure;
-  for (sys::fs::directory_iterator Entry(Folder, Failure), End;
+  for (sys::fs::directory_iterator Entry(Path, Failure), End;
        !Failure && Entry != End; Entry.increment(Failure))
     if (sys::path::extension(Entry->path()) == ".ptx")
       addModule(Entry->path(), Compiled);
   if (Failure)
-    OrExit(createFileError(Folder, Failure));
+    OrExit(createFileError(Path, Failure));
   return Compiled;
 }
 
@@ -120,15 +127,14 @@ static bool runKernel(const Trial &T, MutableArrayRef<Build> Builds) {
   for (const Build &Compiled : Builds) {
     Expected<double> Time = runAndVerify(T, Compiled);
     if (!Time) {
-      WithColor::error(errs(), "ptxfold-benchmark")
-          << Compiled.Name << ": " << Kernel << ": " << Time.takeError()
-          << '\n';
-      Row += formatv("{0,12}", "FAILED");
+      WithColor::error(errs(), ToolName) << Compiled.Name << ": " << Kernel
+                                         << ": " << Time.takeError() << '\n';
+      Row += formatv("{0,15}", "FAILED");
       continue;
     }
     Times.push_back(*Time);
-    Row += UseGPU ? formatv("{0,9:f4} ms", *Time).str()
-                  : formatv("{0,12}", "ok").str();
+    Row += UseGPU ? formatv("{0,12:f4} ms", *Time).str()
+                  : formatv("{0,15}", "ok").str();
   }
   (outs() << Row << '\n').flush();
   if (Times.size() != Builds.size())
@@ -140,15 +146,16 @@ static bool runKernel(const Trial &T, MutableArrayRef<Build> Builds) {
 }
 
 int main(int Argc, char **Argv) {
-  reportOutOfMemory("ptxfold-benchmark", "running the kernels");
+  ToolName = sys::path::filename(Argv[0]);
+  OrExit.setBanner(ToolName.str() + ": error: ");
+  reportOutOfMemory(ToolName, "running the kernels");
   cl::HideUnrelatedOptions(Category);
   cl::SetVersionPrinter([](raw_ostream &OS) {
-    OS << "ptxfold-benchmark: PTXFold " PTXFOLD_VERSION "\n";
+    OS << ToolName << ": PTXFold " PTXFOLD_VERSION "\n";
   });
   cl::ParseCommandLineOptions(Argc, Argv, Overview);
 
-  SmallVector<Build> Builds =
-      to_vector_of<Build>(map_range(Folders, readBuild));
+  SmallVector<Build> Builds = to_vector_of<Build>(map_range(Inputs, readBuild));
   auto Chosen = make_filter_range(Trial::references(), [](const auto &Entry) {
     return StringRef(Entry.first).contains(Pattern);
   });
@@ -157,7 +164,7 @@ int main(int Argc, char **Argv) {
 
   outs() << formatv("{0,-24}", "kernel");
   for (const Build &Compiled : Builds)
-    outs() << formatv(" {0,11}", Compiled.Name);
+    outs() << formatv(" {0,14}", Compiled.Name);
   (outs() << '\n').flush();
   unsigned Right = 0, Wrong = 0;
   for (const auto &[Kernel, Compute] : Chosen)

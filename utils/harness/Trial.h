@@ -1,11 +1,12 @@
-//===- Trial.h - One kernel's inputs and right results ----------*- C++ -*-===//
+//===- Trial.h - A kernel's inputs and expected results ---------*- C++ -*-===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// A reference makes buffers, describes the launch, and then does on the host
-// what the kernel should do. Every buffer must come out the same.
+// A reference creates buffers, describes the launch, and then does on the host
+// what the kernel should do. The kernel must leave the same contents in every
+// buffer.
 //
 //   REFERENCE(twice) {
 //     int N = T.size(1000, 1 << 24);
@@ -17,8 +18,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTXFOLD_UTILS_BENCHMARK_TRIAL_H
-#define PTXFOLD_UTILS_BENCHMARK_TRIAL_H
+#ifndef PTXFOLD_UTILS_HARNESS_TRIAL_H
+#define PTXFOLD_UTILS_HARNESS_TRIAL_H
 
 #include "Interpreter.h"
 #include "llvm/ADT/ArrayRef.h"
@@ -30,7 +31,7 @@
 #include <numeric>
 #include <random>
 
-namespace ptxfold::benchmark {
+namespace ptxfold::harness {
 
 template <typename T> using Buffer = llvm::MutableArrayRef<T>;
 using llvm::seq;
@@ -62,10 +63,24 @@ public:
   Buffer<T> buffer(size_t Count, int Low = -8, int High = 8) {
     Storage &New = Buffers.emplace_back();
     New.Bytes.resize(Count * sizeof(T));
-    New.Compare = compare<T>;
+    New.Compare = &Trial::compare<T>;
     Buffer<T> Elements(reinterpret_cast<T *>(New.Bytes.data()), Count);
     for (T &Element : Elements)
       Element = T(random(Low, High));
+    return Elements;
+  }
+
+  /// Random numbers with fractions, from [Low, High).
+  template <typename T> Buffer<T> reals(size_t Count, double Low, double High) {
+    Buffer<T> Elements = buffer<T>(Count);
+    for (T &Element : Elements)
+      Element = T(Low + (High - Low) * Engine() / std::minstd_rand::modulus);
+    return Elements;
+  }
+
+  template <typename T> Buffer<T> copy(const std::vector<T> &Values) {
+    Buffer<T> Elements = buffer<T>(Values.size());
+    std::copy(Values.begin(), Values.end(), Elements.begin());
     return Elements;
   }
 
@@ -73,6 +88,13 @@ public:
   Buffer<uint16_t> halves(llvm::ArrayRef<float> Values);
 
   void setSharedBytes(uint32_t Bytes) { Request.SharedBytes = Bytes; }
+
+  /// Lets a floating-point result differ from its expected value X by
+  /// Relative * (|X| + Floor). The default is 0.002% of the largest expected
+  /// magnitude in its buffer. Integers must always be equal.
+  void setTolerance(double Relative, double Floor = 0) {
+    Allowed = Tolerance{Relative, Floor};
+  }
 
   /// Records the arguments as they are now.
   template <typename... Ts>
@@ -87,12 +109,16 @@ private:
 
   struct Storage {
     Memory Bytes;
-    llvm::Error (*Compare)(const Memory &Right, const Memory &Got);
+    llvm::Error (Trial::*Compare)(const Memory &Right, const Memory &Got) const;
+  };
+
+  struct Tolerance {
+    double Relative, Floor;
   };
 
   /// Instantiated in Trial.cpp for each type of element.
   template <typename T>
-  static llvm::Error compare(const Memory &Right, const Memory &Got);
+  llvm::Error compare(const Memory &Right, const Memory &Got) const;
 
   void passBuffer(const void *Start);
   template <typename T> void pass(Buffer<T> Elements) {
@@ -103,10 +129,11 @@ private:
   }
 
   bool Large;
+  std::optional<Tolerance> Allowed;
   std::minstd_rand Engine;
   std::deque<Storage> Buffers;
   Launch Request;
-  /// By the index of an argument, the buffer that holds its right result.
+  /// The buffer that holds the expected result, for each argument index.
   std::map<size_t, const Storage *> Results;
 };
 
@@ -115,14 +142,14 @@ inline uint32_t blocks(size_t Count, uint32_t PerBlock = 1) {
   return llvm::divideCeil(Count, PerBlock);
 }
 
-} // namespace ptxfold::benchmark
+} // namespace ptxfold::harness
 
 /// Defines the reference for a kernel. Its body has a Trial named T.
 #define REFERENCE(Kernel)                                                      \
-  static void Kernel##Reference(ptxfold::benchmark::Trial &T);                 \
+  static void Kernel##Reference(ptxfold::harness::Trial &T);                   \
   static const auto Kernel##Entry =                                            \
-      ptxfold::benchmark::Trial::references().emplace(#Kernel,                 \
-                                                      Kernel##Reference);      \
-  static void Kernel##Reference(ptxfold::benchmark::Trial &T)
+      ptxfold::harness::Trial::references().emplace(#Kernel,                   \
+                                                    Kernel##Reference);        \
+  static void Kernel##Reference(ptxfold::harness::Trial &T)
 
-#endif // PTXFOLD_UTILS_BENCHMARK_TRIAL_H
+#endif // PTXFOLD_UTILS_HARNESS_TRIAL_H
