@@ -4,7 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// One job for each file and compiler. A job that fails stops no other.
+// There is one job for each file and compiler. If one fails, the others
+// continue.
 //
 //===----------------------------------------------------------------------===//
 
@@ -57,7 +58,8 @@ private:
   PerCompiler<std::string> PTX;
   PerCompiler<bool> IsRelocatable = {};
   std::atomic<bool> AnyRelocatable = false;
-  /// By demangled name: compilers mangle internal kernels differently.
+  /// The key is the demangled name, because compilers mangle internal kernels
+  /// differently.
   PerCompiler<std::map<std::string, MeasuredKernel>> Kernels;
   PerCompiler<std::optional<std::string>> Failures;
   StringMap<Explanation> Explanations;
@@ -80,8 +82,8 @@ static std::string shortName(const std::string &Symbol) {
   return Name.get();
 }
 
-/// The same for a kernel under every compiler. CUB and Thrust name an inline
-/// namespace after a list of architectures that only nvcc defines.
+/// Returns a name that a kernel has under every compiler. CUB and Thrust name
+/// an inline namespace after a list of architectures that only nvcc defines.
 static std::string pairingKey(const std::string &Symbol) {
   if (!StringRef(Symbol).starts_with("_Z"))
     return Symbol;

@@ -25,7 +25,7 @@ struct ComparedKernel {
   std::string File;
   /// Demangled, without its result and parameters.
   std::string Name;
-  /// Stock's and the fork's are always there.
+  /// Stock's and PTXFold's builds are always present.
   PerCompiler<std::optional<MeasuredKernel>> Builds;
   Explanation Why;
   /// Whether the file was assembled with `ptxas -c`.
@@ -40,7 +40,7 @@ struct Failure {
   llvm::SmallVector<Compiler, 3> Which;
   std::string Message;
 
-  /// Code that only nvcc refuses can still be compared with stock.
+  /// Code that only nvcc rejects can still be compared with stock.
   bool isFatal() const { return Which.front() != NVCC; }
   std::string describe() const;
 };
@@ -51,7 +51,7 @@ struct Comparison {
 };
 
 struct ComparisonOptions {
-  /// 0 for one on each core.
+  /// The number of parallel jobs; 0 means one for each core.
   unsigned Jobs = 0;
   /// Collect source lines and remarks, which takes one more compilation.
   bool Explain = false;

@@ -28,7 +28,7 @@ void Explanation::merge(const Explanation &Other) {
     Remarks[Said] += Count;
 }
 
-/// One spelling for a file, whichever way the compiler named it.
+/// Returns the same path for a file, however the compiler named it.
 static std::string canonicalPath(StringRef Path) {
   SmallString<128> Real;
   return sys::fs::real_path(Path, Real) ? Path.str() : Real.str().str();

@@ -38,7 +38,8 @@ struct Explanation {
   /// By file, the lines that have code or a remark. A header counts only if
   /// the function is defined there, or where it has a remark.
   std::map<std::string, std::set<unsigned>> Lines;
-  /// The first remark with each gist on each line, and how many there were.
+  /// The first of the remarks on a line that have the same Gist, and their
+  /// number.
   std::map<Remark, unsigned> Remarks;
 
   void merge(const Explanation &Other);

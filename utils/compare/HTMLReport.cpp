@@ -25,7 +25,8 @@ static constexpr StringRef PageTemplate =
 #include "Report.inc"
     ;
 
-/// The remarks at one line of a file; line 0 of no file for those at none.
+/// The remarks at one line of a file. Those without a location are at line 0 of
+/// an empty file name.
 static json::Array remarksAt(const Explanation &Why, const std::string &File,
                              unsigned Line) {
   json::Array Remarks;

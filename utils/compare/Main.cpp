@@ -108,7 +108,8 @@ static constexpr char Overview[] =
     "-U, -std, -include and -isystem.\n";
 
 static bool isInput(StringRef Path) {
-  return is_contained({".cu", ".ll", ".bc"}, sys::path::extension(Path));
+  return is_contained({".cu", ".ll", ".bc"},
+                      sys::path::extension(Path).lower());
 }
 
 static std::vector<std::string> listFolder(const std::string &Folder) {
@@ -199,7 +200,7 @@ static std::string findCompiler(const cl::opt<std::string> &Option,
 static Command llcCommand(Compiler Which, ArrayRef<std::string> Flags) {
   Command Words = {findCompiler(Which == Fork ? ForkLLC : StockLLC, "llc"),
                    "-mcpu=" + Arch};
-  // llc refuses a second -O.
+  // llc rejects a second -O.
   if (none_of(Flags, [](StringRef Flag) { return Flag.starts_with("-O"); }))
     Words.push_back("-O3");
   append_range(Words, Flags);
@@ -214,6 +215,7 @@ static Command clangCommand(Compiler Which, const std::string &Toolkit,
                             ArrayRef<std::string> Flags) {
   Command Words = {
       findCompiler(Which == Fork ? ForkClang : StockClang, "clang++"),
+      "-xcuda",
       "--cuda-device-only",
       "--offload-arch=" + Arch,
       "--cuda-path=" + Toolkit,

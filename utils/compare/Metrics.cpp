@@ -5,7 +5,15 @@
 //===----------------------------------------------------------------------===//
 //
 // Builds a kernel's control-flow graph, then finds its inner loops and the
-// backward slice of its addresses.
+// backward slice of its addresses. An integer instruction is in the slice if
+// its result may reach the address of an access on any path:
+//
+//   IADD3 R0, R0, 0x1, RZ         in the slice, because it reaches R2
+//   IMAD.WIDE R2, R0, 0x4, R4     in the slice
+//   IADD3 R6, R7, 0x1, RZ         not in the slice: it is only stored
+//   STG.E [R2.64], R6
+//
+// Calls are not edges, so each function is analyzed on its own.
 //
 //===----------------------------------------------------------------------===//
 

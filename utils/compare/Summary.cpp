@@ -56,8 +56,9 @@ std::string Measure::format(const Metrics &Cost) const {
   return Value ? formatv("{0:f2}", *Value).str() : "-";
 }
 
-/// A geometric mean cannot take a zero, so that counts as one instruction,
-/// though never so as to turn a gain into a loss or a loss into a gain.
+/// A geometric mean cannot include zero, so zero counts as one instruction. The
+/// ratio is clamped so that this never turns a gain into a loss, or the
+/// reverse.
 static double ratio(const Measure &What, const Metrics &Ours,
                     const Metrics &Theirs) {
   double Dividend = *What.value(Ours), Divisor = *What.value(Theirs);

@@ -17,24 +17,24 @@ namespace ptxfold::compare {
 
 /// One column of the reports.
 struct Measure {
-  /// Its name in JSON, over a narrow column, and in a sentence.
+  /// Its JSON key, its column heading, and its name in the summary.
   llvm::StringRef Key, Heading, Description;
   enum { Count, RareCount, PerAccess } Kind;
-  /// For PerAccess, the dividend.
+  /// Reads the count, which PerAccess then divides by the loop's accesses.
   unsigned (*Read)(const Metrics &);
 
-  /// Nothing for a loop's measure in a kernel without a loop.
+  /// Returns nothing for a loop's measure if the kernel has no loop.
   std::optional<double> value(const Metrics &Cost) const;
   std::string format(const Metrics &Cost) const;
 };
 
 llvm::ArrayRef<Measure> measures();
 
-/// The fork against another compiler, in one measure.
+/// Compares PTXFold with another compiler in one measure.
 struct Aggregate {
   /// The kernels that have the measure under both compilers.
   unsigned Kernels = 0;
-  /// The geometric mean of the fork's value over the other's.
+  /// The geometric mean of PTXFold's value divided by the other's.
   double Geomean = 1;
   unsigned ForkSum = 0, OtherSum = 0;
 };
@@ -49,10 +49,11 @@ std::string formatAggregate(const Comparison &Result, const Measure &What,
 /// Stock, and nvcc if it built any of the kernels.
 llvm::SmallVector<Compiler, 2> baselines(const Comparison &Result);
 
-/// How the fork's code is worse than the other compiler's; empty if it is not.
+/// Says how PTXFold's code is worse than the other compiler's, or returns an
+/// empty string if it is not.
 std::string describeLoss(const ComparedKernel &Kernel, Compiler Other);
 
-/// The worst first.
+/// Returns the kernels with a loss, the worst first.
 std::vector<const ComparedKernel *> findLosses(const Comparison &Result,
                                                Compiler Other);
 

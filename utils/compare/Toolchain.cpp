@@ -19,7 +19,9 @@ using namespace llvm;
 
 namespace ptxfold::compare {
 
-bool isCUDA(StringRef Path) { return sys::path::extension(Path) == ".cu"; }
+bool isCUDA(StringRef Path) {
+  return sys::path::extension(Path).equals_insensitive(".cu");
+}
 
 /// Runs a compiler on one file and returns the output file's contents.
 static Expected<std::string> translate(Command Words, StringRef Path) {

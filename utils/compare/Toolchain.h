@@ -44,7 +44,7 @@ struct Toolchain {
   std::string PtxasVersion;
   /// Give both back ends the IR of stock clang, instead of running each clang.
   bool SameIR = false;
-  /// Where assemblies are kept between runs; empty for nowhere.
+  /// Where machine code is kept between runs. It is empty if there is no cache.
   std::string CacheFolder;
 
   /// Compiles CUDA or IR to PTX. With a RecordPath, the PTX has line tables

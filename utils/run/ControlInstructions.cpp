@@ -108,7 +108,7 @@ static std::optional<std::string> readString(Thread &T, uint64_t Address,
 
 namespace {
 
-/// Does `vprintf`, passing each conversion to the host's printf.
+/// Implements `vprintf` by passing each conversion to the host's printf.
 class Printer {
 public:
   Printer(Thread &T, uint64_t Arguments) : T(T), NextArgument(Arguments) {}

@@ -177,7 +177,7 @@ static void takeFloatConversionModifiers(Decoder &D) {
   } else {
     D.takeRounding();
   }
-  // `.ftz` concerns f32 alone.
+  // `.ftz` applies only to f32.
   if (D.take("ftz")) {
     I.FlushToZero = I.Ty == F32;
     I.Variant |= I.SourceTy == F32 ? FlushesSource : 0;

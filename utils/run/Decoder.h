@@ -26,7 +26,7 @@ struct Term {
     Literal,
     Register,
     Special,
-    /// `%clock` and its kin.
+    /// `%clock`, `%clock64` and the other timers.
     Clock,
     /// A special register that the machine does not have.
     Unmodelled,
@@ -67,7 +67,7 @@ struct WrittenOperand {
 struct Statement {
   unsigned Line = 0;
   StringRef Opcode, Mnemonic;
-  /// Without their dots.
+  /// The modifiers, without their leading dots.
   llvm::SmallVector<StringRef, 4> Modifiers;
   std::optional<Term> Guard;
   llvm::SmallVector<WrittenOperand, 3> Operands;
@@ -90,7 +90,7 @@ public:
   /// \name Modifiers
   /// @{
   bool take(StringRef Modifier);
-  /// The index of the one that is present.
+  /// Takes one of the given modifiers, and returns its index.
   std::optional<unsigned> takeAny(ArrayRef<StringRef> Choices);
   unsigned takeOne(ArrayRef<StringRef> Choices);
   /// Takes the first modifier that starts with \p Prefix.
@@ -113,7 +113,8 @@ public:
   const WrittenOperand *peek() const;
   bool nextIs(WrittenOperand::ShapeType Shape) const;
   size_t operandsLeft() const { return S.Operands.size() - Position; }
-  /// Null, after a rejection, unless the operand has the given shape.
+  /// Rejects the statement and returns null unless the operand has the given
+  /// shape.
   const WrittenOperand *takeOperand(WrittenOperand::ShapeType Shape);
   void result(Type Ty, Fit F = Fit::Exact) { results(Ty, 1, F); }
   void source(Type Ty, Fit F = Fit::Exact) { sources(Ty, 1, F); }
@@ -163,7 +164,7 @@ void doNothing(Thread &, const Instruction &);
 /// Applies Instruction::Compute to the sources, and writes the first operand.
 Handler computeHandler(unsigned NumSources);
 
-/// Each gives the decoder for an opcode of its family, or null.
+/// Each of these returns the decoder for an opcode of its family, or null.
 using DecodeFunction = void (*)(Decoder &);
 DecodeFunction findIntegerDecoder(StringRef Opcode);
 DecodeFunction findFloatDecoder(StringRef Opcode);

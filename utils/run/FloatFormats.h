@@ -32,7 +32,8 @@ fromDouble(double Value, Type Ty,
 uint64_t flushSubnormal(uint64_t Bits, Type Ty);
 /// Applies `.ftz`, `.sat` and `.relu` to a result of type Instruction::Ty.
 uint64_t finishResult(const Instruction &I, uint64_t Bits);
-/// The lesser or greater value. A number beats a NaN, and -0 is less than +0.
+/// The lesser or greater value. A number is preferred to a NaN, and -0 is less
+/// than +0.
 uint64_t pickFloat(uint64_t A, uint64_t B, Type Ty, bool Greater);
 
 } // namespace ptxfold

@@ -4,8 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The host does f32 and f64 where they round to nearest, and APFloat does the
-// rest. An approximate instruction is computed in double precision and rounded.
+// The host computes f32 and f64 results that round to nearest, and APFloat
+// computes the rest. An approximate instruction is computed in double precision
+// and rounded.
 //
 //===----------------------------------------------------------------------===//
 
@@ -199,7 +200,8 @@ static uint64_t divideApproximately(Inst I, Src S) {
   return fromDouble(toDouble(S.A, F32) * std::copysign(0.0, Divisor), F32);
 }
 
-/// `add.f32.f16` and its kin: all sources but the last are narrow.
+/// In mixed-precision forms such as `add.f32.f16`, all sources but the last are
+/// narrow.
 static uint64_t mixedArithmetic(Inst I, Src S) {
   auto Widen = [&](uint64_t Bits) {
     return fromDouble(toDouble(Bits, I.SourceTy), I.Ty);

@@ -112,7 +112,7 @@ void GPULaunch::loadKernel(const std::string &PTX) {
 
 void GPULaunch::allocateBuffers() {
   for (auto [Arg, Buffer] : zip(L.Arguments, Buffers)) {
-    // The driver refuses to allocate nothing.
+    // The driver rejects an allocation of zero bytes.
     if (Arg.IsBuffer)
       CUDA.call("cuMemAlloc_v2", &Buffer,
                 std::max<size_t>(Arg.Bytes.size(), 1));

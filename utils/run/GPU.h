@@ -17,7 +17,7 @@ namespace ptxfold {
 
 struct GPUReport {
   std::string Device;
-  /// Of each timed launch.
+  /// The duration of each timed launch.
   std::vector<float> Milliseconds;
 };
 

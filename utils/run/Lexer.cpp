@@ -340,7 +340,7 @@ Constant ConstantParser::apply(StringRef Operator, Constant Left,
       .Default({Constant::Signed, A || B});
 }
 
-/// 0 if \p Text is no binary operator.
+/// Returns 0 if \p Text is not a binary operator.
 static unsigned precedenceOf(StringRef Text) {
   return StringSwitch<unsigned>(Text)
       .Cases({"*", "/", "%"}, 10)

@@ -320,8 +320,8 @@ bool Machine::gatherMembers(MutableArrayRef<Thread> Warp) {
   return Progress;
 }
 
-/// Lets the lanes go on that lag furthest behind, which is how the paths of a
-/// structured branch meet again. Now and then it lets every lane go on, as
+/// Resumes the lanes that are furthest behind, so that the paths of a
+/// structured branch reconverge. It periodically resumes every lane, because
 /// those behind may be waiting in a loop for those ahead.
 bool Machine::gatherConverged(MutableArrayRef<Thread> Warp) {
   constexpr unsigned Patience = 1024;
@@ -350,7 +350,7 @@ bool Machine::gatherConverged(MutableArrayRef<Thread> Warp) {
   }
 }
 
-/// Gives each lane a time slice. False if nothing could move.
+/// Gives each lane a time slice. Returns false if no lane made progress.
 bool Machine::runWarp(MutableArrayRef<Thread> Warp) {
   bool Progress = false, Exits = false;
   for (Thread &T : Warp) {

@@ -30,7 +30,7 @@ struct Thread {
     Yielded,
     /// Waits for the lanes in MemberMask.
     AtWarpSync,
-    /// Waits for whichever lanes come to the same instruction.
+    /// Waits for any lanes that reach the same instruction.
     Converging,
     AtBarrier,
     Exited,
@@ -135,9 +135,9 @@ public:
   /// Keeps the first message, and stops every thread.
   void fail(const Twine &Message);
   bool failed() const { return !Failure.empty(); }
-  /// Opens the barriers at which everyone expected has arrived.
+  /// Releases the barriers at which all expected threads have arrived.
   void releaseBarriers();
-  /// 0 if the heap is full.
+  /// Returns 0 if the heap is full.
   uint64_t allocateHeap(uint64_t Size);
 
   const Module &M;
@@ -167,11 +167,12 @@ private:
 };
 
 /// Handlers that make a thread wait until Instruction::Gathered can run: for
-/// the lanes that the last operand names, or for those that come by.
+/// the lanes that the last operand names, or for any lanes that reach it.
 void waitForMembers(Thread &T, const Instruction &I);
 void waitForConvergence(Thread &T, const Instruction &I);
 
-/// Null if \p Name is none. \p Component is 0 for `.x` or for none.
+/// Returns null if \p Name is not a special register. \p Component is 0 for
+/// `.x` or for none.
 SpecialRegister findSpecialRegister(StringRef Name, unsigned Component);
 
 } // namespace ptxfold

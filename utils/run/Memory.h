@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 //
 // The address map, chosen so that a wrong address hits nothing: the spaces do
-// not overlap, no object touches another, and buffers lie across the lines at
-// which a truncated or wrongly extended address goes astray.
+// not overlap, no object touches another, and buffers straddle the boundaries
+// at which truncating or wrongly extending an address changes it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -50,7 +50,7 @@ public:
   std::optional<uint64_t> placeBuffer(uint64_t Size,
                                       uint64_t PreviousEnd) const;
 
-  /// What turns an address of \p S into a generic one.
+  /// The offset that turns an address of \p S into a generic one.
   uint64_t window(Space S) const {
     if (S >= Space::Global)
       return 0;

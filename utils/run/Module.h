@@ -86,16 +86,17 @@ inline constexpr Type Pred{Type::Predicate, 1}, U32{Type::Unsigned, 32},
 /// The slots that every frame starts with.
 enum FixedSlot : uint32_t {
   ZeroSlot,
-  /// Takes results that nobody wants.
+  /// Receives the results that are discarded.
   SinkSlot,
   /// The local address of the frame's variables.
   FrameSlot,
   FirstFreeSlot,
 };
 
-/// Every operand has the value `slot + Addend`, cut to a type. That one form
-/// covers registers, constants, addresses and negated predicates. Reading does
-/// the cutting, so the high bits of a narrow register's slot may hold anything.
+/// Every operand has the value `slot + Addend`, truncated to a type. That one
+/// form covers registers, constants, addresses and negated predicates. The
+/// value is truncated when it is read, so the high bits of a narrow register's
+/// slot may hold anything.
 struct Operand {
   uint32_t Slot = ZeroSlot;
   Type Ty = U64;
@@ -114,9 +115,11 @@ using Collective = void (*)(const WarpGroup &);
 
 struct Instruction {
   Handler Execute = nullptr;
-  /// What Execute applies, for an instruction that maps values to a value.
+  /// The function that Execute applies, if the instruction only computes a
+  /// value.
   Computation Compute = nullptr;
-  /// What runs once a warp's threads have gathered at this instruction.
+  /// The handler that runs once a warp's threads have all reached this
+  /// instruction.
   Collective Gathered = nullptr;
   Operand Guard = Operand::constant(1);
   llvm::SmallVector<Operand, 4> Ops;
@@ -125,7 +128,7 @@ struct Instruction {
   Space AddressSpace = Space::Generic;
   llvm::RoundingMode Rounding = llvm::RoundingMode::NearestTiesToEven;
   bool FlushToZero = false, Saturate = false, Relu = false;
-  /// Their meanings belong to each instruction's decoder.
+  /// Each instruction's decoder defines what these mean.
   uint8_t Mode = 0, Variant = 0;
   uint32_t Count = 0;
 

@@ -121,7 +121,7 @@ void Parser::parseStaticVariable(Space Home, bool IsExtern,
     return;
   }
 
-  // Programs count on more alignment than they declare, and get it on a GPU.
+  // Programs rely on more alignment than they declare, and get it on a GPU.
   AddressRange Range = map().variables(Home);
   uint64_t &End = SpaceEnd[unsigned(Home)];
   Symbol.Value = alignTo(End ? End + AddressMap::Gap : Range.Begin,

@@ -18,7 +18,7 @@
 
 namespace ptxfold {
 
-/// What the hardware allows a thread.
+/// The hardware's limit for one thread.
 constexpr uint64_t MaxFrameSize = 512 << 10;
 constexpr uint64_t MaxAlignment = 1 << 20;
 constexpr uint64_t MaxVariableSize = 1 << 30;
@@ -61,7 +61,7 @@ struct FunctionState {
   std::vector<std::pair<Statement, Scope *>> Statements;
   /// The labels of each `.branchtargets`.
   std::vector<std::vector<Term>> Tables;
-  /// Parameters of calls take turns in the frame above Floor.
+  /// The parameters of different calls reuse the part of the frame above Floor.
   uint64_t FrameTop = 0, FrameFloor = 0;
   uint64_t NextKernelParameter = 0;
   bool NextHasUnusedBytes = false;
