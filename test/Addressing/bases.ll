@@ -81,8 +81,9 @@ define void @stride_that_may_wrap(ptr addrspace(1) %p, i32 %x, i32 %pitch) {
 ; CHECK-LABEL: machine_immediate(
 ; CHECK: st.volatile.global.u8 [[[NEAR:%rd[0-9]+]]+8388607], 1
 ; CHECK: st.volatile.global.u8 [[[NEAR]]+-8388608], 2
-; CHECK: st.volatile.global.u8 [{{.*}}], 3
-; CHECK: st.volatile.global.u8 [{{.*}}], 4
+; CHECK: add.u64 [[FAR:%rd[0-9]+]], [[NEAR]], 8388608;
+; CHECK: st.volatile.global.u8 [[[FAR]]], 3
+; CHECK: st.volatile.global.u8 [[[FAR]]+1], 4
 define void @machine_immediate(ptr addrspace(1) %p) {
   %a = getelementptr i8, ptr addrspace(1) %p, i64 8388607
   store volatile i8 1, ptr addrspace(1) %a

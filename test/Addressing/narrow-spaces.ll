@@ -38,7 +38,8 @@ define i32 @in_local(ptr addrspace(5) %p, i32 %x) {
 
 ; CHECK-LABEL: in_cluster(
 ; CHECK-NOT: add.u64
-; CHECK: ld.shared::cluster.u32 %r{{[0-9]+}}, [%r{{[0-9]+}}+132]
+; CHECK: add.u32 {{.*}}, 132;
+; CHECK: ld.shared::cluster.u32 %r{{[0-9]+}}, [%r{{[0-9]+}}]
 define i32 @in_cluster(ptr addrspace(7) %p, i32 %x) {
   %i = add i32 %x, 33
   %e = zext i32 %i to i64

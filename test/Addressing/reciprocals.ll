@@ -25,10 +25,10 @@ define i32 @just_not_small(i32 range(i32 0, 524290) %n, i32 %d) {
 
 ; Only the dividend's sign is unknown.
 ; CHECK-LABEL: guarded_sign(
-; CHECK-NOT: max.s32
+; CHECK-NOT: abs.s32
 ; CHECK: rcp.approx.ftz.f32
-; CHECK: max.s32
-; CHECK-NOT: max.s32
+; CHECK: abs.s32
+; CHECK-NOT: abs.s32
 ; CHECK: ret;
 define i32 @guarded_sign(i32 %n, i32 %d) {
   %positive = icmp sgt i32 %d, 0

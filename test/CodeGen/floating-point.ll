@@ -51,7 +51,7 @@ define float @inverse_root(float %a) {
 ; The mode is for f32 alone, and negation is not arithmetic.
 ; CHECK-LABEL: flushed(
 ; CHECK:       add.rn.ftz.f32
-; CHECK:       neg.f32
+; CHECK:       xor.b32
 ; CHECK:       cvt.ftz.f64.f32
 ; CHECK:       add.rn.f64
 define double @flushed(float %a, float %b, ptr %p) "denormal-fp-math-f32"="preserve-sign" {

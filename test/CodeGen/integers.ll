@@ -54,7 +54,7 @@ define i64 @rotate(i64 %a) {
 }
 
 ; CHECK-LABEL: magnitudes(
-; CHECK-DAG:   abs.s16
+; CHECK-DAG:   abs.s32
 ; CHECK-DAG:   abs.s32
 ; CHECK-DAG:   abs.s64
 define {i16, i32, i64} @magnitudes(i16 %a, i32 %b, i64 %c) {
@@ -65,13 +65,4 @@ define {i16, i32, i64} @magnitudes(i16 %a, i32 %b, i64 %c) {
   %two = insertvalue {i16, i32, i64} %one, i32 %y, 1
   %all = insertvalue {i16, i32, i64} %two, i64 %z, 2
   ret {i16, i32, i64} %all
-}
-
-; ptxas would take the result of an abs to be non-negative, as this is not.
-; CHECK-LABEL: wrapping_magnitude(
-; CHECK-NOT:   abs.
-; CHECK:       max.s32
-define i32 @wrapping_magnitude(i32 %a) {
-  %x = call i32 @llvm.abs.i32(i32 %a, i1 false)
-  ret i32 %x
 }

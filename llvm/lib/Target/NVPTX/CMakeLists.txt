@@ -19,6 +19,7 @@ add_subdirectory(Addressing)
 add_subdirectory(Transforms)
 add_subdirectory(MCTargetDesc)
 add_subdirectory(Machine)
+add_subdirectory(Workarounds)
 add_subdirectory(Lowering)
 add_subdirectory(Printer)
 

@@ -14,12 +14,15 @@
 #include "Addressing/DivisionChains.h"
 #include "Addressing/Reciprocals.h"
 #include "Addressing/Unrolling.h"
+#include "Addressing/VectorizeAccesses.h"
 #include "Lowering/Selector.h"
 #include "Machine/ScaledAdds.h"
-#include "Support/AddressSpaces.h"
+#include "Machine/SignOperations.h"
+#include "Support/SpaceAliasAnalysis.h"
 #include "Support/StockOptions.h"
 #include "TargetMachine.h"
 #include "Transforms/Transforms.h"
+#include "Workarounds/Workarounds.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/BasicAliasAnalysis.h"
 #include "llvm/Analysis/ScopedNoAliasAA.h"
@@ -28,23 +31,11 @@
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/Transforms/Scalar.h"
 #include "llvm/Transforms/Utils.h"
-#include "llvm/Transforms/Vectorize/LoadStoreVectorizer.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
 
 namespace {
-/// Pointers into different state spaces do not alias.
-struct SpaceAliasAnalysis : AAResultBase {
-  AliasResult alias(const MemoryLocation &A, const MemoryLocation &B,
-                    AAQueryInfo &, const Instruction *) {
-    return spacesMayOverlap(A.Ptr->getType()->getPointerAddressSpace(),
-                            B.Ptr->getType()->getPointerAddressSpace())
-               ? AliasResult::MayAlias
-               : AliasResult::NoAlias;
-  }
-};
-
 class PassPipeline final : public TargetPassConfig {
 public:
   PassPipeline(PTXTargetMachine &TM, PassManagerBase &PM)
@@ -67,7 +58,7 @@ private:
 
 void PassPipeline::addAliasAnalyses() {
   addPass(createExternalAAWrapperPass([](Pass &, Function &, AAResults &All) {
-    static SpaceAliasAnalysis Spaces;
+    static SpaceAA::Result Spaces;
     All.addAAResult(Spaces);
   }));
   addPass(createTypeBasedAAWrapperPass());
@@ -78,11 +69,13 @@ void PassPipeline::addAliasAnalyses() {
 /// Every access has its state space by now.
 void PassPipeline::addAddressPasses() {
   addPass(createEarlyCSEPass());
-  if (!stockFlag("disable-nvptx-load-store-vectorizer")) {
-    addPass(createStepPass("PTXFold distant indices", hideDistantIndices,
-                           Keeps::Everything));
-    addPass(createLoadStoreVectorizerPass());
-  }
+  if (!stockFlag("disable-nvptx-load-store-vectorizer"))
+    addPass(createStepPass(
+        "PTXFold vectorizer",
+        [TM = TM](Function &F, const LoopAnalyses &Analyses) {
+          return vectorizeAccesses(F, Analyses, *TM);
+        },
+        Keeps::Loops));
   addWidenLoads();
   addPass(createMergeArraysPass());
   addPass(createStepPass("PTXFold division chains", guardWideDivisions,
@@ -97,6 +90,7 @@ void PassPipeline::addAddressPasses() {
 }
 
 void PassPipeline::addIRPasses() {
+  addPass(createStepPass("PTXFold convergence", markConvergentIntrinsics));
   addPass(createAtomicExpandLegacyPass());
   addPass(createPostInlineEntryExitInstrumenterPass());
   addPass(createScalarizeMaskedMemIntrinLegacyPass());
@@ -113,7 +107,7 @@ void PassPipeline::addIRPasses() {
 bool PassPipeline::addPreISel() {
   if (optimizes()) {
     addPass(createStepPass("PTXFold magnitudes", markSafeMagnitudes));
-    addPass(createStepPass("PTXFold wrapping offsets", hideWrappingOffsets));
+    addPass(createStepPass("PTXFold opaque addresses", hideAddressArithmetic));
   }
   return false;
 }
@@ -135,6 +129,11 @@ void PassPipeline::addMachinePasses() {
          &MachineCSELegacyID});
     addPass(createStepPass("PTXFold scaled adds", repeatScalings));
   }
+  addPass(createStepPass("PTXFold NaN bits", preserveNaNBits));
+  addPass(createStepPass("PTXFold negated min and max", guardNegatedMinMax));
+  addPass(createStepPass("PTXFold sign of abs", guardSignOfAbs));
+  addPass(createStepPass("PTXFold packed adds", guardPackedAddConstants));
+  addPass(createStepPass("PTXFold cluster offsets", guardClusterOffsets));
   addPass(createStepPass("PTXFold frame layout", layOutFrame));
   printAndVerify("After machine SSA optimisation");
 

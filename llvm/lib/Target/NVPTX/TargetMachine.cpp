@@ -50,9 +50,9 @@ PTXTargetMachine::~PTXTargetMachine() = default;
 
 MachineFunctionInfo *
 PTXTargetMachine::createMachineFunctionInfo(BumpPtrAllocator &Allocator,
-                                            const Function &,
+                                            const Function &F,
                                             const TargetSubtargetInfo *) const {
-  return new (Allocator) FunctionInfo;
+  return new (Allocator) FunctionInfo(*F.getParent());
 }
 
 bool PTXTargetMachine::addPassesToEmitFile(PassManagerBase &PM,

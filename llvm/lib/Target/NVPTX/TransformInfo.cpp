@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "TransformInfo.h"
+#include "Addressing/VectorizeAccesses.h"
 #include "Intrinsics/IntrinsicTable.h"
 #include "Support/AddressSpaces.h"
 #include "Support/WidenedLoads.h"
@@ -39,7 +40,7 @@ public:
   unsigned getFlatAddressSpace() const override { return Space::Generic; }
   bool isValidAddrSpaceCast(unsigned From, unsigned To) const override {
     return addrspacesMayAlias(From, To) &&
-           (To == Space::SharedCluster || !hasNarrowAddresses(To));
+           (To == Space::SharedCluster || !isWindow(To));
   }
   bool addrspacesMayAlias(unsigned A, unsigned B) const override {
     return spacesMayOverlap(A, B);
@@ -66,10 +67,10 @@ public:
     return maxAccessSize(TM.chip(), AS) * 8;
   }
   bool isLegalToVectorizeLoad(LoadInst *Load) const override {
-    return mayJoinWideAccess(*Load);
+    return hasOpaqueBase(*Load);
   }
   bool isLegalToVectorizeStore(StoreInst *Store) const override {
-    return mayJoinWideAccess(*Store);
+    return hasOpaqueBase(*Store);
   }
   bool isLegalToVectorizeLoadChain(unsigned Size, Align Alignment,
                                    unsigned) const override {
@@ -93,32 +94,8 @@ public:
   }
 
 private:
-  /// A wide access needs more alignment than its parts have, which only a stack
-  /// slot can be given. Most objects have neither, and are spared the
-  /// vectoriser's quadratic search.
-  bool mayJoinWideAccess(const Instruction &Access) const {
-    auto ObjectOf = [](const Instruction &I) {
-      return getUnderlyingObject(getLoadStorePointerOperand(&I));
-    };
-    // The vectoriser pairs two selects on one condition.
-    if (isa<AllocaInst, SelectInst>(ObjectOf(Access)))
-      return true;
-    auto [Entry, IsNew] = AlignedObjects.try_emplace(Access.getParent());
-    if (IsNew)
-      for (const Instruction &I : *Access.getParent())
-        if (isa<LoadInst, StoreInst>(I) &&
-            getLoadStoreAlignment(&I) >
-                getDataLayout()
-                    .getTypeStoreSize(getLoadStoreType(&I))
-                    .getKnownMinValue())
-          Entry->second.insert(ObjectOf(I));
-    return Entry->second.contains(ObjectOf(Access));
-  }
-
   const PTXTargetMachine &TM;
   TargetTransformInfo Stock;
-  mutable DenseMap<const BasicBlock *, SmallPtrSet<const Value *, 2>>
-      AlignedObjects;
 };
 } // namespace
 

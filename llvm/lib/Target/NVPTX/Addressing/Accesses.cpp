@@ -53,7 +53,8 @@ static void addAssemblyAccesses(CallBase &Call,
   }
 }
 
-SmallVector<Access, 2> ptxfold::accessesOf(Instruction &I) {
+SmallVector<Access, 2> ptxfold::accessesOf(Instruction &I,
+                                           const NarrowSpaces &Narrow) {
   SmallVector<Access, 2> Accesses;
   auto Add = [&](unsigned Number, bool ProvesFlags) {
     Use &Operand = I.getOperandUse(Number);
@@ -61,7 +62,7 @@ SmallVector<Access, 2> ptxfold::accessesOf(Instruction &I) {
       return;
     unsigned AS = Operand->getType()->getPointerAddressSpace();
     unsigned Width =
-        hasNarrowAddresses(AS) ? 32 : I.getDataLayout().getIndexSizeInBits(AS);
+        Narrow.contains(AS) ? 32 : I.getDataLayout().getIndexSizeInBits(AS);
     Accesses.push_back({&Operand, AS, Width, ProvesFlags});
   };
   if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(I)) {

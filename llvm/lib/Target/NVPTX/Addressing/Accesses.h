@@ -12,6 +12,7 @@
 #ifndef PTXFOLD_ADDRESSING_ACCESSES_H
 #define PTXFOLD_ADDRESSING_ACCESSES_H
 
+#include "Support/NarrowSpaces.h"
 #include "llvm/IR/Instruction.h"
 
 namespace llvm::ptxfold {
@@ -31,7 +32,7 @@ struct Access {
   }
 };
 
-SmallVector<Access, 2> accessesOf(Instruction &I);
+SmallVector<Access, 2> accessesOf(Instruction &I, const NarrowSpaces &Narrow);
 
 } // namespace llvm::ptxfold
 

@@ -1,6 +1,5 @@
 ptxfold_component(Addressing
   Accesses.cpp
-  AddressMatcher.cpp
   AddressPlanner.cpp
   Chooser.cpp
   CostModel.cpp
@@ -18,4 +17,5 @@ ptxfold_component(Addressing
   Rewriter.cpp
   Uniformity.cpp
   Unrolling.cpp
+  VectorizeAccesses.cpp
   )

@@ -482,7 +482,7 @@ Choice Chooser::choose(const Address &A) {
   // A symbol in a narrow space is a number, to which any offset is free.
   bool Rebased = !isFreeOffset(C->Offset, A.Site.AddressSpace) &&
                  !(isa_and_present<Constant>(C->Base->Existing) &&
-                   hasNarrowAddresses(A.Site.AddressSpace));
+                   isWindow(A.Site.AddressSpace) && A.Site.Width == 32);
   if (Rebased)
     C = {whole(*C, P.width()), 0};
   Costs.commit(*C->Base, InSharedMemory);

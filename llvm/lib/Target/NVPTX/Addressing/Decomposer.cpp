@@ -16,6 +16,7 @@
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -41,9 +42,10 @@ struct Anchor {
 
 class Decomposer {
 public:
-  Decomposer(Decomposition &Result, const DataLayout &DL, const LoopInfo &LI,
+  Decomposer(Decomposition &Result, const Module &M, const LoopInfo &LI,
              ScalarEvolution &SE)
-      : Result(Result), Table(Result.Table), DL(DL), LI(LI), Ranges(LI, SE) {}
+      : Result(Result), Table(Result.Table), DL(M.getDataLayout()),
+        NarrowAccesses(M), LI(LI), Ranges(LI, SE) {}
 
   void visit(const DomTreeNode &Block);
 
@@ -90,6 +92,7 @@ private:
   Decomposition &Result;
   PolynomialTable &Table;
   const DataLayout &DL;
+  NarrowSpaces NarrowAccesses;
   const LoopInfo &LI;
   RangeFacts Ranges;
   DominatingMap<std::tuple<Value *, unsigned, Widening>, Tree> Known;
@@ -556,7 +559,7 @@ void Decomposer::visit(const DomTreeNode &Block) {
   if (Innermost && Innermost->getHeader() == BB)
     noteInductions(*Innermost, /*AtLatch=*/false);
   for (Instruction &I : *BB) {
-    for (const Access &Site : accessesOf(I)) {
+    for (const Access &Site : accessesOf(I, NarrowAccesses)) {
       FlagsHold = Site.ProvesFlags;
       Result.Addresses.push_back({Site, expand(*Site.Operand, Site.Width)});
     }
@@ -569,7 +572,7 @@ void Decomposer::visit(const DomTreeNode &Block) {
 
 void ptxfold::decompose(Decomposition &Result, const DominatorTree &DT,
                         const LoopInfo &LI, ScalarEvolution &SE) {
-  Decomposer Walker(Result, DT.getRoot()->getDataLayout(), LI, SE);
+  Decomposer Walker(Result, *DT.getRoot()->getModule(), LI, SE);
   for (const DomTreeNode *Block : depth_first(DT.getRootNode()))
     Walker.visit(*Block);
   if (!mayCountTrips(LI))

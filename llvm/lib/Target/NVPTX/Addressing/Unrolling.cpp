@@ -81,7 +81,7 @@ static bool takesInstruction(const Instruction &I) {
 
 static bool isSlowLoad(const Instruction &I) {
   auto *Load = dyn_cast<LoadInst>(&I);
-  return Load && !hasNarrowAddresses(Load->getPointerAddressSpace());
+  return Load && !isWindow(Load->getPointerAddressSpace());
 }
 
 static bool indexesLocalArray(const Instruction &I) {
@@ -129,7 +129,7 @@ struct Body {
 /// Whether \p I keeps a later load of global memory from starting before it.
 static bool holdsBackLoads(const Instruction &I) {
   auto *Store = dyn_cast<StoreInst>(&I);
-  return Store ? !hasNarrowAddresses(Store->getPointerAddressSpace())
+  return Store ? !isWindow(Store->getPointerAddressSpace())
                : I.mayWriteToMemory();
 }
 
@@ -151,7 +151,7 @@ Body::Body(const Loop &L) {
       HoldsBack |= holdsBackLoads(I);
       IndexesLocalArray |= indexesLocalArray(I);
       UsesWideAddresses |= isa<LoadInst, StoreInst>(I) &&
-                           !hasNarrowAddresses(getLoadStoreAddressSpace(&I));
+                           !isWindow(getLoadStoreAddressSpace(&I));
     }
   }
   LoadsOverlap |= AlwaysLoads && !HoldsBack;

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 // Every load, store and atomic takes its address through `addr`, whose matcher
-// is Addressing/AddressMatcher.cpp:
+// is Lowering/AddressMatcher.cpp:
 //
 //   (load (add (add %p, 8), 4))   =>   ld [%p+12]
 //   (load (add @table, 8))        =>   ld [table+8]
@@ -18,6 +18,8 @@ def AddressBase : Operand<iPTR>;
 // Prints as base+offset; ${a:qualifiers} prints its AccessQualifiers.
 def Address : Operand<iPTR> {
   let MIOperandInfo = (ops AddressBase, i32imm, i32imm);
+  let OperandNamespace = "PTX";
+  let OperandType = "OPERAND_ADDRESS";
   let PrintMethod = "printAddress";
 }
 

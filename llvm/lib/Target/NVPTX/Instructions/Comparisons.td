@@ -11,6 +11,7 @@ class Condition<string name, list<CondCode> codes, string sign = ""> {
 }
 
 multiclass Compare<Condition C, Kind K, string type> {
+  let isCompare = true in
   def NAME : Binary<"setp." # C.Name # type, K, null_frag, I1>;
   foreach Code = C.Codes in
     def : Pat<(i1 (setcc K.VT:$a, K.VT:$b, Code)),

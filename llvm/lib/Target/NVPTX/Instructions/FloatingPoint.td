@@ -52,7 +52,8 @@ foreach K = [F16, BF16, F32, F64, F16x2, BF16x2, F32x2] in {
 
 foreach K = [F16, BF16, F32, F64, F16x2, BF16x2] in {
   defvar T = K.FTZ # "." # K.Name;
-  // Sign operations leave denormals alone, whatever the mode.
+  // Sign operations leave denormals alone, whatever the mode. For NaNs, see
+  // Machine/SignOperations.cpp.
   def NEG_#K : Unary<"neg." # K.Name, K, fneg>;
   def ABS_#K : Unary<"abs." # K.Name, K, fabs>;
   def MIN_#K : Binary<"min" # T, K, fmin>;

@@ -19,6 +19,11 @@ class PTXInst<dag outs, dag ins, string asm, list<dag> pattern = []>
   let hasSideEffects = false;
   let mayLoad = false;
   let mayStore = false;
+
+  // Whether it computes with floating-point operands. Such an instruction does
+  // not tell one NaN from another.
+  bit ReadsFloats = false;
+  let TSFlags{0} = ReadsFloats;
 }
 
 class Needs<int sm, int ptx = 0>
@@ -73,14 +78,20 @@ class BitsOf<Kind K> {
 
 class Unary<string name, Kind K, SDPatternOperator op, Kind Result = K>
     : PTXInst<(outs Result.RC:$d), (ins K.RC:$a), name # " \t$d, $a;",
-              [(set Result.VT:$d, (op K.VT:$a))]>;
+              [(set Result.VT:$d, (op K.VT:$a))]> {
+  let ReadsFloats = K.VT.isFP;
+}
 
 class Binary<string name, Kind K, SDPatternOperator op, Kind Result = K>
     : PTXInst<(outs Result.RC:$d), (ins K.Src:$a, K.Src:$b),
               name # " \t$d, $a, $b;",
-              [(set Result.VT:$d, (op K.VT:$a, K.VT:$b))]>;
+              [(set Result.VT:$d, (op K.VT:$a, K.VT:$b))]> {
+  let ReadsFloats = K.VT.isFP;
+}
 
 class Ternary<string name, Kind K, SDPatternOperator op>
     : PTXInst<(outs K.RC:$d), (ins K.Src:$a, K.Src:$b, K.Src:$c),
               name # " \t$d, $a, $b, $c;",
-              [(set K.VT:$d, (op K.VT:$a, K.VT:$b, K.VT:$c))]>;
+              [(set K.VT:$d, (op K.VT:$a, K.VT:$b, K.VT:$c))]> {
+  let ReadsFloats = K.VT.isFP;
+}

@@ -24,10 +24,14 @@ def single_mul : PatFrag<(ops node:$a, node:$b), (mul node:$a, node:$b)>;
 def mad : PatFrag<(ops node:$a, node:$b, node:$c),
                   (add (single_mul node:$a, node:$b), node:$c)>;
 
-// See Transforms/Magnitudes.cpp.
-def nsw_neg : PatFrag<(ops node:$a), (sub 0, node:$a),
-                      [{ return N->getFlags().hasNoSignedWrap(); }]>;
-def safe_abs : PatFrag<(ops node:$a), (smax node:$a, (nsw_neg node:$a))>;
+// ISD::ABS is expanded, because it does not say whether the least integer is
+// poison. See Transforms/Magnitudes.cpp and Workarounds/SignOfAbs.cpp.
+def exact_neg : PatFrag<(ops node:$a), (sub 0, node:$a), [{
+  return N->getFlags().hasNoSignedWrap() ||
+         CurDAG->ComputeNumSignBits(N->getOperand(1)) > 1;
+}]>;
+def exact_abs : PatFrag<(ops node:$a), (smax node:$a, (exact_neg node:$a))>;
+def wrapping_abs : PatFrag<(ops node:$a), (smax node:$a, (ineg node:$a))>;
 
 class Shift<string name, Kind K, SDNode op>
     : PTXInst<(outs K.RC:$d), (ins K.Src:$a, Src32:$n),
@@ -52,8 +56,6 @@ foreach K = Integers in {
   def UMIN_#K : Binary<"min" # U, K, umin>;
   def SMAX_#K : Binary<"max" # S, K, smax>;
   def UMAX_#K : Binary<"max" # U, K, umax>;
-  def NEG_#K : Unary<"neg" # S, K, ineg>;
-  def ABS_#K : Unary<"abs" # S, K, safe_abs>;
   def AND_#K : Binary<"and" # B, K, and>;
   def OR_#K : Binary<"or" # B, K, or>;
   def XOR_#K : Binary<"xor" # B, K, xor>;
@@ -61,6 +63,13 @@ foreach K = Integers in {
   def SHL_#K : Shift<"shl.b", K, shl>;
   def SRA_#K : Shift<"shr.s", K, sra>;
   def SRL_#K : Shift<"shr.u", K, srl>;
+}
+
+// For 16 bits, see ShortNegation.td.
+foreach K = [I32, I64] in {
+  def NEG_#K : Unary<"neg.s" # K.Bits, K, ineg>;
+  def ABS_#K : Unary<"abs.s" # K.Bits, K, exact_abs>;
+  def WRAPPING_ABS_#K : Unary<"abs.s" # K.Bits, K, wrapping_abs>;
 }
 
 def MUL_WIDE_S : Binary<"mul.wide.s32", I32, mul_wide_s, I64>;

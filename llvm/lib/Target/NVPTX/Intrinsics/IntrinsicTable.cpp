@@ -165,6 +165,19 @@ bool ptxfold::isOverloadedOnSpace(Intrinsic::ID ID) {
   return findChoiceBySpace(ID).has_value();
 }
 
+bool ptxfold::isFloatArithmetic(Intrinsic::ID ID) {
+  static constexpr StringLiteral Families[] = {
+      "add.",   "ceil.",     "cos.", "d2",     "div.",  "ex2.",
+      "f2",     "fabs",      "ff2",  "floor.", "fma.",  "fmax.",
+      "fmin.",  "lg2.",      "mul.", "neg.",   "rcp.",  "round.",
+      "rsqrt.", "saturate.", "sin.", "sqrt.",  "trunc."};
+  StringRef Name = Intrinsic::getBaseName(ID).drop_front(strlen("llvm.nvvm."));
+  // These two return the words of a double.
+  return ID != Intrinsic::nvvm_d2i_hi && ID != Intrinsic::nvvm_d2i_lo &&
+         any_of(Families,
+                [&](StringRef Family) { return Name.starts_with(Family); });
+}
+
 std::optional<unsigned> ptxfold::spaceTestedBy(Intrinsic::ID ID) {
   switch (ID) {
   case Intrinsic::nvvm_isspacep_const:

@@ -47,6 +47,10 @@ SmallVector<unsigned, 3> addressArguments(const CallBase &Call);
 /// argument.
 bool isOverloadedOnSpace(Intrinsic::ID ID);
 
+/// Whether \p ID computes with its floating-point operands, and so does not
+/// tell one NaN from another.
+bool isFloatArithmetic(Intrinsic::ID ID);
+
 /// The space that \p ID tests for, if it is an isspacep.
 std::optional<unsigned> spaceTestedBy(Intrinsic::ID ID);
 

@@ -17,8 +17,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Addressing/AddressMatcher.h"
+#include "Lowering/AddressMatcher.h"
 #include "Addressing/Legality.h"
+#include "Machine/FunctionInfo.h"
 #include "llvm/CodeGen/SelectionDAG.h"
 #include "llvm/Support/CommandLine.h"
 
@@ -58,7 +59,10 @@ static SDValue sameLowWord(SDValue V) {
 }
 
 /// Moves the constant that \p Base adds into \p Offset, if the sum is legal.
-static bool peelConstant(SelectionDAG &DAG, SDValue &Base, int64_t &Offset) {
+/// ptxas spends an add on each access whose offset is not free, so such an add
+/// is kept if it serves several.
+static bool peelConstant(SelectionDAG &DAG, SDValue &Base, int64_t &Offset,
+                         unsigned AS) {
   if (!DAG.isBaseWithConstantOffset(Base))
     return false;
   int64_t Sum = 0;
@@ -66,8 +70,13 @@ static bool peelConstant(SelectionDAG &DAG, SDValue &Base, int64_t &Offset) {
                   Sum) ||
       !isLegalOffset(Sum))
     return false;
+  SDValue Rest = Base.getOperand(0);
+  bool IsSymbol = isa<GlobalAddressSDNode>(
+      Rest.getOpcode() == ISD::TRUNCATE ? Rest.getOperand(0) : Rest);
+  if (!isFreeOffset(Sum, AS) && !Base.hasOneUse() && !IsSymbol)
+    return false;
   Offset = Sum;
-  Base = Base.getOperand(0);
+  Base = Rest;
   return true;
 }
 
@@ -92,10 +101,12 @@ AddressOperands ptxfold::matchAddress(SelectionDAG &DAG, SDValue Pointer,
                                       unsigned AS) {
   SDValue Base = Pointer;
   int64_t Offset = 0;
+  bool IsNarrow =
+      DAG.getMachineFunction().getInfo<FunctionInfo>()->Narrow.contains(AS);
   while (true) {
-    if (peelConstant(DAG, Base, Offset))
+    if (peelConstant(DAG, Base, Offset, AS))
       continue;
-    SDValue Narrowed = hasNarrowAddresses(AS) ? sameLowWord(Base) : SDValue();
+    SDValue Narrowed = IsNarrow ? sameLowWord(Base) : SDValue();
     if (!Narrowed)
       break;
     Base = Narrowed;

@@ -8,8 +8,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTXFOLD_ADDRESSING_ADDRESSMATCHER_H
-#define PTXFOLD_ADDRESSING_ADDRESSMATCHER_H
+#ifndef PTXFOLD_LOWERING_ADDRESSMATCHER_H
+#define PTXFOLD_LOWERING_ADDRESSMATCHER_H
 
 #include "llvm/CodeGen/SelectionDAGNodes.h"
 
@@ -28,4 +28,4 @@ AddressOperands matchAddress(SelectionDAG &DAG, SDValue Pointer, unsigned AS);
 
 } // namespace llvm::ptxfold
 
-#endif // PTXFOLD_ADDRESSING_ADDRESSMATCHER_H
+#endif // PTXFOLD_LOWERING_ADDRESSMATCHER_H

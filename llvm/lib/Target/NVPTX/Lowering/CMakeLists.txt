@@ -1,5 +1,6 @@
 ptxfold_component(Lowering
   Actions.cpp
+  AddressMatcher.cpp
   Atomics.cpp
   Calls.cpp
   FloatingPoint.cpp

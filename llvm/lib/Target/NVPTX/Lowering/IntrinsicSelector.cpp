@@ -10,9 +10,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering/IntrinsicSelector.h"
-#include "Addressing/AddressMatcher.h"
 #include "Intrinsics/IntrinsicTable.h"
 #include "Intrinsics/Template.h"
+#include "Lowering/AddressMatcher.h"
 #include "MCTargetDesc/MCTargetDesc.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/MemoryLocation.h"
@@ -186,6 +186,7 @@ SDValue ptxfold::combineIntrinsic(SDNode *N, SelectionDAG &DAG) {
     return DAG.getNode(ISD::FSQRT, SDLoc(N), MVT::f32, operandsOf(N)[0],
                        N->getFlags());
   case Intrinsic::nvvm_move_ptr:
+    return SDValue(); // See revealAddresses in Selector.cpp.
   case Intrinsic::nvvm_internal_addrspace_wrap:
     return DAG.getZExtOrTrunc(operandsOf(N)[0], SDLoc(N), N->getValueType(0));
   case Intrinsic::nvvm_compiler_error:

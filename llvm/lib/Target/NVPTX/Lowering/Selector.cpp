@@ -10,15 +10,17 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering/Selector.h"
-#include "Addressing/AddressMatcher.h"
+#include "Lowering/AddressMatcher.h"
 #include "Lowering/IntrinsicSelector.h"
 #include "Lowering/Qualifiers.h"
 #include "Lowering/TargetLowering.h"
 #include "Lowering/WideMultiplies.h"
 #include "MCTargetDesc/MCTargetDesc.h"
 #include "Machine/FinishSelection.h"
+#include "Machine/FunctionInfo.h"
 #include "Support/FloatModes.h"
 #include "llvm/CodeGen/SelectionDAGISel.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -34,6 +36,21 @@ static bool isSignExtendingLoad(const SDNode *N) {
                : cast<AtomicSDNode>(N)->getExtensionType()) == ISD::SEXTLOAD;
 }
 
+/// Drops the calls that Workarounds/OpaqueAddresses.cpp has added.
+static void revealAddresses(SelectionDAG &DAG) {
+  bool Changed = false;
+  for (SDNode &N : DAG.allnodes())
+    if (N.getOpcode() == ISD::INTRINSIC_WO_CHAIN && !N.use_empty() &&
+        N.getConstantOperandVal(0) == Intrinsic::nvvm_move_ptr) {
+      DAG.ReplaceAllUsesWith(
+          SDValue(&N, 0),
+          DAG.getZExtOrTrunc(N.getOperand(1), SDLoc(&N), N.getValueType(0)));
+      Changed = true;
+    }
+  if (Changed)
+    DAG.RemoveDeadNodes();
+}
+
 namespace {
 class Selector final : public SelectionDAGISel {
 public:
@@ -45,7 +62,10 @@ public:
     finishSelection(MF);
     return true;
   }
-  void PreprocessISelDAG() override { formWideMultiplies(*CurDAG); }
+  void PreprocessISelDAG() override {
+    revealAddresses(*CurDAG);
+    formWideMultiplies(*CurDAG);
+  }
   void Select(SDNode *N) override;
   void PostprocessISelDAG() override;
   bool SelectInlineAsmMemoryOperand(const SDValue &Pointer,
@@ -130,7 +150,7 @@ MachineSDNode *Selector::selectWithoutPattern(SDNode *N) {
         CurDAG->getTargetConstant(Space::Local, DL, MVT::i32));
   case ISD::TRUNCATE: {
     auto *Global = dyn_cast<GlobalAddressSDNode>(N->getOperand(0));
-    bool IsNarrow = Global && hasNarrowAddresses(Global->getAddressSpace());
+    bool IsNarrow = Global && isWindow(Global->getAddressSpace());
     return IsNarrow && VT == MVT::i32 ? addressOf(N->getOperand(0), VT, DL)
                                       : nullptr;
   }

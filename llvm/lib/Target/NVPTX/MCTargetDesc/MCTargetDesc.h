@@ -13,7 +13,13 @@ namespace llvm {
 class Target;
 
 namespace PTX {
-enum OperandType { OPERAND_SOURCE = MCOI::OPERAND_FIRST_TARGET };
+enum OperandType {
+  OPERAND_SOURCE = MCOI::OPERAND_FIRST_TARGET,
+  OPERAND_ADDRESS
+};
+
+/// The bits of TSFlags; see Instructions/Formats.td.
+enum InstrFlags { ReadsFloats = 1 };
 } // namespace PTX
 
 namespace ptxfold {

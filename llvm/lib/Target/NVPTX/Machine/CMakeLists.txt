@@ -1,7 +1,9 @@
 ptxfold_component(Machine
+  DataFlow.cpp
   FinishSelection.cpp
   Frame.cpp
   InstrInfo.cpp
   RegisterInfo.cpp
   ScaledAdds.cpp
+  SignOperations.cpp
   DEPENDS PTXFoldTables)

@@ -7,6 +7,7 @@
 #ifndef PTXFOLD_MACHINE_FUNCTIONINFO_H
 #define PTXFOLD_MACHINE_FUNCTIONINFO_H
 
+#include "Support/NarrowSpaces.h"
 #include "Support/Signature.h"
 #include "llvm/CodeGen/MachineFunction.h"
 
@@ -28,7 +29,10 @@ struct CallSite {
 };
 
 struct FunctionInfo final : MachineFunctionInfo {
+  explicit FunctionInfo(const Module &M) : Narrow(M) {}
+
   std::vector<CallSite> Calls;
+  NarrowSpaces Narrow;
 };
 
 } // namespace llvm::ptxfold

@@ -48,9 +48,9 @@ inline StringRef spaceQualifier(unsigned AS) {
   }
 }
 
-/// Whether an access to \p AS reads only the low 32 bits of its address,
-/// however wide the data layout makes the pointer.
-inline bool hasNarrowAddresses(unsigned AS) {
+/// Whether \p AS is a small window into the generic space, with addresses of
+/// its own. A cast is defined only for an address inside the window.
+inline bool isWindow(unsigned AS) {
   return AS != Space::Global && !spaceQualifier(AS).empty();
 }
 

@@ -4,4 +4,5 @@ ptxfold_component(Support
   FloatModes.cpp
   FunctionSteps.cpp
   Initializer.cpp
+  NarrowSpaces.cpp
   Signature.cpp)

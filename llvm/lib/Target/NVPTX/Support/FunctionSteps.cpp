@@ -61,10 +61,10 @@ private:
 class AnalysedStep final : public FunctionPass {
 public:
   static inline char ID;
-  using Action = bool (*)(Function &, const LoopAnalyses &);
+  using Action = std::function<bool(Function &, const LoopAnalyses &)>;
 
   AnalysedStep(StringRef Name, Action Step, Keeps Kept)
-      : FunctionPass(ID), Name(Name), Step(Step), Kept(Kept) {
+      : FunctionPass(ID), Name(Name), Step(std::move(Step)), Kept(Kept) {
     initializeScalarEvolutionWrapperPassPass(*PassRegistry::getPassRegistry());
   }
 
@@ -110,5 +110,5 @@ FunctionPass *ptxfold::createStepPass(StringRef Name,
 
 FunctionPass *ptxfold::createStepPass(StringRef Name, AnalysedStep::Action Step,
                                       Keeps Kept) {
-  return new AnalysedStep(Name, Step, Kept);
+  return new AnalysedStep(Name, std::move(Step), Kept);
 }

@@ -13,6 +13,7 @@
 #define PTXFOLD_SUPPORT_FUNCTIONSTEPS_H
 
 #include "llvm/ADT/StringRef.h"
+#include <functional>
 
 namespace llvm {
 class AssumptionCache;
@@ -42,9 +43,10 @@ FunctionPass *createStepPass(StringRef Name, bool (*Step)(Function &));
 FunctionPass *createStepPass(StringRef Name, bool (*Step)(MachineFunction &));
 
 /// A step that an `optnone` function does without.
-FunctionPass *createStepPass(StringRef Name,
-                             bool (*Step)(Function &, const LoopAnalyses &),
-                             Keeps Kept);
+FunctionPass *
+createStepPass(StringRef Name,
+               std::function<bool(Function &, const LoopAnalyses &)> Step,
+               Keeps Kept);
 
 } // namespace ptxfold
 } // namespace llvm

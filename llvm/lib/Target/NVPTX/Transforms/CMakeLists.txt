@@ -4,7 +4,7 @@ ptxfold_component(Transforms
   CheckInstructions.cpp
   CheckModule.cpp
   ConstrainedFloat.cpp
-  DistantIndices.cpp
+  Convergence.cpp
   KnownSpaces.cpp
   LocalArrays.cpp
   Magnitudes.cpp
@@ -21,5 +21,4 @@ ptxfold_component(Transforms
   Symbols.cpp
   WideIntrinsics.cpp
   WidenLoads.cpp
-  WindowCasts.cpp
-  WrappingOffsets.cpp)
+  WindowCasts.cpp)

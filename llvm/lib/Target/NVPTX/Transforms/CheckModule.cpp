@@ -8,6 +8,7 @@
 #include "Support/AddressSpaces.h"
 #include "Support/Annotations.h"
 #include "Support/Initializer.h"
+#include "Support/NarrowSpaces.h"
 #include "Support/Signature.h"
 #include "Transforms/Transforms.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -65,6 +66,11 @@ static Error checkFunction(const Function &F, const Chip &Target) {
   if (isKernel(F)) {
     if (!F.getReturnType()->isVoidTy())
       return refuse("a kernel cannot return a value");
+    if (Target.SM >= 90 && any_of(F.args(), isConstPointer) &&
+        F.getDataLayout().getPointerSize(Space::Const) <
+            F.getDataLayout().getPointerSize())
+      return refuse("from sm_90, a kernel's pointer to constant memory needs "
+                    "64 bits; compile without short pointers");
     if (Error Failure = kernelDirectives(F, Target).takeError())
       return Failure;
   }

@@ -114,8 +114,8 @@ static void hoistAboveOffset(AddrSpaceCastInst &Cast) {
   Value *Pointer = Cast.getPointerOperand();
   if (!Cast.getType()->isPointerTy() || !isa<GetElementPtrInst>(Pointer))
     return;
-  bool InBounds = hasNarrowAddresses(Cast.getSrcAddressSpace()) ||
-                  hasNarrowAddresses(Cast.getDestAddressSpace());
+  bool InBounds = isWindow(Cast.getSrcAddressSpace()) ||
+                  isWindow(Cast.getDestAddressSpace());
   APInt Offset(DL.getIndexTypeSizeInBits(Pointer->getType()), 0);
   Value *Base = Pointer;
   while (auto *GEP = dyn_cast<GetElementPtrInst>(Base)) {

@@ -4,10 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// ptxas takes the result of `abs` to be non-negative, and folds tests of its
-// sign. That is wrong for the least integer, which llvm.abs may be asked to
-// return as it is; the DAG forgets whether it was. So ISD::ABS is expanded, and
-// where the least integer is poison, an nsw tells selection:
+// PTX's `abs` needs a workaround if the result for the least integer matters
+// (see Workarounds/SignOfAbs.cpp). llvm.abs says whether it does, but ISD::ABS
+// does not. An nsw flag carries that fact to selection:
 //
 //   llvm.abs(x, true)   becomes   smax(x, sub nsw 0, x)
 //

@@ -60,11 +60,8 @@ void orderAtomics(Function &F, const Chip &Target, const TargetLowering &TLI);
 void expandWideIntrinsics(Function &F);
 /// Runs \p Infer, and undoes those of its casts that may lose bits.
 void keepCastsInsideWindows(Function &F, function_ref<void()> Infer);
-/// Goes just before the load and store vectoriser.
-bool hideDistantIndices(Function &F, const LoopAnalyses &Analyses);
+bool markConvergentIntrinsics(Function &F);
 bool markSafeMagnitudes(Function &F);
-/// The last pass before instruction selection.
-bool hideWrappingOffsets(Function &F);
 
 /// These report, through the context, all that the rest cannot compile.
 void checkModule(const Module &M, const Chip &Target);

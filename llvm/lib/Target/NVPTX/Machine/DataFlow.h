@@ -1,0 +1,53 @@
+//===- DataFlow.h - Sets of registers in machine SSA ----------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Both searches use a worklist, so they take linear time and no stack, however
+// long a chain of instructions is.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_MACHINE_DATAFLOW_H
+#define PTXFOLD_MACHINE_DATAFLOW_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/CodeGen/Register.h"
+
+namespace llvm {
+class MachineFunction;
+class MachineInstr;
+class MachineOperand;
+
+namespace ptxfold {
+
+using RegisterSet = DenseSet<Register>;
+
+/// Whether \p MI is a copy, a phi or a select, whose result is one of its
+/// operands.
+bool forwardsOperand(const MachineInstr &MI);
+
+/// The smallest set that has the results of every instruction that \p Qualifies
+/// accepts. \p Qualifies is given the set so far, and must not change its mind
+/// as that grows.
+RegisterSet findResults(
+    const MachineFunction &MF,
+    function_ref<bool(const MachineInstr &, const RegisterSet &)> Qualifies);
+
+/// The registers that reach a use that \p IsSink accepts, either directly or
+/// through instructions that \p PassesThrough accepts.
+RegisterSet findSources(const MachineFunction &MF,
+                        function_ref<bool(const MachineOperand &)> IsSink,
+                        function_ref<bool(const MachineInstr &)> PassesThrough);
+
+/// The instructions of \p MF that have one of \p Opcodes.
+SmallVector<MachineInstr *> instructionsWith(MachineFunction &MF,
+                                             ArrayRef<unsigned> Opcodes);
+
+} // namespace ptxfold
+} // namespace llvm
+
+#endif // PTXFOLD_MACHINE_DATAFLOW_H

@@ -1,0 +1,9 @@
+ptxfold_component(Workarounds
+  ClusterOffsets.cpp
+  LateConstants.cpp
+  NegatedMinMax.cpp
+  OpaqueAddresses.cpp
+  OpaqueCopy.cpp
+  PackedAddConstants.cpp
+  SignOfAbs.cpp
+  DEPENDS PTXFoldTables)

@@ -1,0 +1,34 @@
+//===- OpaqueCopy.h - A copy that ptxas cannot see through ----------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// ptxas deletes a `mov`, but it keeps a byte permutation that changes nothing,
+// and forgets what it knew of the operand. That costs one machine instruction:
+//
+//   prmt.b32 %r2, %r1, 0, 0x3210;
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_WORKAROUNDS_OPAQUECOPY_H
+#define PTXFOLD_WORKAROUNDS_OPAQUECOPY_H
+
+#include "llvm/CodeGen/MachineBasicBlock.h"
+
+namespace llvm::ptxfold {
+
+/// Copies the integer \p Reg before \p At. Of 64 bits, only the high word
+/// becomes opaque.
+Register emitOpaqueCopy(Register Reg, MachineBasicBlock &MBB,
+                        MachineBasicBlock::iterator At, const DebugLoc &DL);
+
+/// Makes the instruction of \p Use read an opaque copy instead.
+void makeUseOpaque(MachineOperand &Use);
+
+/// Makes all users of \p MI's result read an opaque copy instead.
+void makeResultOpaque(MachineInstr &MI);
+
+} // namespace llvm::ptxfold
+
+#endif // PTXFOLD_WORKAROUNDS_OPAQUECOPY_H

@@ -1,0 +1,32 @@
+; 16-bit values are negated in 32 bits. machine-code.test runs the SASS.
+; RUN: %llc -march=nvptx64 -mcpu=sm_90 < %s \
+; RUN:   | FileCheck %s --implicit-check-not=neg.s16 --implicit-check-not=abs.s16
+
+define i16 @saturate(i16 %x) {
+  %r = call i16 @llvm.ssub.sat.i16(i16 0, i16 %x)
+  ret i16 %r
+}
+
+; CHECK-LABEL: widen(
+; CHECK: neg.s32 [[N:%r[0-9]+]]
+; CHECK: cvt.u16.u32 {{.*}}, [[N]];
+define i32 @widen(i16 %x) {
+  %n = sub i16 0, %x
+  %w = sext i16 %n to i32
+  ret i32 %w
+}
+
+; CHECK-LABEL: magnitude(
+; CHECK: abs.s32 [[A:%r[0-9]+]]
+; CHECK: cvt.u16.u32 {{.*}}, [[A]];
+define i32 @magnitude(i16 %x) {
+  %n = call i16 @llvm.abs.i16(i16 %x, i1 false)
+  %w = sext i16 %n to i32
+  ret i32 %w
+}
+
+define i32 @byte_magnitude(i8 %x) {
+  %n = call i8 @llvm.abs.i8(i8 %x, i1 false)
+  %w = sext i8 %n to i32
+  ret i32 %w
+}
