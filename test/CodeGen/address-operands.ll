@@ -145,7 +145,7 @@ define void @wrapping_byte_address(i32 %x, i32 %y) {
 ; CHECK-LABEL: every_kind_of_access(
 ; CHECK:       ld.global.v4.f32 {{.*}}, [[[P:%rd[0-9]+]]+16];
 ; CHECK:       st.global.v4.f32 [[[P]]+32],
-; CHECK:       atom.global.add.u32 {{.*}}, [[[P]]+48], 1;
+; CHECK:       atom.relaxed.sys.global.add.u32 {{.*}}, [[[P]]+48], 1;
 ; CHECK:       atom.relaxed.sys.global.cas.b64 {{.*}}, [[[P]]+56], 0, 1;
 ; CHECK:       ld.global.nc.u16 {{.*}}, [[[P]]+64];
 define i16 @every_kind_of_access(ptr addrspace(1) %p) {
@@ -154,7 +154,7 @@ define i16 @every_kind_of_access(ptr addrspace(1) %p) {
   %b = getelementptr i8, ptr addrspace(1) %p, i64 32
   store <4 x float> %v, ptr addrspace(1) %b
   %c = getelementptr i8, ptr addrspace(1) %p, i64 48
-  atomicrmw add ptr addrspace(1) %c, i32 1 seq_cst
+  atomicrmw add ptr addrspace(1) %c, i32 1 monotonic
   %d = getelementptr i8, ptr addrspace(1) %p, i64 56
   cmpxchg ptr addrspace(1) %d, i64 0, i64 1 monotonic monotonic
   %e = getelementptr i8, ptr addrspace(1) %p, i64 64

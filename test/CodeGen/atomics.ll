@@ -1,16 +1,15 @@
 ; RUN: %llc -march=nvptx64 -mcpu=sm_90 -mattr=+ptx86 < %s | %assemble \
-; RUN:   | FileCheck %s --check-prefixes=CHECK,ORDERED,CUDA
-; RUN: %llc -march=nvptx64 -mcpu=sm_90 -mattr=+ptx86 -ptxfold-strict-atomics < %s \
-; RUN:   | %assemble | FileCheck %s --check-prefixes=CHECK,ORDERED,STRICT
+; RUN:   | FileCheck %s --check-prefixes=CHECK,ORDERED
 ; RUN: %llc -march=nvptx64 -mcpu=sm_60 < %s | %assemble \
-; RUN:   | FileCheck %s --check-prefixes=CHECK,PASCAL,CUDA
+; RUN:   | FileCheck %s --check-prefixes=CHECK,PASCAL
 
-; CHECK-LABEL: cuda_atomic_add(
-; CUDA-NOT:    {{fence|membar}}
-; CUDA:        atom.global.add.u32
-; STRICT:      fence.sc.sys;
-; STRICT-NEXT: atom.acquire.sys.global.add.u32
-define i32 @cuda_atomic_add(ptr addrspace(1) %p) {
+; CHECK-LABEL: sequential(
+; ORDERED:      fence.sc.sys;
+; ORDERED-NEXT: atom.acquire.sys.global.add.u32
+; PASCAL:       membar.sys;
+; PASCAL-NEXT:  atom.sys.global.add.u32
+; PASCAL-NEXT:  membar.sys;
+define i32 @sequential(ptr addrspace(1) %p) {
   %r = atomicrmw add ptr addrspace(1) %p, i32 1 seq_cst
   ret i32 %r
 }

@@ -94,6 +94,8 @@ void PassPipeline::addIRPasses() {
   addPass(createAtomicExpandLegacyPass());
   addPass(createPostInlineEntryExitInstrumenterPass());
   addPass(createScalarizeMaskedMemIntrinLegacyPass());
+  addPass(createStepPass("PTXFold read-only spaces",
+                         keepWritesOutOfReadOnlySpaces));
   addPass(createExpandReductionsPass());
   addPass(createUnreachableBlockEliminationPass());
   if (optimizes()) {

@@ -48,6 +48,7 @@ void Printer::printLocals(raw_ostream &OS) const {
 
 void Printer::emitFunctionEntryLabel() {
   const Function &F = MF->getFunction();
+  warnOfIgnoredBounds(F, Target);
   registerNames().assign(*MF);
   FunctionFlags = 0;
   if (flushesDenormals(F, APFloat::IEEEsingle()))

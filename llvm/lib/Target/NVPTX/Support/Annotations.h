@@ -11,15 +11,24 @@
 #include "llvm/ADT/StringRef.h"
 
 namespace llvm {
+class Argument;
 class Function;
 class GlobalValue;
 
 namespace ptxfold {
 
 /// The launch bounds and cluster shape of \p Kernel as PTX directives, one to a
-/// line. Fails if an attribute is not a list of numbers.
+/// line. Fails if one is malformed, or if the source asks for clusters and
+/// \p Target has none.
 Expected<std::string> kernelDirectives(const Function &Kernel,
                                        const Chip &Target);
+
+/// Warns of each launch bound of \p F that has no effect on \p Target.
+void warnOfIgnoredBounds(const Function &F, const Chip &Target);
+
+/// Whether \p Arg is `__grid_constant__`, so that its address is that of the
+/// parameter itself.
+bool isGridConstant(const Argument &Arg);
 
 /// The values that !nvvm.annotations gives \p GV under \p Key.
 SmallVector<uint64_t, 1> annotations(const GlobalValue &GV, StringRef Key);

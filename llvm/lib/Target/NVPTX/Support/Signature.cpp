@@ -56,6 +56,11 @@ Signature::Signature(const Function &F) {
   for (const Argument &Arg : F.args())
     Params.push_back(slotFor(Arg.getType(), Attrs.getParamAttrs(Arg.getArgNo()),
                              isKernel(F), DL));
+  // A launch passes its arguments by position, so an empty one needs a slot
+  // too, and PTX has no empty arrays.
+  if (isKernel(F))
+    for (ParamSlot &Slot : Params)
+      Slot.Size = std::max<uint64_t>(Slot.Size, 1);
 }
 
 Signature::Signature(const CallBase &Call) {

@@ -28,7 +28,7 @@ namespace ptxfold {
 
 /// One `.param` variable. It holds the value as memory would.
 struct ParamSlot {
-  /// In bytes. An empty type has no variable.
+  /// In bytes. An empty type has no variable, except in a kernel.
   uint64_t Size = 0;
   Align Alignment;
   /// `.b32 x` and not `.align 4 .b8 x[4]`. An integer fills its scalar slot.

@@ -7,13 +7,18 @@
 // After __builtin_assume(__isGlobal(p)), uses of p take it through the global
 // space and back. LLVM's middle end drops such an assumption as useless, and
 // folds a bare pair of casts, so an intrinsic that does nothing stands between
-// the two.
+// the two:
+//
+//   assume(isspacep.global(%p))   =>   %g = addrspacecast %p to addrspace(1)
+//   load %p                            %s = strip.invariant.group(%g)
+//                                      load (addrspacecast %s to ptr)
 //
 //===----------------------------------------------------------------------===//
 
 #include "Intrinsics/IntrinsicTable.h"
 #include "Transforms/Origin.h"
 #include "Transforms/Transforms.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -40,6 +45,15 @@ static void replaceAfter(Instruction &Point, Value &Old, Value &New,
   }
 }
 
+/// When a caller passes a local copy, LLVM may pass the original in its place,
+/// whatever space that is in. An assumption that an argument points to local
+/// memory can thus be true of the source and false of the optimized IR.
+static bool mayReplaceLocalCopy(const Value &Pointer) {
+  SmallVector<const Value *> Objects;
+  getUnderlyingObjects(&Pointer, Objects, nullptr, /*MaxLookup=*/0);
+  return any_of(Objects, IsaPred<Argument>);
+}
+
 bool ptxfold::markAssumedSpaces(Function &F) {
   std::optional<DominatorTree> DT;
   for (Instruction &I : instructions(F)) {
@@ -50,7 +64,8 @@ bool ptxfold::markAssumedSpaces(Function &F) {
     if (!AS)
       continue;
     Value *Pointer = Test->getArgOperand(0);
-    if (isa<Constant>(Pointer) || Origin(*Pointer).isExact())
+    if (isa<Constant>(Pointer) || Origin(*Pointer).isExact() ||
+        (*AS == Space::Local && mayReplaceLocalCopy(*Pointer)))
       continue;
     if (!DT)
       DT.emplace(F);

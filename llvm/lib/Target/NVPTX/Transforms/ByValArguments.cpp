@@ -8,17 +8,21 @@
 // preference, a byval argument is:
 //
 //   1. read where it is, with ld.param;
-//   2. reached through a generic pointer to it, where the chip has those and
-//      nothing writes it (or it is grid_constant);
+//   2. reached through a generic pointer to it, if the subtarget has those and
+//      nothing writes it or depends on its space (or it is grid_constant);
 //   3. copied to the stack.
 //
 // A device function's parameter is in registers until its address is taken, so
-// it is read in place only at constant offsets. Otherwise ptxas moves it to
-// local memory.
+// it is read in place only at constant offsets within its bounds. Otherwise
+// ptxas moves it to local memory.
+//
+//   %p = getelementptr i8, ptr %arg, i64 4
+//   %v = load i32, ptr %p                    =>   ld.param.u32 %v, [arg+4];
 //
 //===----------------------------------------------------------------------===//
 
 #include "Support/AddressSpaces.h"
+#include "Support/Annotations.h"
 #include "Support/Signature.h"
 #include "Transforms/Transforms.h"
 #include "llvm/ADT/SetVector.h"
@@ -53,15 +57,50 @@ private:
 };
 } // namespace
 
-/// Whether \p U gives a function a pointer that it only reads, and forgets.
+/// Whether the call argument \p U is only read, and in a way that works in any
+/// state space. A callee may instead test the space or cast to it, because in
+/// the source the pointer is to a local variable.
+static bool isOnlyReadByCallee(const Use &U) {
+  SmallSetVector<const Value *, 8> Pointers;
+  auto Follow = [&](const Use &Next) {
+    const User *I = Next.getUser();
+    if (isa<GetElementPtrInst, PHINode, SelectInst>(I)) {
+      Pointers.insert(I);
+      return true;
+    }
+    if (auto *Copy = dyn_cast<MemTransferInst>(I))
+      return &Next == &Copy->getRawSourceUse();
+    auto *Call = dyn_cast<CallBase>(I);
+    if (!Call || !Call->isArgOperand(&Next))
+      return isa<LoadInst, ICmpInst>(I);
+    unsigned Number = Next.getOperandNo();
+    if (Call->isByValArgument(Number))
+      return true;
+    const Function *Callee = Call->getCalledFunction();
+    if (!Callee || Callee->isDeclaration() || Callee->isInterposable() ||
+        Number >= Callee->arg_size())
+      return false;
+    Pointers.insert(Callee->getArg(Number));
+    return true;
+  };
+  if (!Follow(U))
+    return false;
+  for (size_t I = 0; I != Pointers.size(); ++I)
+    if (!all_of(Pointers[I]->uses(), Follow))
+      return false;
+  return true;
+}
+
+/// Whether \p U passes a pointer to a function that only reads through it and
+/// does not capture it.
 static bool isLentForReading(const Use &U) {
   auto *Call = dyn_cast<CallBase>(U.getUser());
   if (!Call || !Call->isArgOperand(&U))
     return false;
   unsigned Number = U.getOperandNo();
   return Call->isByValArgument(Number) ||
-         (!isa<IntrinsicInst>(Call) && Call->onlyReadsMemory(Number) &&
-          Call->doesNotCapture(Number));
+         (Call->onlyReadsMemory(Number) && Call->doesNotCapture(Number) &&
+          isOnlyReadByCallee(U));
 }
 
 void PointerUses::visit(Use &U) {
@@ -121,6 +160,7 @@ static bool forwardCopy(MemTransferInst &Copy, Argument &Arg, Align ArgAlign) {
   APInt Offset(DL.getIndexTypeSizeInBits(Arg.getType()), 0);
   if (!Temporary || !Temporary->isStaticAlloca() || Copy.isVolatile() ||
       Temporary->getType() != Arg.getType() ||
+      isShownByDebugger(*Temporary, *Copy.getFunction()) ||
       Copy.getRawSource()->stripAndAccumulateConstantOffsets(DL, Offset,
                                                              true) != &Arg ||
       Temporary->getAlign() >
@@ -149,9 +189,12 @@ static void readInPlace(Argument &Arg, const PointerUses &Uses) {
     U.set(Parameter);
   for (Value *Pointer : drop_begin(Uses.Pointers))
     Pointer->mutateType(Parameter->getType());
+  // Nothing writes a parameter, so a memmove from one cannot overlap. Its test
+  // for overlap would need a generic address, which old subtargets lack.
   for (MemTransferInst *Copy : Uses.CopiesOut)
     Copy->setCalledFunction(Intrinsic::getOrInsertDeclaration(
-        Copy->getModule(), Copy->getIntrinsicID(),
+        Copy->getModule(),
+        isa<MemMoveInst>(Copy) ? Intrinsic::memcpy : Copy->getIntrinsicID(),
         {Copy->getRawDest()->getType(), Parameter->getType(),
          Copy->getLength()->getType()}));
 
@@ -188,11 +231,9 @@ static void lowerKernelArgument(Argument &Arg, ParamSlot Slot,
   }
 
   PointerUses Uses(Arg);
-  bool IsGridConstant = Arg.getParent()->getAttributes().hasParamAttr(
-      Arg.getArgNo(), "nvvm.grid_constant");
   if (Uses.OnlyReads && !Uses.NeedsGenericPointer)
     readInPlace(Arg, Uses);
-  else if ((Uses.OnlyReads || IsGridConstant) &&
+  else if ((Uses.OnlyReads || isGridConstant(Arg)) &&
            Target.hasGenericParameterAddresses())
     Arg.replaceAllUsesWith(ConstantExpr::getPointerBitCastOrAddrSpaceCast(
         createParameterVariable(Arg), Arg.getType()));
@@ -200,14 +241,39 @@ static void lowerKernelArgument(Argument &Arg, ParamSlot Slot,
     copyToStack(Arg);
 }
 
+/// Whether every read of \p Arg, each at a constant offset, is within \p Slot.
+/// ptxas 12.9 crashes on a device function's ld.param outside its parameter,
+/// even in code that never runs. See test/Placement/byval-out-of-bounds.ll.
+static bool readsWithinBounds(const Argument &Arg, const PointerUses &Uses,
+                              ParamSlot Slot) {
+  const DataLayout &DL = Arg.getParent()->getDataLayout();
+  for (const Value *Pointer : Uses.Pointers) {
+    APInt Offset(DL.getIndexTypeSizeInBits(Arg.getType()), 0);
+    if (Pointer->stripAndAccumulateConstantOffsets(DL, Offset, true) != &Arg)
+      return false;
+    for (const User *Read : Pointer->users()) {
+      uint64_t Size = 0;
+      if (isa<LoadInst>(Read))
+        Size = DL.getTypeStoreSize(Read->getType());
+      else if (auto *Copy = dyn_cast<MemTransferInst>(Read))
+        Size = Copy->getLengthInBytes()->getZExtValue();
+      if (Size && (Size > Slot.Size || Offset.ugt(Slot.Size - Size)))
+        return false;
+    }
+  }
+  return true;
+}
+
 void ptxfold::lowerByValArguments(Function &F, const Chip &Target) {
+  copyArgumentsForDebugger(F);
   Signature Slots(F);
   for (auto [Arg, Slot] : zip(F.args(), Slots.Params)) {
     if (!Arg.hasByValAttr() || Arg.use_empty() || !Slot.Size)
       continue;
     if (isKernel(F))
       lowerKernelArgument(Arg, Slot, Target);
-    else if (PointerUses Uses(Arg); Uses.OnlyNamesFields)
+    else if (PointerUses Uses(Arg);
+             Uses.OnlyNamesFields && readsWithinBounds(Arg, Uses, Slot))
       readInPlace(Arg, Uses);
   }
 }

@@ -1,10 +1,12 @@
 ptxfold_component(Transforms
   AssumedSpaces.cpp
   ByValArguments.cpp
+  CUDAAtomics.cpp
   CheckInstructions.cpp
   CheckModule.cpp
   ConstrainedFloat.cpp
   Convergence.cpp
+  DebugArguments.cpp
   KnownSpaces.cpp
   LocalArrays.cpp
   Magnitudes.cpp
@@ -16,6 +18,7 @@ ptxfold_component(Transforms
   PlacementRemarks.cpp
   Prepare.cpp
   PromoteArrays.cpp
+  ReadOnlySpaces.cpp
   SpaceQueries.cpp
   Stack.cpp
   Symbols.cpp

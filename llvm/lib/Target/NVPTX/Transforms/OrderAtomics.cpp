@@ -10,34 +10,41 @@
 //   seq_cst            fence.sc; op.acquire       membar; op; membar
 //                      fence.sc; st.release
 //
-// One exception. clang writes CUDA's relaxed atomicAdd and its kin as seq_cst
-// atomicrmw at system scope. Like stock LLVM, we leave those as a bare `atom`,
-// unless -ptxfold-strict-atomics is given.
+// The one exception is an atomicrmw that may be one of CUDA's relaxed atomics,
+// which stays a bare `atom` as in stock LLVM. See CUDAAtomics.cpp.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Support/MemoryModel.h"
 #include "Support/PointerOperand.h"
+#include "Transforms/Origin.h"
 #include "Transforms/Transforms.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
 
-static cl::opt<bool> StrictAtomics(
-    "ptxfold-strict-atomics",
-    cl::desc("Give seq_cst atomicrmw its fences, although clang writes CUDA's "
-             "relaxed atomics that way"));
-
-static bool isPrivateToThread(const Instruction &I) {
+/// The state space that \p I accesses, or Generic if it is not known.
+static unsigned spaceAccessedBy(const Instruction &I) {
   const Value *Pointer = I.getOperand(pointerOperandIndex(I));
-  return Pointer->getType()->getPointerAddressSpace() == Space::Local ||
-         isa<AllocaInst>(getUnderlyingObject(Pointer));
+  if (!isGenericPointer(*Pointer))
+    return Pointer->getType()->getPointerAddressSpace();
+  // Origin does not report the parameter space.
+  const Value *Object = getUnderlyingObject(Pointer);
+  return Object->getType()->getPointerAddressSpace() == Space::Param
+             ? Space::Param
+             : Origin(*Pointer).AS;
+}
+
+/// Whether no other thread can write the memory that \p I accesses. This
+/// matters most for a 128-bit load, which would become a compare-and-swap.
+static bool cannotRace(const Instruction &I) {
+  unsigned AS = spaceAccessedBy(I);
+  return isa<LoadInst>(I) ? !isSharedWithOtherThreads(AS) : AS == Space::Local;
 }
 
 static AtomicOrdering orderingOf(const Instruction &I) {
@@ -61,7 +68,7 @@ static void setOrdering(Instruction &I, AtomicOrdering Ordering) {
   cast<AtomicCmpXchgInst>(I).setFailureOrdering(Ordering);
 }
 
-/// PTX has no atomics on local memory, and needs none.
+/// PTX has no atomics on local or read-only memory, and needs none.
 static void makePlain(Instruction &I) {
   if (auto *RMW = dyn_cast<AtomicRMWInst>(&I)) {
     lowerAtomicRMWInst(RMW);
@@ -75,9 +82,7 @@ static void makePlain(Instruction &I) {
 
 static bool isRelaxedInCUDA(Instruction &I, const TargetLowering &TLI) {
   auto *RMW = dyn_cast<AtomicRMWInst>(&I);
-  return RMW && !StrictAtomics &&
-         RMW->getOrdering() == AtomicOrdering::SequentiallyConsistent &&
-         RMW->getSyncScopeID() == SyncScope::System &&
+  return RMW && mayBeRelaxedCUDAAtomic(*RMW) &&
          TLI.shouldExpandAtomicRMWInIR(RMW) ==
              TargetLowering::AtomicExpansionKind::None;
 }
@@ -106,7 +111,7 @@ void ptxfold::orderAtomics(Function &F, const Chip &Target,
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     if (!I.isAtomic() || isa<FenceInst>(I))
       continue;
-    if (isPrivateToThread(I))
+    if (cannotRace(I))
       makePlain(I);
     else if (!isRelaxedInCUDA(I, TLI))
       placeFences(I, Target);

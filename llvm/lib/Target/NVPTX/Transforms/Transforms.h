@@ -14,6 +14,7 @@
 #include "Support/Chip.h"
 
 namespace llvm {
+class AtomicRMWInst;
 class Function;
 class LLVMContext;
 class Module;
@@ -23,6 +24,7 @@ class TargetLowering;
 class TargetMachine;
 class TargetTransformInfo;
 class Type;
+class Value;
 
 namespace ptxfold {
 
@@ -45,6 +47,11 @@ bool isBeingLowered(const Module &M);
 
 void legalizeSymbols(Module &M);
 void unconstrainFloatingPoint(Function &F);
+bool copyArgumentsForDebugger(Function &F);
+/// Whether \p Object is a variable of \p F that must keep its place in memory,
+/// because \p F is compiled for debugging.
+bool isShownByDebugger(Value &Object, const Function &F);
+bool keepWritesOutOfReadOnlySpaces(Function &F);
 void lowerByValArguments(Function &F, const Chip &Target);
 void normalizeStack(Function &F);
 void expandMemoryIntrinsics(Function &F, const TargetTransformInfo &TTI);
@@ -55,6 +62,10 @@ bool markAssumedSpaces(Function &F);
 void findSpaces(Function &F, function_ref<void()> Infer);
 void remarkOnLocalArrays(Function &F);
 void remarkOnGenericAccesses(Function &F);
+/// For the start of the middle end, before anything is inlined.
+bool resolveCUDAAtomics(Module &M);
+/// Whether \p RMW may be clang's spelling of a relaxed function like atomicAdd.
+bool mayBeRelaxedCUDAAtomic(const AtomicRMWInst &RMW);
 void orderAtomics(Function &F, const Chip &Target, const TargetLowering &TLI);
 
 void expandWideIntrinsics(Function &F);
