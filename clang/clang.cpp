@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Loads PTXFold wherever the driver generates code, and supplies what a CUDA
-// program needs besides: a toolkit, and its runtime library.
+// Loads PTXFold wherever the driver generates code. For a CUDA program it also
+// supplies a toolkit, the toolkit's runtime library and PTXFold's header.
 //
 //===----------------------------------------------------------------------===//
 
@@ -26,7 +26,7 @@ static bool hasCUDATools(const std::string &Folder) {
   return !Folder.empty() && access((Folder + "/bin/ptxas").c_str(), X_OK) == 0;
 }
 
-/// Empty if clang is to search for itself.
+/// Returns an empty string if clang should search for the toolkit itself.
 static std::string findToolkit(const Arguments &Given) {
   constexpr std::string_view Flag = "--cuda-path=";
   for (auto Word = Given.rbegin(); Word != Given.rend(); ++Word)
@@ -37,7 +37,7 @@ static std::string findToolkit(const Arguments &Given) {
   return hasCUDATools(PTXFOLD_CUDA_PATH) ? PTXFOLD_CUDA_PATH : "";
 }
 
-static bool isAboutCUDA(const Arguments &Given) {
+static bool involvesCUDA(const Arguments &Given) {
   std::string Previous;
   for (const std::string &Word : Given) {
     for (const char *Prefix :
@@ -52,7 +52,7 @@ static bool isAboutCUDA(const Arguments &Given) {
   return false;
 }
 
-static bool declinesRuntime(const std::string &Word) {
+static bool disablesDefaultRuntime(const std::string &Word) {
   for (const char *Flag : {"-nostdlib", "-nodefaultlibs", "-r",
                            "--cuda-device-only", "--offload-device-only"})
     if (Word == Flag)
@@ -62,18 +62,19 @@ static bool declinesRuntime(const std::string &Word) {
                     "libcudart");
 }
 
-/// Only a configuration file can name libraries without making them inputs.
+/// The libraries are named in a configuration file, because on the command line
+/// they would count as inputs and cause a link.
 static Arguments runtimeFlags(const Arguments &Given,
                               const std::string &Toolkit) {
   std::string Folder = Toolkit + "/lib64";
-  if (Toolkit.empty() || !isAboutCUDA(Given) ||
-      std::any_of(Given.begin(), Given.end(), declinesRuntime) ||
+  if (Toolkit.empty() || !involvesCUDA(Given) ||
+      std::any_of(Given.begin(), Given.end(), disablesDefaultRuntime) ||
       access((Folder + "/libcudart_static.a").c_str(), R_OK) != 0)
     return {};
   return {"-L" + Folder, "--config=" + installedFile("ptxfold/cudart.cfg")};
 }
 
-/// clang may be called only to link, or only to compile.
+/// Suppresses the warning for flags that a compile or a link does not use.
 static Arguments withoutWarnings(Arguments Flags) {
   if (!Flags.empty()) {
     Flags.insert(Flags.begin(), "--start-no-unused-arguments");
@@ -84,7 +85,7 @@ static Arguments withoutWarnings(Arguments Flags) {
 
 int main(int Count, char **Values) {
   Arguments Words(Values + 1, Values + Count);
-  // The driver's own tools are chosen by the first argument.
+  // A first argument such as -cc1 selects an integrated tool, not the driver.
   if (!Words.empty() && startsWith(Words[0], "-cc1")) {
     if (Words[0] == "-cc1")
       Words.insert(Words.begin() + 1, {"-load", library()});
@@ -92,11 +93,14 @@ int main(int Count, char **Values) {
   }
 
   std::string Toolkit = findToolkit(Words);
-  Arguments First = {"-fplugin=" + library()};
+  // Only a CUDA compilation asks for the one header in this directory.
+  std::filesystem::path Header =
+      installedFile("ptxfold/include/__clang_cuda_runtime_wrapper.h");
+  Arguments First = {"-fplugin=" + library(), "-isystem", Header.parent_path()};
   if (!Toolkit.empty())
     First.push_back("--cuda-path=" + Toolkit);
   First = withoutWarnings(First);
-  // After the user's own -L.
+  // These go last, so that the user's -L directories are searched first.
   Arguments Last = withoutWarnings(runtimeFlags(Words, Toolkit));
   Words.insert(std::find(Words.begin(), Words.end(), "--"), Last.begin(),
                Last.end());

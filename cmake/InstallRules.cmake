@@ -11,6 +11,7 @@ install(TARGETS PTXFold LIBRARY DESTINATION lib)
 install(TARGETS ptxfold-run ptxfold-compare RUNTIME DESTINATION bin)
 install(TARGETS clang-nvlink-wrapper-launcher RUNTIME DESTINATION lib/ptxfold)
 install(FILES clang/cudart.cfg DESTINATION lib/ptxfold)
+install(DIRECTORY clang/include DESTINATION lib/ptxfold)
 install(FILES llvm/include/PTXFold.h DESTINATION include)
 
 set(links "${PROJECT_BINARY_DIR}/install/bin")

@@ -18,8 +18,8 @@
 
 using namespace ptxfold;
 
-/// A hash of the library. Compiler caches know a compiler by its file, so the
-/// launcher must change when the library does.
+/// A hash of the library. Compiler caches identify a compiler by its file, so
+/// the launcher must change when the library does.
 extern "C" const char PTXFoldFingerprint[];
 
 [[noreturn]] static void fail(const std::string &Message) {
@@ -37,7 +37,7 @@ std::string ptxfold::installedFile(const std::string &Name) {
   if (Failure)
     fail("cannot read /proc/self/exe: " + Failure.message());
   std::filesystem::path Prefix = Self.parent_path().parent_path();
-  // clang's private launchers stand in lib/ptxfold.
+  // The launchers that only clang runs are in lib/ptxfold.
   if (Self.parent_path().filename() == "ptxfold")
     Prefix = Prefix.parent_path();
   std::string Path = Prefix / "lib" / Name;
@@ -48,7 +48,8 @@ std::string ptxfold::installedFile(const std::string &Name) {
 }
 
 void ptxfold::appendToSearchPath(const char *Name, std::string Path) {
-  // Such lists cannot quote their separators. Children inherit the descriptor.
+  // A search path cannot escape its separators, so such a file is named by a
+  // descriptor, which child processes inherit.
   if (Path.find_first_of(" :") != std::string::npos)
     Path = "/proc/self/fd/" + std::to_string(open(Path.c_str(), O_RDONLY));
   if (const char *Earlier = std::getenv(Name); Earlier && *Earlier)
@@ -56,8 +57,8 @@ void ptxfold::appendToSearchPath(const char *Name, std::string Path) {
   setenv(Name, Path.c_str(), /*overwrite=*/1);
 }
 
-/// A tool with another libLLVM, or with LLVM linked in, would load the library
-/// beside its own back end and go on using that.
+/// A tool that links another libLLVM, or links LLVM statically, would load the
+/// library but keep using its own back end.
 static bool linksOurLLVM(int Tool) {
   off_t Size = lseek(Tool, 0, SEEK_END);
   void *Bytes = mmap(nullptr, Size, PROT_READ, MAP_PRIVATE, Tool, 0);
@@ -69,16 +70,16 @@ static std::string findStock(const std::string &Tool) {
   const char *Named = std::getenv("PTXFOLD_LLVM_BIN");
   std::string Path =
       (Named && *Named ? Named : PTXFOLD_LLVM_BIN) + ("/" + Tool);
-  std::string Cure = "; install LLVM " PTXFOLD_LLVM_RELEASE
-                     " and its clang, or set PTXFOLD_LLVM_BIN to their folder";
+  std::string Fix = "; install LLVM " PTXFOLD_LLVM_RELEASE
+                    " and its clang, or set PTXFOLD_LLVM_BIN to their folder";
   int File = open(Path.c_str(), O_RDONLY | O_CLOEXEC);
   if (File < 0)
-    fail("cannot run '" + Path + "': " + lastError() + Cure);
-  // A launcher has the name of libLLVM in it too, and would launch itself.
+    fail("cannot run '" + Path + "': " + lastError() + Fix);
+  // A launcher also contains libLLVM's name, and must not launch itself.
   std::error_code Ignored;
   if (!linksOurLLVM(File) ||
       std::filesystem::equivalent(Path, "/proc/self/exe", Ignored))
-    fail("'" + Path + "' does not link " PTXFOLD_LLVM_SONAME + Cure);
+    fail("'" + Path + "' does not link " PTXFOLD_LLVM_SONAME + Fix);
   return Path;
 }
 

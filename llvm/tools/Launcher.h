@@ -4,8 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// What the launchers share. They link nothing of LLVM, so they add no start-up
-// time, and they find the library from their own place, so the tree can move.
+// Code that the launchers share. They do not link LLVM, which keeps their
+// start-up short. They find the library relative to their own path, so the
+// installed tree can be moved.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,7 +20,7 @@ namespace ptxfold {
 
 using Arguments = std::vector<std::string>;
 
-/// The path of \p Name in the lib folder of the tree that holds this program.
+/// The path of \p Name in the lib directory of this program's tree.
 /// Exits if the file cannot be read.
 std::string installedFile(const std::string &Name);
 
@@ -28,8 +29,8 @@ inline std::string library() { return installedFile("libPTXFold.so"); }
 /// Adds \p Path to the list in the environment variable \p Name.
 void appendToSearchPath(const char *Name, std::string Path);
 
-/// Replaces this process with the stock \p Tool. Exits if that is missing, or
-/// belongs to another LLVM than the library does.
+/// Replaces this process with the stock \p Tool. Exits if the tool is missing,
+/// or uses a different LLVM from the library's.
 [[noreturn]] void launch(const std::string &Tool, Arguments Words);
 
 } // namespace ptxfold

@@ -93,7 +93,7 @@ static Expected<Numbers> annotatedNumbers(const Function &F,
     if (!Values->empty())
       Values->resize(Kind.AtMost, 1);
     if (Result && Result != Values)
-      return createStringError("its declarations disagree on " + Kind.Macro);
+      return createStringError("it has conflicting values for " + Kind.Macro);
     Result = Values;
   }
   return Result.value_or(Numbers());

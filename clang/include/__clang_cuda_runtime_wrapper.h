@@ -1,0 +1,49 @@
+//===- __clang_cuda_runtime_wrapper.h - Additions to CUDA -----------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// clang includes a header of this name in every CUDA compilation that uses the
+// toolkit's headers, and in no other. The launcher puts this directory first on
+// the system include path, so this file wraps clang's.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef __PTXFOLD_CUDA_RUNTIME_WRAPPER_H__
+#define __PTXFOLD_CUDA_RUNTIME_WRAPPER_H__
+
+#include_next <__clang_cuda_runtime_wrapper.h>
+
+#ifdef __CUDA__
+
+#ifdef __CUDA_ARCH__
+// Tells PTXFold that the module comes straight from the front end, so that
+// atomicAdd can still be told from a sequentially consistent atomic. Nothing in
+// this section is emitted.
+static __device__ __attribute__((used, nodebug, section("llvm.metadata"))) char
+    __ptxfold_cuda_source __asm__("__ptxfold_cuda_source");
+#endif
+
+// clang leaves these three out of the IR. Each becomes an annotation that is
+// named after the equivalent function attribute. clang's own cluster_dims(1)
+// emits nothing, and is here for its error on targets before sm_90.
+#undef __cluster_dims__
+#define __cluster_dims__(...)                                                  \
+  __attribute__((annotate("nvvm.cluster_dim" __VA_OPT__(, ) __VA_ARGS__)))     \
+  __attribute__((cluster_dims(1)))
+
+#undef __maxnreg__
+#define __maxnreg__(...) __attribute__((annotate("nvvm.maxnreg", __VA_ARGS__)))
+
+#undef __block_size__
+#define __block_size__(...) __PTXFOLD_BLOCK_SIZE(__VA_ARGS__, , )
+#define __PTXFOLD_BLOCK_SIZE(__block, __cluster, ...)                          \
+  __attribute__((annotate("nvvm.blocksareclusters"),                           \
+                 annotate("nvvm.reqntid", __PTXFOLD_UNPACK __block)))          \
+  __PTXFOLD_CLUSTER(__cluster)
+#define __PTXFOLD_CLUSTER(...) __VA_OPT__(__cluster_dims__ __VA_ARGS__)
+#define __PTXFOLD_UNPACK(...) __VA_ARGS__
+
+#endif // __CUDA__
+#endif // __PTXFOLD_CUDA_RUNTIME_WRAPPER_H__
