@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Two passes need what the optimiser would lose before code generation: an
-// assumption that it drops, and loops that it unrolls in part. Neither changes
-// a function that it has nothing to do in.
+// Three passes need what the optimiser would lose before code generation: the
+// names of CUDA's atomic functions, an assumption that it drops, and loops that
+// it unrolls in part. None changes a function that it has nothing to do in.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,15 +24,23 @@ struct AssumedSpacesPass : PassInfoMixin<AssumedSpacesPass> {
                                 : PreservedAnalyses::all();
   }
 };
+
+struct CUDAAtomicsPass : PassInfoMixin<CUDAAtomicsPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    return resolveCUDAAtomics(M) ? PreservedAnalyses::none()
+                                 : PreservedAnalyses::all();
+  }
+  static bool isRequired() { return true; }
+};
 } // namespace
 
-template <typename PassT>
+template <typename PassT, typename ManagerT = FunctionPassManager>
 static void registerName(PassBuilder &Builder, StringRef Name) {
   if (PassInstrumentationCallbacks *Callbacks =
           Builder.getPassInstrumentationCallbacks())
     Callbacks->addClassToPassName(PassT::name(), Name);
   Builder.registerPipelineParsingCallback(
-      [Name](StringRef Given, FunctionPassManager &Passes,
+      [Name](StringRef Given, ManagerT &Passes,
              ArrayRef<PassBuilder::PipelineElement>) {
         if (Given == Name)
           Passes.addPass(PassT());
@@ -43,7 +51,13 @@ static void registerName(PassBuilder &Builder, StringRef Name) {
 void ptxfold::addToMiddleEnd(PassBuilder &Builder) {
   registerName<AssumedSpacesPass>(Builder, "ptxfold-assumed-spaces");
   registerName<PromoteArraysPass>(Builder, "ptxfold-promote-arrays");
+  registerName<CUDAAtomicsPass, ModulePassManager>(Builder,
+                                                   "ptxfold-cuda-atomics");
 
+  Builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(CUDAAtomicsPass());
+      });
   // Inlining is over at both points.
   Builder.registerOptimizerEarlyEPCallback([](ModulePassManager &Passes,
                                               OptimizationLevel Level,
