@@ -273,10 +273,18 @@ template <double (*Fn)(double)> static void decodeApproximate(Decoder &D) {
   D.compute(approximate<Fn>, 1);
 }
 
-static uint64_t negate(Inst I, Src S) { return input(I, S.A) ^ I.Ty.signBit(); }
+/// PTX leaves the result of `neg` and `abs` unspecified for a NaN. A canonical
+/// NaN shows up code that counts on its sign or payload.
+static uint64_t unlessNaN(Inst I, uint64_t Bits) {
+  return std::isnan(toDouble(Bits, I.Ty)) ? canonicalNaN(I.Ty) : Bits;
+}
+
+static uint64_t negate(Inst I, Src S) {
+  return unlessNaN(I, input(I, S.A) ^ I.Ty.signBit());
+}
 
 static uint64_t absolute(Inst I, Src S) {
-  return input(I, S.A) & ~I.Ty.signBit();
+  return unlessNaN(I, input(I, S.A) & ~I.Ty.signBit());
 }
 
 static uint64_t copySign(Inst I, Src S) {

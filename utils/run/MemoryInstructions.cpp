@@ -42,10 +42,27 @@ static void storeBytes(uint8_t *To, unsigned Size, uint64_t Value) {
     *To = Value;
 }
 
+/// Whether the sum of a 32-bit register and its offset does not fit in 32 bits.
+static bool offsetCarries(const Thread &T, const Operand &Address) {
+  return !isUInt<32>(uint32_t(T.Slots[Address.Slot]) + Address.Addend);
+}
+
 /// An access covers Count operands of Mode bytes each.
 static uint8_t *accessElements(Thread &T, Inst I, const Operand &Address,
                                Access Kind) {
   unsigned Size = I.Count * I.Mode;
+  // ptxas makes this a generic access, and adds the offset in 64 bits.
+  if (I.AddressSpace == Space::Shared && offsetCarries(T, Address) &&
+      I.Mnemonic.contains("shared::cluster")) {
+    T.fault("the offset carries out of the shared::cluster window");
+    return nullptr;
+  }
+  // A `.ptr .const` kernel parameter holds a 64-bit global address.
+  if (I.AddressSpace == Space::Const && Kind == Access::Read) {
+    uint64_t Whole = T.Slots[Address.Slot] + Address.Addend;
+    if (!isUInt<32>(Whole) && T.locate(Space::Global, Whole, Size))
+      return T.access(Space::Global, Whole, Size, Size, Kind);
+  }
   return T.access(I.AddressSpace, T.read(Address), Size, Size, Kind);
 }
 
@@ -257,6 +274,22 @@ static void decodeConvertAddress(Decoder &D) {
   D.constant(ToSpace ? -Window : Window);
   D.I.Compute = addWindow;
   D.I.Execute = computeHandler(2);
+}
+
+/// Each block is a cluster of its own, so it has rank 0 and no neighbours.
+static void mapToRank(Thread &T, Inst I) {
+  if (uint64_t Rank = T.read(I.Ops[2]))
+    return T.fault("the cluster has no block of rank " + Twine(Rank));
+  T.write(I.Ops[0], T.read(I.Ops[1]));
+}
+
+static void decodeMapAddress(Decoder &D) {
+  D.take("shared::cluster");
+  Type Ty = D.takeType();
+  D.result(Ty);
+  D.source(Ty);
+  D.source(U32);
+  D.I.Execute = mapToRank;
 }
 
 static void testSpace(Thread &T, Inst I) {
@@ -524,6 +557,7 @@ DecodeFunction findMemoryDecoder(StringRef Opcode) {
       .Case("st", decodeStore)
       .Cases({"atom", "red"}, decodeAtomic)
       .Case("cvta", decodeConvertAddress)
+      .Case("mapa", decodeMapAddress)
       .Case("isspacep", decodeTestSpace)
       .Case("cp", decodeAsyncCopy)
       .Case("mbarrier", decodeMemoryBarrier)
