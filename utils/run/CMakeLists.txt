@@ -15,6 +15,7 @@ add_library(PTXFoldInterpreter STATIC
   ParseFunctions.cpp
   ParseVariables.cpp
   Parser.cpp
+  Recording.cpp
   WarpInstructions.cpp)
 target_include_directories(PTXFoldInterpreter INTERFACE .)
 target_include_directories(PTXFoldInterpreter SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
@@ -25,14 +26,16 @@ target_compile_options(PTXFoldInterpreter
 # The archives themselves: their targets would bring in Z3, zlib and zstd.
 set(support $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LLVMDemangle>)
 
-# It needs only the C library at run time, so it can be copied to a GPU machine.
+# These need only the C library at run time, so they can be copied to a GPU machine.
 add_executable(ptxfold-run Main.cpp)
-target_compile_definitions(ptxfold-run PRIVATE
-  PTXFOLD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ptxfold-run PRIVATE
-  PTXFoldInterpreter PTXFoldToolSupport ${support})
-target_link_options(ptxfold-run PRIVATE
-  -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
+add_executable(ptxfold-replay Replay.cpp)
+foreach(tool ptxfold-run ptxfold-replay)
+  target_compile_definitions(${tool} PRIVATE PTXFOLD_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(${tool} PRIVATE
+    PTXFoldInterpreter PTXFoldToolSupport ${support})
+  target_link_options(${tool} PRIVATE
+    -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
+endforeach()
 
 # Built only on request, from its own instrumented copy of the interpreter.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")

@@ -37,6 +37,14 @@ CUresult cuGetErrorString(CUresult, const char **Text) {
 CUresult cuInit(unsigned) { return outcome(__func__, false); }
 CUresult cuDeviceGet(CUdevice *, int) { return CUDA_SUCCESS; }
 
+/// The device is an sm_86.
+CUresult cuDeviceGetAttribute(int *Value, CUdevice_attribute Which, CUdevice) {
+  *Value = Which == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR   ? 8
+           : Which == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR ? 6
+                                                                   : 0;
+  return outcome(__func__, false);
+}
+
 CUresult cuDeviceGetName(char *Name, int Size, CUdevice) {
   snprintf(Name, Size, "Mock GPU");
   return CUDA_SUCCESS;

@@ -1,0 +1,184 @@
+//===- Replay.cpp - The ptxfold-replay command ----------------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Runs the recorded launches of many PTX files in one process, because creating
+// a CUDA context takes far longer than a small kernel does. A kernel that
+// faults ruins the context, so the files after a failure run in a new process.
+//
+//===----------------------------------------------------------------------===//
+
+#include "GPU.h"
+#include "OutOfMemory.h"
+#include "Recording.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
+#include <dlfcn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace llvm;
+using namespace ptxfold;
+
+static cl::OptionCategory Category("Options");
+static cl::list<std::string> Inputs(cl::Positional, cl::OneOrMore,
+                                    cl::desc("FILE.ptx..."), cl::cat(Category));
+static cl::opt<bool> UseGPU("gpu", cl::desc("Run through the CUDA driver"),
+                            cl::cat(Category));
+static cl::opt<unsigned>
+    TimeLimit("time-limit", cl::init(30), cl::cat(Category),
+              cl::desc("Seconds for each file (default 30; 0 for any)"));
+
+static constexpr const char *ToolName = "ptxfold-replay";
+static constexpr int NoDevice = 2;
+
+namespace {
+
+/// Lives in memory that the running process shares with its parent.
+struct Progress {
+  unsigned Passed = 0, Failed = 0, Skipped = 0;
+
+  unsigned done() const { return Passed + Failed + Skipped; }
+  bool finished() const { return done() == Inputs.size(); }
+  /// Adds the current file to \p Count.
+  void record(unsigned &Count, StringRef Outcome, const Twine &Reason = "") {
+    outs() << Outcome << ": " << Inputs[done()];
+    if (!Reason.isTriviallyEmpty())
+      outs() << ": " << Reason;
+    (outs() << '\n').flush();
+    ++Count;
+  }
+};
+
+} // namespace
+
+[[noreturn]] static void fail(const Twine &Message) {
+  WithColor::error(errs(), ToolName) << Message << '\n';
+  exit(NoDevice);
+}
+
+/// Returns 90 for a device of compute capability 9.0.
+static unsigned deviceVersion() {
+  void *Library = dlopen("libcuda.so.1", RTLD_NOW);
+  if (!Library)
+    fail("--gpu needs the CUDA driver: " + Twine(dlerror()));
+  auto Call = [&](const char *Name, auto... Args) {
+    auto *Function =
+        reinterpret_cast<int (*)(decltype(Args)...)>(dlsym(Library, Name));
+    if (!Function || Function(Args...))
+      fail("cannot start CUDA: " + Twine(Name) + " failed");
+  };
+  // From cuda.h.
+  constexpr int MajorAttribute = 75, MinorAttribute = 76;
+  int Device = 0, Major = 0, Minor = 0;
+  Call("cuInit", 0U);
+  Call("cuDeviceGet", &Device, 0);
+  Call("cuDeviceGetAttribute", &Major, MajorAttribute, Device);
+  Call("cuDeviceGetAttribute", &Minor, MinorAttribute, Device);
+  return 10 * Major + Minor;
+}
+
+static Expected<std::unique_ptr<MemoryBuffer>> readFile(StringRef Path) {
+  auto File = MemoryBuffer::getFile(Path);
+  if (!File)
+    return createFileError(Path, File.getError());
+  return std::move(*File);
+}
+
+static Error replay(const RecordedLaunch &Recorded, const Program &P,
+                    StringRef PTX) {
+  Launch L = Recorded.request();
+  if (Error E = P.check(L))
+    return E;
+  if (Error E =
+          UseGPU ? runOnGPU(PTX.str(), L, 0).takeError() : P.run(L).takeError())
+    return E;
+  return Recorded.verify(L);
+}
+
+/// Returns the reason if the file is skipped, and otherwise an empty string.
+static Expected<std::string> replayFile(StringRef Path, unsigned Device) {
+  SmallString<128> RecordingPath(Path);
+  sys::path::replace_extension(RecordingPath, "yaml");
+  std::unique_ptr<MemoryBuffer> Module, Text;
+  Recording Launches;
+  if (Error E = readFile(Path).moveInto(Module))
+    return E;
+  if (Error E = readFile(RecordingPath).moveInto(Text))
+    return E;
+  if (Error E = readRecording(*Text).moveInto(Launches))
+    return E;
+  StringRef PTX = Module->getBuffer();
+  Expected<Program> P = Program::parse(PTX, sys::path::filename(Path));
+  if (!P)
+    return P.takeError();
+
+  unsigned Target = 0;
+  to_integer(PTX.split(".target sm_").second.take_while(isDigit), Target);
+  if (UseGPU && Target > Device)
+    return "needs sm_" + utostr(Target);
+  if (!UseGPU && any_of(Launches, std::mem_fn(&RecordedLaunch::NeedsGPU)))
+    return "needs a GPU";
+  for (const RecordedLaunch &Recorded : Launches)
+    if (Error E = replay(Recorded, *P, PTX))
+      return E;
+  return "";
+}
+
+static void replayUntilFailure(Progress &P) {
+  unsigned Device = UseGPU ? deviceVersion() : 0;
+  while (!P.finished()) {
+    alarm(TimeLimit);
+    Expected<std::string> Skipped = replayFile(Inputs[P.done()], Device);
+    if (!Skipped)
+      return P.record(P.Failed, "FAIL", toString(Skipped.takeError()));
+    if (Skipped->empty())
+      P.record(P.Passed, "PASS");
+    else
+      P.record(P.Skipped, "SKIP", *Skipped);
+  }
+}
+
+int main(int Argc, char **Argv) {
+  reportOutOfMemory(ToolName, "running a kernel");
+  cl::HideUnrelatedOptions(Category);
+  cl::SetVersionPrinter([](raw_ostream &OS) {
+    OS << ToolName << ": PTXFold " PTXFOLD_VERSION "\n";
+  });
+  cl::ParseCommandLineOptions(
+      Argc, Argv,
+      "Runs the launches that FILE.yaml records for each FILE.ptx, and checks "
+      "their results.\n");
+
+  void *Shared = mmap(nullptr, sizeof(Progress), PROT_READ | PROT_WRITE,
+                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (Shared == MAP_FAILED)
+    fail("cannot map memory: " + errnoAsErrorCode().message());
+  Progress &P = *new (Shared) Progress;
+  while (!P.finished()) {
+    pid_t Child = fork();
+    if (Child == 0) {
+      replayUntilFailure(P);
+      _exit(0);
+    }
+    int Status;
+    if (Child < 0 || waitpid(Child, &Status, 0) < 0)
+      fail("cannot run a process: " + errnoAsErrorCode().message());
+    if (WIFEXITED(Status) && WEXITSTATUS(Status) == NoDevice)
+      return NoDevice;
+    if (Status != 0 && !P.finished())
+      P.record(P.Failed, "FAIL",
+               !WIFSIGNALED(Status)          ? "the process failed"
+               : WTERMSIG(Status) == SIGALRM ? "no end within the time limit"
+                                             : strsignal(WTERMSIG(Status)));
+  }
+  outs() << P.Passed << " passed, " << P.Failed << " failed, " << P.Skipped
+         << " skipped\n";
+  return P.Failed != 0;
+}
