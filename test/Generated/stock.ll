@@ -1,7 +1,12 @@
 ; The check can fail: it finds stock LLVM 22's wrong addresses unaided.
-; RUN: not ptxfold-generate -ptxfold-stock --mode=addresses --count=100 2>&1 \
+; RUN: not ptxfold-generate -ptxfold-stock --mode=addresses --count=200 --max-failures=200 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=FOUND
 ; FOUND: seed {{[0-9]+}}: wrong: {{.*}} global address {{.*}} is out of bounds
+
+; It also finds PTX that is valid, but that ptxas miscompiles.
+; RUN: not ptxfold-generate -ptxfold-stock --mode=expressions --count=20 2>&1 \
+; RUN:   | FileCheck %s --check-prefix=SHAPE
+; SHAPE: seed {{[0-9]+}}: bad-shape: PTX:{{[0-9]+}}: {{.*}}.s16: ptxas does not wrap
 
 ; Stock takes the second address below to be 28 bytes after the first.
 ; RUN: ptxfold-generate %s
@@ -9,7 +14,7 @@
 ; RUN: not ptxfold-generate -ptxfold-stock --interesting=crashed %s
 ; RUN: not ptxfold-generate --interesting=wrong %s
 
-; A reduction keeps the fault, and stays a program that the fork gets right.
+; A reduction keeps the fault, and stays a program that PTXFold gets right.
 ; RUN: llvm-reduce --delta-passes=instructions,operands-zero,arguments %s -o %t \
 ; RUN:   --test=/usr/bin/env --test-arg=ptxfold-generate --test-arg=-ptxfold-stock \
 ; RUN:   --test-arg=--interesting=wrong

@@ -10,7 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Accesses.h"
-#include "Oracle.h"
+#include "AsmAccesses.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/MDBuilder.h"
@@ -103,9 +103,18 @@ bool AccessBuilder::tryLoad(Value *Pointer, Type *Ty) {
   if (Invariant)
     Load->setMetadata(LLVMContext::MD_invariant_load,
                       MDNode::get(B.getContext(), {}));
+  else if (R.chance(3) && Ty->isIntegerTy() &&
+           Load->getAlign() >= sizeOf(Ty, B))
+    Load->setAtomic(AtomicOrdering::Monotonic);
   else
     Load->setVolatile(R.chance(8));
-  B.observe(Load);
+  // Observed directly, a narrow load becomes an extending one, which the DAG
+  // combiner treats differently.
+  unsigned Width = Ty->getPrimitiveSizeInBits();
+  B.observe(
+      Width < 32 && R.chance(50)
+          ? B.CreateAdd(Load, B.CreateBitCast(B.parameter(R.bits(Width)), Ty))
+          : Load);
   return true;
 }
 
@@ -158,7 +167,7 @@ bool AccessBuilder::tryAtomic(Value *Pointer, Type *Ty) {
 }
 
 bool AccessBuilder::tryAsm(Value *Pointer) {
-  const AsmAccess &Form = R.pickFrom(asmAccesses());
+  const AsmAccess &Form = R.pickFrom(AsmAccesses);
   bool Wide = B.Mem.layout().getPointerSizeInBits(Form.Home) == 64;
   if (!livesIn(Pointer, {Form.Home}) || alignmentOf(Pointer) < 4 ||
       (Form.ShowsAddress && !(Wide && inArena(Pointer))) ||
@@ -231,13 +240,13 @@ bool AccessBuilder::tryCopy(Value *Pointer) {
   if (livesIn(From, {SharedSpace}))
     std::swap(To, From);
   Align Alignment = std::min(alignmentOf(To), alignmentOf(From));
-  bool Async = B.S.hasAsyncCopy() && Alignment >= 4 &&
+  bool Async = B.S.smVersion() >= 80 && Alignment >= 4 &&
                livesIn(To, {SharedSpace}) && livesIn(From, {GlobalSpace});
   uint64_t Size = Async ? Alignment.value() : R.pick({3, 8, 12, 32});
   if (!claim(From, Size, Read) || !claim(To, Size, Write))
     return false;
   if (!Async) {
-    B.CreateMemMove(To, Alignment, From, Alignment, Size);
+    B.CreateMemMove(To, Alignment, From, Alignment, B.length(Size));
     return true;
   }
   B.CreateIntrinsic(Size == 4   ? Intrinsic::nvvm_cp_async_ca_shared_global_4
@@ -289,6 +298,37 @@ Value *AccessBuilder::withOtherLowBits(Value *Pointer, Type *Ty) {
   return fits(Changed, sizeOf(Ty, B)) ? B.settle(Changed) : Pointer;
 }
 
+/// Observes which space a pointer is in, or states that as an assumption.
+void AccessBuilder::testSpace(Value *Pointer) {
+  Value *Generic = toGeneric(Pointer);
+  Value *Test = B.CreateIntrinsic(
+      R.pick({Intrinsic::nvvm_isspacep_global, Intrinsic::nvvm_isspacep_local,
+              Intrinsic::nvvm_isspacep_shared}),
+      {Generic});
+  if (!B.allLanes(Test, [](const Datum &D) { return !D.Undefined; }))
+    return;
+  if (B.allLanes(Test, [](const Datum &D) { return D.Bits.isOne(); }) &&
+      R.chance(70))
+    B.CreateAssumption(Test);
+  else
+    B.observe(Test);
+}
+
+/// Compares a generic pointer with one that may be outside its space's window.
+void AccessBuilder::compareWithDistant(Value *Pointer) {
+  int64_t Distance =
+      (int64_t(1) << R.pick({16, 27, 31, 32, 33})) * R.pick({1, -1});
+  Value *Near = toGeneric(Pointer);
+  compare(B.CreatePtrAdd(Near, B.constantOrParameter(wrapped(64, Distance))),
+          Near);
+}
+
+void AccessBuilder::loadOrStore(Value *Pointer, Type *Ty, bool Store) {
+  B.settle(Pointer);
+  if (!Store || !tryStore(Pointer, Ty))
+    tryLoad(Pointer, Ty);
+}
+
 void AccessBuilder::access(Value *Pointer, Type *Ty) {
   if (RecentBlock != B.GetInsertBlock())
     Recent.clear();
@@ -302,6 +342,10 @@ void AccessBuilder::access(Value *Pointer, Type *Ty) {
     Pointer = withOtherLowBits(Pointer, Ty);
   if (R.chance(3) && inArena(Pointer))
     B.observe(B.CreatePtrToInt(Pointer, B.getInt64Ty()));
+  if (R.chance(3))
+    testSpace(Pointer);
+  if (R.chance(3))
+    compareWithDistant(Pointer);
 
   unsigned Choice = R.below(100);
   bool Done = Choice < 28   ? tryStore(Pointer, Ty)
@@ -341,18 +385,26 @@ void AccessBuilder::compare(Value *First, Value *Second) {
   });
   if (!SameObject || First->getType() != Second->getType())
     return;
-  // Outside its object, a generic pointer need not keep its place in a window.
-  bool Ordered = inArena(First) || (fits(First, 0) && fits(Second, 0));
-  if (!Ordered && First->getType() == B.getPtrTy())
-    return;
+  // The order of two pointers is unknown if one may have wrapped around zero.
+  // A 64-bit generic pointer needs to be very far from its object for that.
+  bool IsWideGeneric = First->getType() == B.getPtrTy() &&
+                       B.Mem.layout().getPointerSizeInBits() == 64;
+  auto KeepsOrder = [&](Value *Pointer) {
+    return fits(Pointer, 0) ||
+           (IsWideGeneric && B.allLanes(Pointer, [](const Datum &D) {
+             return D.Base && isInt<35>(D.address() - D.Base->Begin);
+           }));
+  };
+  bool Ordered = inArena(First) || (KeepsOrder(First) && KeepsOrder(Second));
   B.settle(First);
   B.settle(Second);
-  if (R.chance(50)) {
+  if (R.chance(35)) {
     Type *Integer = B.Mem.layout().getIntPtrType(First->getType());
     Value *Start = B.CreatePtrToInt(First, Integer);
     return B.observe(B.CreateSub(B.CreatePtrToInt(Second, Integer), Start));
   }
-  B.observe(B.CreateICmp(Ordered && R.chance(60) ? CmpInst::ICMP_ULT
-                                                 : CmpInst::ICMP_EQ,
+  B.observe(B.CreateICmp(Ordered && R.chance(60)
+                             ? R.pick({CmpInst::ICMP_ULT, CmpInst::ICMP_UGE})
+                             : R.pick({CmpInst::ICMP_EQ, CmpInst::ICMP_NE}),
                          First, Second));
 }

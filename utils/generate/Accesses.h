@@ -25,6 +25,8 @@ public:
   bool fits(llvm::Value *Pointer, uint64_t Size);
   /// Uses a pointer at which \p Ty fits in some way, or in none if all race.
   void access(llvm::Value *Pointer, llvm::Type *Ty);
+  /// The same with an ordinary store, if \p Store and that is safe, or a load.
+  void loadOrStore(llvm::Value *Pointer, llvm::Type *Ty, bool Store);
   /// Loads an integer whose value is known, to serve as an index; or null.
   llvm::Value *loadIndex(llvm::Value *Pointer, llvm::Type *Ty);
   /// Observes the relation of two pointers into one object, in bounds or not.
@@ -43,6 +45,9 @@ private:
   llvm::Value *data(llvm::Type *Ty);
   llvm::Function *helper(llvm::StringRef Name, llvm::Type *Result,
                          llvm::Type *Parameter);
+
+  void testSpace(llvm::Value *Pointer);
+  void compareWithDistant(llvm::Value *Pointer);
 
   bool tryLoad(llvm::Value *Pointer, llvm::Type *Ty);
   bool tryStore(llvm::Value *Pointer, llvm::Type *Ty);

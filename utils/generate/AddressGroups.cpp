@@ -171,6 +171,54 @@ void AddressProgram::useGroup(Group &G) {
   }
 }
 
+/// Plain loads and stores in one block, which invite LLVM to merge them into a
+/// vector, to forward one to another, or to reorder them.
+void AddressProgram::emitNeighbours() {
+  Value *Root = R.pickFrom(Here.Roots);
+  bool Overlaps = R.chance(45), Stores = R.chance(Overlaps ? 85 : 25);
+  // The DAG combiner compares byte offsets, and looks through sign extensions.
+  unsigned Width = Overlaps && R.chance(75) ? 8 : R.pick({8, 16, 32, 32, 64});
+  bool Signed = R.chance(Overlaps ? 80 : 50);
+  Group G{Root, B.getIntNTy(Width),
+          Indices.neighbours(Signed, R.pick({1, 1, 1, 2, 3}))};
+  G.Base = Root;
+  // The members then meet unless the index wraps, or only where it wraps.
+  if (Overlaps) {
+    int64_t Period = int64_t(1)
+                     << G.Family.Seed->getType()->getIntegerBitWidth();
+    G.Spacing = B.getInt64(R.chance(75) ? -1 : Period - 1);
+  }
+  SmallVector<unsigned> Members = {0, 1, 2, 3};
+  for (size_t Left = R.chance(30) ? Members.size() : 0; Left > 1; --Left)
+    std::swap(Members[Left - 1], Members[R.below(Left)]);
+  Members.resize(R.between(2, 4));
+  if (!Overlaps && R.chance(40))
+    std::reverse(Members.begin(), Members.end());
+
+  // A vector needs an aligned first element.
+  if (!B.Lanes.empty()) {
+    unsigned First = R.chance(60) ? *min_element(Members) : R.pickFrom(Members);
+    Value *Address = address(G, Indices.member(G.Family, First), First);
+    if (uint64_t Gap = -B.valueIn(*B.Lanes[0], Address).address() % 16)
+      G.Base = G.Root = B.CreateConstGEP1_64(B.getInt8Ty(), Root, Gap);
+  }
+  auto Emit = [&] {
+    size_t PoolSize = Indices.Pool.size();
+    for (unsigned Member : Members) {
+      if (Value *Address =
+              addressInBounds(G, Indices.member(G.Family, Member), Member))
+        Accesses.loadOrStore(Address, G.Accessed, Stores);
+      Stores ^= Overlaps;
+    }
+    Indices.Pool.resize(PoolSize);
+  };
+  // Several threads would usually store to the same place.
+  if ((Stores || Overlaps) && B.S.threads() > 1)
+    B.emitIf(B.CreateIsNull(B.threadIndex()), Emit);
+  else
+    Emit();
+}
+
 /// These instructions also run in lanes that never use them, where their flags
 /// may be broken. A fold must not take such a flag as a fact.
 void AddressProgram::postpone() {

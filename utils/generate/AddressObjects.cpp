@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "AddressProgram.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 
 using namespace llvm;
 using namespace ptxfold;
@@ -58,6 +59,10 @@ GlobalVariable *AddressProgram::addVariable(Space Home) {
   if (B.Mem.place(*GV).Writable)
     (Home == SharedSpace ? SharedArrays : GlobalArrays).push_back({GV, Word});
   addRoot(GV);
+  if (Home == SharedSpace && B.S.smVersion() >= 90 && R.chance(25))
+    Here.Roots.push_back(
+        B.CreateIntrinsic(Intrinsic::nvvm_mapa_shared_cluster,
+                          {GV, B.constantOrParameter(APInt(32, 0))}));
   return GV;
 }
 
@@ -68,20 +73,31 @@ void AddressProgram::addByValParameter() {
   APInt Target(DL.getPointerSizeInBits(), B.Mem.arena().Begin + arenaOffset());
   Bytes.insertBits(Target, 0);
   Align Alignment(R.pick({8, 16}));
-  Value *Struct =
-      B.parameter(B.getPtrTy(), Bytes,
-                  {Attribute::getWithByValType(B.getContext(), Ty),
-                   Attribute::getWithAlignment(B.getContext(), Alignment)});
+  Value *Struct = B.byValParameter(Ty, Bytes, Alignment);
   bool Writable = R.chance(30);
   B.bind(Struct, [&](Lane &) {
     return Datum::pointerTo(
-        B.Mem.place(Bytes.getBitWidth() / 8, Alignment, ParamSpace, Writable),
+        B.Mem.place(Bytes.getBitWidth() / 8, Alignment, LocalSpace, Writable),
         B.getPtrTy(), B.Mem);
   });
   Value *Member = B.CreateLoad(B.getPtrTy(), Struct);
   B.bind(Member,
          [&](Lane &) { return fromBytes(Target, B.getPtrTy(), B.Mem); });
   Here.Roots.insert(Here.Roots.end(), {Struct, Struct, Member});
+}
+
+/// Reads through a const pointer that the host passes, like OpenCL's
+/// `__constant` arguments. From sm_90 on, that is a 64-bit global address.
+void AddressProgram::readConstParameter() {
+  Value *Table = B.arenaParameter(ConstSpace, arenaOffset());
+  IndexFamily Family = Indices.family(Indices.source(32), /*Varies=*/true);
+  for (unsigned Member = 0; Member < 2; ++Member) {
+    Value *Address = B.withFlags(
+        B.CreateGEP(B.getInt32Ty(), Table, Indices.member(Family, Member)),
+        Family.Odds);
+    if (Value *Loaded = Accesses.loadIndex(Address, B.getInt32Ty()))
+      B.observe(Loaded);
+  }
 }
 
 void AddressProgram::addLocalArray() {

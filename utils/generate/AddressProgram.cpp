@@ -9,7 +9,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "AddressProgram.h"
-#include "Programs.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 
 using namespace llvm;
@@ -26,6 +25,12 @@ Value *AddressProgram::subject() {
 
 Value *AddressProgram::condition() {
   Value *V = Here.Favoured.emplace_back(subject());
+  if (R.chance(8)) {
+    Value *Pair = Indices.checkedOperation(V);
+    Here.Favoured.push_back(B.CreateExtractValue(Pair, 0));
+    Value *Overflows = B.CreateExtractValue(Pair, 1);
+    return R.chance(70) ? B.CreateNot(Overflows) : Overflows;
+  }
   // A bound that would license any fold, and that a value at an edge is far
   // from.
   auto Test = [&](Value *Of) {
@@ -242,7 +247,11 @@ void AddressProgram::emitCall() {
 void AddressProgram::emitStatements(unsigned Count) {
   for (; Count && AccessesLeft > 0; --Count) {
     unsigned Choice = Depth < 3 ? R.below(100) : R.below(55);
-    if (Choice < 32) {
+    if (Choice < 8) {
+      for (int Runs = 0; Runs < 3; ++Runs)
+        emitNeighbours();
+      --AccessesLeft;
+    } else if (Choice < 32) {
       useGroup(newGroup());
     } else if (Choice < 40) {
       useGroup(Here.Groups.empty() ? newGroup() : R.pickFrom(Here.Groups));
@@ -302,7 +311,12 @@ void AddressProgram::emit() {
     Barrier();
 
   AccessesLeft = R.between(3, 12);
-  auto Body = [&] { emitStatements(8); };
+  auto Body = [&] {
+    if (B.S.smVersion() >= 90 && DL.getPointerSizeInBits(ConstSpace) == 64 &&
+        R.chance(8))
+      readConstParameter();
+    emitStatements(8);
+  };
   if (Crowded) {
     Value *Rotated = B.CreateAnd(B.CreateAdd(B.threadIndex(), B.getInt32(3)),
                                  B.parameter(APInt(32, B.S.threads() - 1)));
@@ -316,8 +330,4 @@ void AddressProgram::emit() {
     Barrier();
   sweep(SharedArrays, StaticWords, /*Fill=*/false, /*Together=*/true);
   sweep(LocalArrays, LocalWords, /*Fill=*/false, /*Together=*/false);
-}
-
-void generate::emitAddressProgram(ProgramBuilder &B) {
-  AddressProgram(B).emit();
 }

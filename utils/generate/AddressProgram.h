@@ -73,6 +73,7 @@ private:
   void addRoot(llvm::Value *Pointer);
   llvm::GlobalVariable *addVariable(Space Home);
   void addByValParameter();
+  void readConstParameter();
   void addLocalArray();
   void sweep(llvm::ArrayRef<Array> Arrays, unsigned Words, bool Fill,
              bool Together);
@@ -85,6 +86,7 @@ private:
   llvm::Value *addressInBounds(Group &G, llvm::Value *Index, unsigned Member);
   Group &newGroup();
   void useGroup(Group &G);
+  void emitNeighbours();
   void postpone();
   void resume();
 

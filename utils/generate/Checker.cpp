@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Checker.h"
+#include "BadShapes.h"
 #include "Interpreter.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -19,6 +20,7 @@
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace ptxfold;
@@ -182,12 +184,20 @@ Verdict Checker::check(llvm::Module &M, bool Trusted) {
     return {Verdict::Undefined, "the result depends on a variable's address"};
 
   Launch L = launchFor(M, *S, *Lines);
+  // Compiling changes the module, and may change the kernel's parameters.
+  std::unique_ptr<llvm::Module> Source = OnCompiled ? CloneModule(M) : nullptr;
   if (Error E = compile(M, *S))
     return {Verdict::Rejected, toString(std::move(E))};
+  if (OnCompiled)
+    OnCompiled(*Source, *S, *Lines);
   Expected<Program> P = Program::parse(PTX, "PTX");
   if (Error E = P ? P->check(L) : P.takeError())
     return {Verdict::Rejected, toString(std::move(E))};
   if (Error E = P->run(L).takeError())
     return {Verdict::Wrong, toString(std::move(E))};
-  return compare(L, *Lines);
+  if (Verdict V = compare(L, *Lines); V.Outcome != Verdict::Correct)
+    return V;
+  std::vector<std::string> Shapes = cantFail(findBadShapes(PTX, "PTX"));
+  return Shapes.empty() ? Verdict()
+                        : Verdict{Verdict::BadShape, Shapes.front()};
 }

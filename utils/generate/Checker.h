@@ -27,6 +27,8 @@ struct Verdict {
     Rejected,
     /// The PTX faults, or leaves the wrong bytes.
     Wrong,
+    /// The PTX is right in the interpreter, but ptxas is known to mishandle it.
+    BadShape,
     /// The process died or hung. Only its parent can tell.
     Crashed,
   };
@@ -45,6 +47,10 @@ public:
   std::map<std::string, unsigned> *Remarks = nullptr;
   /// The PTX of the last program.
   llvm::SmallString<0> PTX;
+  /// If set, this is called with each program that compiles.
+  std::function<void(const llvm::Module &, const Settings &,
+                     const ExpectedMemory &)>
+      OnCompiled;
 
 private:
   llvm::TargetMachine &machineFor(const llvm::Module &M, const Settings &S);

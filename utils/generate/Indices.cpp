@@ -246,6 +246,16 @@ void IndexBuilder::addVaryingStep(IndexFamily &F, unsigned Width) {
       F.Steps.push_back({Instruction::Xor, source(Width)});
     return;
   }
+  if (Choice >= 95) {
+    // The constant fills bits that every term leaves clear, or just exceeds
+    // them.
+    F.Steps.push_back({Instruction::Shl, Constant(2)});
+    F.Steps.push_back(
+        {Instruction::Add, Constant(R.below(2)), IndexStep::ByConstant, 1});
+    F.Steps.push_back({Instruction::Add, B.CreateShl(B.parameter(R.bits(Width)),
+                                                     R.between(1, 3))});
+    return;
+  }
   if (Choice < 52) {
     // A small term at its greatest, and constants that reach the window's end.
     int64_t Small = R.pick({5, 7, 9}), Unit = R.pick({1, 1, 8});
@@ -410,24 +420,112 @@ IndexFamily IndexBuilder::family(Value *Seed, bool Varies) {
   }
   if (!B.Lanes.empty() && R.chance(70))
     steer(F);
+  respell(F, 8);
+  shareCommonSteps(F);
+  return F;
+}
 
-  // The members share every step before the first that varies.
+IndexFamily IndexBuilder::neighbours(bool Signed, unsigned FirstWrapped) {
+  unsigned Width = R.pick({8, 16, 32, 32});
+  APInt First = wrapped(Width, R.pick({1, 1, 2, 5, 0, -2, -7}));
+  APInt Term = wrapped(Width, R.chance(25) ? R.between(-5, 12) : 0);
+  APInt Edge = Signed && R.chance(90) ? APInt::getSignedMinValue(Width)
+                                      : APInt::getZero(Width);
+  Value *Seed = B.parameter(Edge - First - Term - FirstWrapped);
+  if (R.chance(15))
+    Seed = B.CreateAdd(Seed, B.CreateShl(resize(B.threadIndex(), Width), 2));
+  // Where every flag is requested, those that the members keep differ most.
+  IndexFamily F{
+      Seed, {}, {R.pick({0U, 0U, 100U}), R.pick({0U, 100U, 100U}), 90}};
+  F.Steps.push_back(
+      {Instruction::Add, B.getInt(First), IndexStep::ByConstant, 1});
+  if (!Term.isZero())
+    F.Steps.insert(F.Steps.begin() + R.below(2),
+                   {Instruction::Add, B.parameter(Term)});
+  if (unsigned Wide = B.Mem.layout().getPointerSizeInBits(); Wide > Width)
+    F.Steps.push_back({Signed ? Instruction::SExt : Instruction::ZExt,
+                       PoisonValue::get(B.getIntNTy(Wide))});
+  respell(F, 50);
+  shareCommonSteps(F);
+  return F;
+}
+
+void IndexBuilder::respell(IndexFamily &F, unsigned Percent) {
+  for (IndexStep &Step : F.Steps) {
+    if (!R.chance(Percent))
+      continue;
+    if (Step.Opcode == Instruction::SExt || Step.Opcode == Instruction::ZExt)
+      Step.Written =
+          R.pick({IndexStep::AsShifts, IndexStep::AsShifts, IndexStep::AsMask});
+    else if (is_contained(
+                 {Instruction::Add, Instruction::Sub, Instruction::Mul},
+                 Step.Opcode) &&
+             R.chance(30))
+      Step.Written = IndexStep::AsChecked;
+  }
+}
+
+/// The members share every step before the first that varies.
+void IndexBuilder::shareCommonSteps(IndexFamily &F) {
   while (!F.Steps.empty() && F.Steps.front().Varies == IndexStep::Same) {
     Pool.push_back(F.Seed);
     F.Seed = apply(F.Steps.front(), F.Seed, 0, F.Odds);
     F.Steps.erase(F.Steps.begin());
   }
   Pool.push_back(F.Seed);
-  return F;
+}
+
+Value *IndexBuilder::applyCast(const IndexStep &Step, Value *V,
+                               const FlagOdds &Odds) {
+  Type *Ty = Step.Operand->getType();
+  if (Step.Written == IndexStep::Plain)
+    return B.withFlags(B.CreateCast(Instruction::CastOps(Step.Opcode), V, Ty),
+                       Odds);
+  bool Signed = Step.Opcode == Instruction::SExt;
+  unsigned From = widthOf(V), To = widthOf(Step.Operand);
+  Value *Wide = B.CreateIntCast(V, Ty, !Signed);
+  if (Step.Written == IndexStep::AsShifts) {
+    Value *High = B.withFlags(B.CreateShl(Wide, To - From), Odds);
+    return B.withFlags(Signed ? B.CreateAShr(High, To - From)
+                              : B.CreateLShr(High, To - From),
+                       Odds);
+  }
+  if (!Signed)
+    return B.CreateAnd(Wide, APInt::getLowBitsSet(To, From));
+  Value *Sign = B.getInt(APInt::getOneBitSet(To, From - 1));
+  return B.withFlags(B.CreateSub(B.CreateXor(Wide, Sign), Sign), Odds);
+}
+
+static Intrinsic::ID overflowIntrinsic(unsigned Opcode, bool Signed) {
+  using namespace Intrinsic;
+  if (Opcode == Instruction::Add)
+    return Signed ? sadd_with_overflow : uadd_with_overflow;
+  if (Opcode == Instruction::Sub)
+    return Signed ? ssub_with_overflow : usub_with_overflow;
+  return Signed ? smul_with_overflow : umul_with_overflow;
+}
+
+Value *IndexBuilder::checkedOperation(Value *V) {
+  unsigned Width = widthOf(V);
+  unsigned Opcode = R.pick(
+      {Instruction::Add, Instruction::Add, Instruction::Sub, Instruction::Mul});
+  bool Signed = R.chance(50);
+  APInt Operand(Width, R.between(2, 5));
+  if (Opcode != Instruction::Mul && !B.Lanes.empty() && R.chance(60)) {
+    APInt Edge = Signed ? APInt::getSignedMinValue(Width) : APInt(Width, 0);
+    Operand = Edge - R.below(3) - B.valueIn(pivotLane(V), V).Bits;
+    if (Opcode == Instruction::Sub)
+      Operand.negate();
+  }
+  return B.CreateBinaryIntrinsic(overflowIntrinsic(Opcode, Signed), V,
+                                 B.getInt(Operand));
 }
 
 Value *IndexBuilder::apply(const IndexStep &Step, Value *V, unsigned Number,
                            const FlagOdds &Odds) {
   Value *Operand = Step.Operand;
   if (Instruction::isCast(Step.Opcode))
-    return B.withFlags(
-        B.CreateCast(Instruction::CastOps(Step.Opcode), V, Operand->getType()),
-        Odds);
+    return applyCast(Step, V, Odds);
   if (Step.Varies == IndexStep::ByConstant) {
     APInt Amount = cast<ConstantInt>(Operand)->getValue() +
                    wrapped(widthOf(V), Step.Unit * Number);
@@ -449,6 +547,11 @@ Value *IndexBuilder::apply(const IndexStep &Step, Value *V, unsigned Number,
   if (Instruction::isCommutative(Step.Opcode) &&
       R.chance(isa<Constant>(Operand) ? 5 : 50))
     std::swap(V, Operand);
+  if (Step.Written == IndexStep::AsChecked)
+    return B.CreateExtractValue(
+        B.CreateBinaryIntrinsic(overflowIntrinsic(Step.Opcode, R.chance(50)), V,
+                                Operand),
+        0);
   return B.withFlags(
       B.CreateBinOp(Instruction::BinaryOps(Step.Opcode), V, Operand), Odds);
 }

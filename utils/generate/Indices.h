@@ -29,11 +29,23 @@ struct IndexStep {
     ByChain,
   };
 
+  /// Other ways to write the same operation.
+  enum Spelling {
+    Plain,
+    /// An extension as a shift to the left and one to the right.
+    AsShifts,
+    /// An extension as the other extension, corrected with a mask.
+    AsMask,
+    /// An add, a sub or a mul as the result of an overflow intrinsic.
+    AsChecked,
+  };
+
   unsigned Opcode;
   /// For a cast, poison of the resulting type.
   llvm::Value *Operand;
   Variation Varies = Same;
   int64_t Unit = 0;
+  Spelling Written = Plain;
 };
 
 struct IndexFamily {
@@ -67,8 +79,14 @@ public:
 
   /// A family built on \p Seed. Its members are all equal unless \p Varies.
   IndexFamily family(llvm::Value *Seed, bool Varies);
+  /// A family of consecutive narrow indices, which are extended last. They wrap
+  /// just before member \p FirstWrapped.
+  IndexFamily neighbours(bool Signed, unsigned FirstWrapped);
   llvm::Value *member(IndexFamily &F, unsigned Number);
 
+  /// An overflow intrinsic on \p V that only just overflows in some lane, or
+  /// only just does not.
+  llvm::Value *checkedOperation(llvm::Value *V);
   /// A comparison of \p V that is only just true in some lane.
   llvm::Value *tightComparison(llvm::Value *V, bool TrueInEveryLane);
 
@@ -88,17 +106,16 @@ private:
   void addCast(IndexFamily &F, unsigned From, unsigned To);
   llvm::APInt operandIn(Lane &L, const IndexStep &Step, unsigned Number);
   void steer(IndexFamily &F);
+  void respell(IndexFamily &F, unsigned Percent);
+  void shareCommonSteps(IndexFamily &F);
+  llvm::Value *applyCast(const IndexStep &Step, llvm::Value *V,
+                         const FlagOdds &Odds);
   llvm::Value *apply(const IndexStep &Step, llvm::Value *V, unsigned Number,
                      const FlagOdds &Odds);
 
   ProgramBuilder &B;
   Random &R;
 };
-
-/// \p Value modulo 2 to the \p Width.
-inline llvm::APInt wrapped(unsigned Width, int64_t Value) {
-  return llvm::APInt(64, Value, /*isSigned=*/true).sextOrTrunc(Width);
-}
 
 } // namespace ptxfold::generate
 

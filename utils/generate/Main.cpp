@@ -9,7 +9,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "BadShapes.h"
 #include "Checker.h"
+#include "Pack.h"
 #include "Programs.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IRReader/IRReader.h"
@@ -19,6 +21,7 @@
 #include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/SourceMgr.h"
@@ -30,12 +33,11 @@
 #include <unistd.h>
 
 using namespace llvm;
-using namespace ptxfold;
 using namespace ptxfold::generate;
 
 static cl::OptionCategory Category("Generator options");
 static cl::opt<std::string> InputFile(cl::Positional, cl::cat(Category),
-                                      cl::desc("[program.ll]"));
+                                      cl::desc("[program.ll | module.ptx]"));
 static cl::opt<uint64_t> FirstSeed("seed", cl::init(1), cl::cat(Category),
                                    cl::desc("The first seed (default 1)"));
 static cl::opt<unsigned>
@@ -44,11 +46,12 @@ static cl::opt<unsigned>
 static cl::opt<Mode> ProgramMode(
     "mode", cl::init(Mode::Mixed), cl::cat(Category),
     cl::desc("The kind of program"),
-    cl::values(clEnumValN(Mode::Mixed, "mixed",
-                          "Four of addresses to one of values (default)"),
+    cl::values(clEnumValN(Mode::Mixed, "mixed", "All three kinds (default)"),
                clEnumValN(Mode::Addresses, "addresses", "Address arithmetic"),
                clEnumValN(Mode::Values, "values",
-                          "Arithmetic, vectors, conversions and calls")));
+                          "Arithmetic, vectors, conversions and calls"),
+               clEnumValN(Mode::Expressions, "expressions",
+                          "Dense integer expressions")));
 static cl::opt<unsigned>
     MaxFailures("max-failures", cl::init(20), cl::cat(Category),
                 cl::desc("Stop after this many failures (default 20)"));
@@ -57,11 +60,18 @@ static cl::opt<unsigned> TimeLimit(
     cl::desc("Seconds of CPU time for each program (default 10; 0 for any)"));
 static cl::opt<bool> PrintIR("print-ir", cl::cat(Category),
                              cl::desc("Print the seed's program, unchecked"));
+static cl::opt<bool> PrintKernels(
+    "print-kernels", cl::cat(Category),
+    cl::desc(
+        "Print one IR module that has an expression kernel for each seed"));
 static cl::opt<bool> PrintPTX("print-ptx", cl::cat(Category),
                               cl::desc("Print the PTX of each program"));
 static cl::opt<bool>
     CountRemarks("count-remarks", cl::cat(Category),
                  cl::desc("Say how often each fold was made or refused"));
+static cl::opt<std::string> PackFolder(
+    "pack", cl::cat(Category), cl::value_desc("folder"),
+    cl::desc("Also save each 64-bit program there, for ptxfold-replay"));
 static cl::opt<Verdict::Kind> Interesting(
     "interesting", cl::cat(Category),
     cl::desc("For llvm-reduce: exit with 0 only if the file is a defined "
@@ -69,6 +79,8 @@ static cl::opt<Verdict::Kind> Interesting(
     cl::values(clEnumValN(Verdict::Wrong, "wrong", "Its PTX computes wrongly"),
                clEnumValN(Verdict::Rejected, "rejected",
                           "It does not compile to valid PTX"),
+               clEnumValN(Verdict::BadShape, "bad-shape",
+                          "Its PTX has a shape that ptxas mishandles"),
                clEnumValN(Verdict::Crashed, "crashed",
                           "The compiler dies or hangs")));
 
@@ -95,7 +107,7 @@ struct Progress {
 
 void Progress::record(const Verdict &V) {
   static constexpr const char *Names[] = {"correct", "undefined", "rejected",
-                                          "wrong", "crashed"};
+                                          "wrong",   "bad-shape", "crashed"};
   Failures += V.Outcome != Verdict::Correct;
   if (V.Outcome != Verdict::Correct && !Interesting.getNumOccurrences()) {
     errs() << (InputFile.empty() ? "seed " + utostr(FirstSeed + Done)
@@ -116,12 +128,48 @@ static std::unique_ptr<Module> readProgram(LLVMContext &Context) {
   return M;
 }
 
+/// A PTX file has no oracle, so only its shapes are checked.
+static int checkPTXFile() {
+  auto File = MemoryBuffer::getFile(InputFile);
+  if (!File)
+    fail(InputFile + ": " + File.getError().message());
+  auto Shapes = findBadShapes((*File)->getBuffer().rtrim('\0'), InputFile);
+  if (!Shapes)
+    fail(toString(Shapes.takeError()));
+  for (const std::string &Shape : *Shapes)
+    errs() << Shape << '\n';
+  return Shapes->empty() ? 0 : FailedCheck;
+}
+
+static void packProgram(const Module &M, const Settings &S,
+                        const ExpectedMemory &Lines, StringRef PTX,
+                        uint64_t Seed) {
+  // No current driver runs a 32-bit module.
+  if (InputFile.empty() && !M.getTargetTriple().isArch64Bit())
+    return;
+  auto Recorded = recordLaunch(M, S, Lines);
+  if (!Recorded)
+    fail("cannot pack the program: " + toString(Recorded.takeError()));
+  std::string Name =
+      !InputFile.empty()
+          ? sys::path::stem(InputFile).str()
+          : (ProgramMode == Mode::Values ? "values-" : "expressions-") +
+                utostr(Seed);
+  if (Error E = pack(PackFolder + "/" + Name, PTX, *Recorded))
+    fail(toString(std::move(E)));
+}
+
 /// Checks \p Given, or else the remaining seeds.
 static void checkPrograms(Progress &P, Module *Given) {
   Checker C;
   std::map<std::string, unsigned> Remarks;
   if (CountRemarks)
     C.Remarks = &Remarks;
+  if (!PackFolder.empty())
+    C.OnCompiled = [&](const Module &M, const Settings &S,
+                       const ExpectedMemory &Lines) {
+      packProgram(M, S, Lines, C.PTX, FirstSeed + P.Done);
+    };
   while (!P.finished()) {
     itimerval Timer = {{}, {TimeLimit, 0}};
     setitimer(ITIMER_PROF, &Timer, nullptr);
@@ -154,6 +202,8 @@ static Progress checkInChildren(Module *Given) {
     int Status;
     if (Child < 0 || waitpid(Child, &Status, 0) < 0)
       fail("cannot run a process: " + errnoAsErrorCode().message());
+    if (WIFEXITED(Status) && WEXITSTATUS(Status) == BadInput)
+      exit(BadInput);
     if (P.finished())
       break;
     P.record({Verdict::Crashed,
@@ -198,12 +248,30 @@ int main(int Argc, char **Argv) {
   if (InputFile.empty() && Interesting.getNumOccurrences())
     fail("--interesting needs a file");
   if (!InputFile.empty() &&
-      (FirstSeed.getNumOccurrences() || Count != 1 || PrintIR))
-    fail("--seed, --count and --print-ir do not apply to a file");
+      (FirstSeed.getNumOccurrences() || Count != 1 || PrintIR || PrintKernels))
+    fail("--seed, --count, --print-ir and --print-kernels do not apply to a "
+         "file");
   if (PrintIR && Count != 1)
     fail("--print-ir prints one program; leave out --count");
+  if (!PackFolder.empty() && InputFile.empty() && ProgramMode != Mode::Values &&
+      ProgramMode != Mode::Expressions)
+    fail("--pack needs --mode=values, --mode=expressions or a file");
+  if (!PackFolder.empty() && (PrintIR || PrintKernels))
+    fail("--pack does not apply to a program that is only printed");
+  if (!PackFolder.empty() && !sys::fs::is_directory(PackFolder))
+    fail("'" + PackFolder + "' is not a folder");
+  if (sys::path::extension(InputFile) == ".ptx") {
+    if (Interesting.getNumOccurrences() || PrintPTX || CountRemarks ||
+        !PackFolder.empty())
+      fail("a PTX file is only checked for bad shapes, and takes no options");
+    return checkPTXFile();
+  }
 
   LLVMContext Context;
+  if (PrintKernels) {
+    outs() << *generateExpressionKernels(FirstSeed, Count, Context);
+    return 0;
+  }
   if (PrintIR) {
     std::unique_ptr<Module> M =
         generateProgram(FirstSeed, ProgramMode, Context);

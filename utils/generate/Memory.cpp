@@ -18,7 +18,7 @@ using namespace ptxfold::generate;
 
 Memory::Memory(const DataLayout &DL, unsigned Placement)
     : DL(DL), Gap(0x1230 + 0x770 * Placement),
-      NextAddress(0x1000000 + 0x2345670 * Placement) {
+      NextAddress(0x1000000 + 0x12345670 * Placement) {
   // The 32-bit arena lies across 2 GiB, where a sign extension shows.
   bool Wide = DL.getPointerSizeInBits() == 64;
   uint64_t Begin = Wide ? 1ULL << 44 : 0x50000000;

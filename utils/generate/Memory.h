@@ -32,8 +32,14 @@ enum Space : unsigned {
   SharedSpace = 3,
   ConstSpace = 4,
   LocalSpace = 5,
-  ParamSpace = 101,
+  ClusterSpace = 7,
 };
+
+/// The memory that pointers of \p AddressSpace reach. Each block is a cluster
+/// of its own, so the cluster's shared memory is the block's.
+inline Space homeOf(unsigned AddressSpace) {
+  return AddressSpace == ClusterSpace ? SharedSpace : Space(AddressSpace);
+}
 
 /// The size of `extern __shared__` memory in every launch.
 constexpr unsigned DynamicSharedBytes = 1288;

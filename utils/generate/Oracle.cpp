@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Oracle.h"
+#include "AsmAccesses.h"
 #include "Semantics.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstVisitor.h"
@@ -18,21 +19,6 @@
 using namespace llvm;
 using namespace ptxfold;
 using namespace ptxfold::generate;
-
-ArrayRef<AsmAccess> generate::asmAccesses() {
-  static constexpr AsmAccess Forms[] = {
-      {"ld.global.u32 $0, [$1];", GlobalSpace, false, 0, false},
-      {"ld.global.b32 { $0 }, [ $1 + 0 ];", GlobalSpace, false, 0, false},
-      {"ld.global.u32 $0, [$1+8];", GlobalSpace, false, 8, false},
-      {"st.global.u32 [$0], $1;", GlobalSpace, true, 0, false},
-      {"ld.shared.u32 $0, [$1];", SharedSpace, false, 0, false},
-      {"ld.shared.u32 $0, [$1+4];", SharedSpace, false, 4, false},
-      {"st.shared.u32 [$0], $1;", SharedSpace, true, 0, false},
-      {"{ .reg .b32 low, got; cvt.u32.u64 low, $1; ld.global.u32 got, [$1]; "
-       "xor.b32 $0, got, low; }",
-       GlobalSpace, false, 0, true}};
-  return Forms;
-}
 
 namespace {
 
@@ -58,8 +44,6 @@ public:
   void visitBranchInst(const BranchInst &I);
   void visitSwitchInst(const SwitchInst &I);
   void visitReturnInst(const ReturnInst &I);
-  void visitMemSetInst(const MemSetInst &I);
-  void visitMemTransferInst(const MemTransferInst &I);
   void visitIntrinsicInst(const IntrinsicInst &I);
   void visitCallInst(const CallInst &I);
   // NOLINTEND(bugprone-derived-method-shadowing-base-method)
@@ -84,6 +68,7 @@ private:
                                  AccessKind Kind);
   std::optional<uint64_t> atomicAccess(const Value *Pointer, Type *Ty, Align A,
                                        AccessKind Kind);
+  template <typename Fill> void fill(const Fill &I);
   void transfer(const CallInst &I, uint64_t Size, Align To, Align From);
   void runAsm(const CallInst &I);
   void jump(const BasicBlock *To);
@@ -133,9 +118,13 @@ std::optional<uint64_t> Oracle::access(const Datum &Pointer, unsigned AS,
                                        AccessKind Kind) {
   const Object *O = Pointer.Base;
   uint64_t Address = Pointer.address();
+  // A kernel's const pointer argument points to global memory that is
+  // read-only.
+  if (AS == ConstSpace && O == &Mem.arena() && Kind == Read)
+    return access(Pointer, GlobalSpace, Size, A, ReadInvariant);
   if (!O || Size > SizeLimit || !O->contains(Address, Size))
     refuse("access out of bounds");
-  else if (AS != GenericSpace && AS != O->Home)
+  else if (AS != GenericSpace && homeOf(AS) != O->Home)
     refuse("access in the wrong space");
   else if (A > O->Alignment || !isAligned(A, Address))
     refuse("misaligned access");
@@ -198,7 +187,7 @@ void Oracle::visitStoreInst(const StoreInst &I) {
   if (auto Address = access(I.getPointerOperand(), DL.getTypeStoreSize(Ty),
                             I.getAlign(), Write))
     if (!storeValue(Mem, *Address, valueOf(I.getValueOperand()), Ty))
-      refuse("store of poison or a NaN");
+      refuse("store of poison or an unspecified NaN");
 }
 
 static std::optional<APInt> combine(AtomicRMWInst::BinOp Operation,
@@ -298,13 +287,18 @@ void Oracle::visitReturnInst(const ReturnInst &I) {
     define(*Stack->back().Next->getPrevNode(), std::move(Result));
 }
 
-void Oracle::visitMemSetInst(const MemSetInst &I) {
-  uint64_t Size = definedValueOf(I.getLength()).address();
-  APInt Byte = definedValueOf(I.getValue()).Bits;
+/// Stores copies of a byte, or of a pattern.
+template <typename Fill> void Oracle::fill(const Fill &I) {
+  Type *Ty = I.getValue()->getType();
+  uint64_t Stride = DL.getTypeAllocSize(Ty);
+  uint64_t Size =
+      Stride * definedValueOf(I.getLength()).Bits.getLimitedValue(UINT32_MAX);
+  Datum Pattern = definedValueOf(I.getValue());
   if (auto To =
           access(I.getRawDest(), Size, I.getDestAlign().valueOrOne(), Write))
-    for (uint64_t Offset = 0; Offset < Size; ++Offset)
-      Mem.write(*To + Offset, Byte);
+    for (uint64_t Offset = 0; Offset < Size; Offset += Stride)
+      if (!storeValue(Mem, *To + Offset, Pattern, Ty))
+        return refuse("store of an unspecified NaN");
 }
 
 /// Copies to the call's first argument from its second.
@@ -313,19 +307,22 @@ void Oracle::transfer(const CallInst &I, uint64_t Size, Align To, Align From) {
   auto Source = access(I.getArgOperand(1), Size, From, Read);
   if (!Target || !Source)
     return;
-  if (!isa<MemMoveInst>(I) && AbsoluteDifference(*Target, *Source) < Size)
+  if (!isa<AnyMemMoveInst>(I) && AbsoluteDifference(*Target, *Source) < Size)
     return refuse("overlapping copy");
   Mem.copy(*Target, *Source, Size);
-}
-
-void Oracle::visitMemTransferInst(const MemTransferInst &I) {
-  transfer(I, definedValueOf(I.getLength()).address(),
-           I.getDestAlign().valueOrOne(), I.getSourceAlign().valueOrOne());
 }
 
 void Oracle::visitIntrinsicInst(const IntrinsicInst &I) {
   if (auto Register = S.specialRegister(I.getIntrinsicID(), Thread))
     return define(I, Datum::integer(APInt(32, *Register)), I.getRange());
+  if (const auto *Set = dyn_cast<AnyMemSetInst>(&I))
+    return fill(*Set);
+  if (const auto *Set = dyn_cast<MemSetPatternInst>(&I))
+    return fill(*Set);
+  if (const auto *Copy = dyn_cast<AnyMemTransferInst>(&I))
+    return transfer(I, definedValueOf(Copy->getLength()).Bits.getLimitedValue(),
+                    Copy->getDestAlign().valueOrOne(),
+                    Copy->getSourceAlign().valueOrOne());
   auto CopyAsync = [&](unsigned Size) {
     const auto *Wait = dyn_cast<IntrinsicInst>(I.getNextNode());
     if (!Wait || Wait->getIntrinsicID() != Intrinsic::nvvm_cp_async_wait_all)
@@ -352,9 +349,9 @@ void Oracle::visitIntrinsicInst(const IntrinsicInst &I) {
 
 void Oracle::runAsm(const CallInst &I) {
   StringRef Text = cast<InlineAsm>(I.getCalledOperand())->getAsmString();
-  const AsmAccess *Form = find_if(
-      asmAccesses(), [&](const AsmAccess &A) { return A.Text == Text; });
-  if (Form == asmAccesses().end() || I.arg_size() != 1U + Form->IsStore ||
+  const AsmAccess *Form =
+      find_if(AsmAccesses, [&](const AsmAccess &A) { return A.Text == Text; });
+  if (Form == std::end(AsmAccesses) || I.arg_size() != 1U + Form->IsStore ||
       !I.getOperand(Form->IsStore)->getType()->isIntOrPtrTy())
     return refuse("unsupported inline asm");
   Datum Pointer = definedValueOf(I.getArgOperand(0));
@@ -394,7 +391,7 @@ void Oracle::visitCallInst(const CallInst &I) {
     if (A.hasByValAttr()) {
       uint64_t Size = DL.getTypeAllocSize(A.getParamByValType());
       Align Alignment = A.getParamAlign().valueOrOne();
-      const Object &Copy = Mem.place(Size, Alignment, ParamSpace);
+      const Object &Copy = Mem.place(Size, Alignment, LocalSpace);
       if (auto From = access(I.getArgOperand(N), Size, Alignment, Read))
         Mem.copy(Copy.Begin, *From, Size);
       D = Datum::pointerTo(Copy, A.getType(), Mem);
@@ -425,7 +422,7 @@ std::vector<Frame> Oracle::startThread(const Function &Kernel) {
     APInt Bytes = argumentBytes(A);
     if (A.hasByValAttr()) {
       const Object &Copy = Mem.place(
-          Bytes.getBitWidth() / 8, A.getParamAlign().valueOrOne(), ParamSpace);
+          Bytes.getBitWidth() / 8, A.getParamAlign().valueOrOne(), LocalSpace);
       Mem.write(Copy.Begin, Bytes);
       define(A, Datum::pointerTo(Copy, A.getType(), Mem));
     } else if (A.getType()->isAggregateType()) {

@@ -18,18 +18,6 @@
 
 namespace ptxfold::generate {
 
-/// An inline-asm statement that loads or stores one i32 at its address operand
-/// plus Offset. The oracle knows only those of asmAccesses().
-struct AsmAccess {
-  llvm::StringLiteral Text;
-  Space Home;
-  bool IsStore;
-  unsigned Offset;
-  /// The address is data too: its low word is xored into the loaded value.
-  bool ShowsAddress;
-};
-llvm::ArrayRef<AsmAccess> asmAccesses();
-
 /// One line of the arena that the program touches, as it leaves it.
 struct ExpectedLine {
   uint64_t Address;

@@ -27,6 +27,14 @@ APInt Random::bits(unsigned Width) {
   return APInt(Width, Words);
 }
 
+APInt Random::interestingBits(unsigned Width) {
+  if (chance(30))
+    return bits(Width);
+  APInt Edge = pick({APInt::getZero(Width), APInt::getSignedMinValue(Width),
+                     APInt::getOneBitSet(Width, below(Width))});
+  return Edge + wrapped(Width, pick({-2, -1, 0, 0, 1, 2}));
+}
+
 ProgramBuilder::ProgramBuilder(Random &R, Module &M, const Settings &S)
     : IRBuilder(M.getContext()), R(R), M(M), S(S),
       Mem(M.getDataLayout(), /*Placement=*/0), Checksum(getInt32(1)),
@@ -155,6 +163,13 @@ Value *ProgramBuilder::parameter(const APInt &Integer) {
                                         Draft->getEntryBlock().begin());
 }
 
+Value *ProgramBuilder::byValParameter(Type *Ty, const APInt &Bytes,
+                                      Align Alignment) {
+  return parameter(getPtrTy(), Bytes,
+                   {Attribute::getWithByValType(Context, Ty),
+                    Attribute::getWithAlignment(Context, Alignment)});
+}
+
 Value *ProgramBuilder::arenaParameter(unsigned AddressSpace, uint64_t Offset) {
   return parameter(getPtrTy(AddressSpace),
                    APInt(64, Mem.arena().Begin + Offset));
@@ -169,6 +184,12 @@ Value *ProgramBuilder::resultBuffer() {
 
 Value *ProgramBuilder::constantOrParameter(const APInt &Integer) {
   return R.chance(50) ? getInt(Integer) : parameter(Integer);
+}
+
+Value *ProgramBuilder::length(uint64_t Size) {
+  unsigned Needed = std::max(bit_width(Size), 8);
+  unsigned Width = R.pick({Needed, bit_ceil(Needed), 32U, 64U, 64U});
+  return constantOrParameter(APInt(R.chance(3) ? 128 : Width, Size));
 }
 
 Value *ProgramBuilder::specialRegister(Intrinsic::ID ID) {
@@ -245,7 +266,7 @@ Value *ProgramBuilder::emitPhi(Value *Condition, Value *IfTrue,
   return Phi;
 }
 
-void ProgramBuilder::emitOutlined(Body Emit) {
+void ProgramBuilder::emitOutlined(Body Emit, GetElementPtrInst *ByValue) {
   auto StartBlock = [&](StringRef Name) {
     BasicBlock *Block = newBlock(Name);
     CreateBr(Block);
@@ -254,9 +275,9 @@ void ProgramBuilder::emitOutlined(Body Emit) {
   };
   BasicBlock *First = StartBlock("callee");
   Emit();
-  std::vector<BasicBlock *> &Region = Regions.emplace_back();
+  Regions.push_back({{}, ByValue});
   for (BasicBlock &Block : make_range(First->getIterator(), Draft->end()))
-    Region.push_back(&Block);
+    Regions.back().Blocks.push_back(&Block);
   StartBlock("returned");
 }
 
@@ -330,6 +351,12 @@ void ProgramBuilder::closeLoop(OpenLoop &Loop, Body Tail) {
 
 Function *ProgramBuilder::createKernel() {
   erase_if(Parameters, [](Parameter &P) { return P.StandIn->use_empty(); });
+  // An empty parameter must not shift the others.
+  if (R.chance(2)) {
+    byValParameter(ArrayType::get(getInt32Ty(), 0), APInt(8, 0), Align(4));
+    std::rotate(Parameters.begin() + R.below(Parameters.size()),
+                Parameters.end() - 1, Parameters.end());
+  }
   SmallVector<Type *> Types;
   for (Parameter &P : Parameters)
     Types.push_back(P.StandIn->getType());
@@ -349,18 +376,28 @@ Function *ProgramBuilder::createKernel() {
   return Kernel;
 }
 
-void ProgramBuilder::outlineRegions(Function &Kernel) {
-  for (ArrayRef<BasicBlock *> Region : Regions) {
-    Function *Callee = CodeExtractor(Region).extractCodeRegion(
-        CodeExtractorAnalysisCache(Kernel));
-    Callee->setName("part");
-    Callee->addFnAttr(Attribute::NoInline);
-    if (R.chance(25))
-      Callee->setLinkage(GlobalValue::ExternalLinkage);
-  }
-  for (Instruction &I : make_early_inc_range(instructions(Kernel)))
+void ProgramBuilder::outline(const Region &Part) {
+  Function &Caller = *Part.Blocks.front()->getParent();
+  Function *Callee = CodeExtractor(Part.Blocks)
+                         .extractCodeRegion(CodeExtractorAnalysisCache(Caller));
+  Callee->setName("part");
+  Callee->addFnAttr(Attribute::NoInline);
+  if (R.chance(25))
+    Callee->setLinkage(GlobalValue::ExternalLinkage);
+  for (Instruction &I : make_early_inc_range(instructions(Caller)))
     if (I.isLifetimeStartOrEnd())
       I.eraseFromParent();
+
+  auto *ByValue = cast_or_null<GetElementPtrInst>(Part.ByValue);
+  if (!ByValue)
+    return;
+  Type *Ty = ByValue->getSourceElementType();
+  AttrBuilder Attributes(Context);
+  Attributes.addByValAttr(Ty).addAlignmentAttr(
+      Mem.layout().getABITypeAlign(Ty));
+  Callee->addParamAttrs(ByValue->use_begin()->getOperandNo(), Attributes);
+  cast<CallInst>(ByValue->user_back())
+      ->setAttributes(Callee->getAttributes().removeFnAttributes(Context));
 }
 
 void ProgramBuilder::finish() {
@@ -373,7 +410,8 @@ void ProgramBuilder::finish() {
         I.eraseFromParent();
 
   Function *Kernel = createKernel();
-  outlineRegions(*Kernel);
+  for (const Region &Part : reverse(Regions))
+    outline(Part);
   S.attachTo(*Kernel);
   if (R.chance(20))
     Kernel->addFnAttr("nvvm.reqntid",

@@ -23,6 +23,11 @@
 
 namespace ptxfold::generate {
 
+/// \p Value modulo 2 to the \p Width.
+inline llvm::APInt wrapped(unsigned Width, int64_t Value) {
+  return llvm::APInt(64, Value, /*isSigned=*/true).sextOrTrunc(Width);
+}
+
 /// Random choices that are the same with every standard library.
 class Random {
 public:
@@ -34,6 +39,8 @@ public:
   }
   bool chance(unsigned Percent) { return below(100) < Percent; }
   llvm::APInt bits(unsigned Width);
+  /// Usually a number close to zero, to the signed limits or to a power of two.
+  llvm::APInt interestingBits(unsigned Width);
 
   template <typename T> T pick(std::initializer_list<T> Choices) {
     return Choices.begin()[below(Choices.size())];
@@ -102,11 +109,15 @@ public:
   llvm::Value *parameter(llvm::Type *Ty, const llvm::APInt &Bytes,
                          llvm::ArrayRef<llvm::Attribute> Attributes = {});
   llvm::Value *parameter(const llvm::APInt &Integer);
+  llvm::Value *byValParameter(llvm::Type *Ty, const llvm::APInt &Bytes,
+                              llvm::Align Alignment);
   /// A parameter that points \p Offset bytes into the arena.
   llvm::Value *arenaParameter(unsigned AddressSpace, uint64_t Offset);
   /// A pointer to a fresh part of the arena's results.
   llvm::Value *resultBuffer();
   llvm::Value *constantOrParameter(const llvm::APInt &Integer);
+  /// The length of a memory intrinsic, often of the narrowest type for it.
+  llvm::Value *length(uint64_t Size);
   llvm::Value *specialRegister(llvm::Intrinsic::ID ID);
   /// The thread's number within its block.
   llvm::Value *threadIndex() const { return ThreadIndex; }
@@ -119,7 +130,9 @@ public:
   llvm::Value *emitPhi(llvm::Value *Condition, llvm::Value *IfTrue,
                        llvm::Value *IfFalse);
   /// Puts what \p Emit builds into a function of its own, and calls that.
-  void emitOutlined(Body Emit);
+  /// \p ByValue, if given, is a GEP that only that code uses. The function gets
+  /// a copy of what it points to: a value of its source element type.
+  void emitOutlined(Body Emit, llvm::GetElementPtrInst *ByValue = nullptr);
 
   /// Leaves the builder in the latch, for the steps and the exit test.
   OpenLoop openLoop();
@@ -140,15 +153,21 @@ private:
     llvm::SmallVector<llvm::Attribute, 2> Attributes;
   };
 
+  struct Region {
+    std::vector<llvm::BasicBlock *> Blocks;
+    llvm::WeakVH ByValue;
+  };
+
   llvm::Function *createKernel();
-  void outlineRegions(llvm::Function &Kernel);
+  void outline(const Region &Part);
 
   /// Holds the code until the parameters are known.
   llvm::Function *Draft;
   std::vector<Parameter> Parameters;
   /// The first is outside every thread, and knows the parameters.
   std::deque<Lane> AllLanes;
-  std::vector<std::vector<llvm::BasicBlock *>> Regions;
+  /// A region comes after those that are nested in it.
+  std::vector<Region> Regions;
   llvm::Value *ThreadIndex = nullptr;
   unsigned ResultBuffers = 0;
 };

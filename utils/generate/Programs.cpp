@@ -9,7 +9,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Programs.h"
-#include "ProgramBuilder.h"
+#include "AddressProgram.h"
+#include "ExpressionProgram.h"
+#include "ValueProgram.h"
 
 using namespace llvm;
 using namespace ptxfold;
@@ -38,8 +40,10 @@ static void chooseLaunch(Random &R, Settings &S) {
 
 std::unique_ptr<Module> generate::generateProgram(uint64_t Seed, Mode Kind,
                                                   LLVMContext &Context) {
-  bool OfValues =
-      Kind == Mode::Values || (Kind == Mode::Mixed && Seed % 5 == 0);
+  if (Kind == Mode::Mixed)
+    Kind = Seed % 5 == 0    ? Mode::Values
+           : Seed % 10 == 3 ? Mode::Expressions
+                            : Mode::Addresses;
   Random R(Seed);
   bool Narrow = R.chance(20), ShortPointers = !Narrow && R.chance(25);
   Triple Target(Narrow ? "nvptx-nvidia-cuda" : "nvptx64-nvidia-cuda");
@@ -52,15 +56,36 @@ std::unique_ptr<Module> generate::generateProgram(uint64_t Seed, Mode Kind,
               ? R.pick({"sm_52", "sm_70", "sm_80"})
               : R.pick({"sm_52", "sm_70", "sm_80", "sm_90", "sm_90", "sm_120"});
   S.OptLevel = R.pick({0, 2, 2, 2, 3, 3, 3, 3});
-  S.OptimizeIR = S.OptLevel == 3 && R.chance(10);
+  // InstCombine makes most of the shapes that real expressions have.
+  S.OptimizeIR =
+      S.OptLevel == 3 && R.chance(Kind == Mode::Expressions ? 50 : 10);
   S.SymbolInRegister = R.chance(30);
-  if (OfValues)
-    S.Block = {2, 1, 1};
-  else
+  if (Kind == Mode::Addresses)
     chooseLaunch(R, S);
+  else
+    S.Block[0] = Kind == Mode::Values ? 2 : 32;
 
   ProgramBuilder B(R, *M, S);
-  OfValues ? emitValueProgram(B) : emitAddressProgram(B);
+  if (Kind == Mode::Addresses)
+    AddressProgram(B).emit();
+  else if (Kind == Mode::Values)
+    ValueProgram(B).emit();
+  else
+    emitExpressionProgram(B);
   B.finish();
+  return M;
+}
+
+std::unique_ptr<Module>
+generate::generateExpressionKernels(uint64_t FirstSeed, unsigned Count,
+                                    LLVMContext &Context) {
+  Triple Target("nvptx64-nvidia-cuda");
+  auto M = std::make_unique<Module>("expressions", Context);
+  M->setTargetTriple(Target);
+  M->setDataLayout(Target.computeDataLayout());
+  for (uint64_t Seed = FirstSeed; Seed != FirstSeed + Count; ++Seed) {
+    Random R(Seed);
+    addExpressionKernel(*M, "e" + Twine(Seed), R);
+  }
   return M;
 }

@@ -15,21 +15,23 @@
 
 namespace ptxfold::generate {
 
-class ProgramBuilder;
-
 enum class Mode {
-  /// Every fifth seed gives a program of values, the rest of addresses.
+  /// Of ten seeds, seven give addresses, two values and one expressions.
   Mixed,
   Addresses,
   /// The rest of the target: arithmetic, vectors, conversions and calls.
   Values,
+  /// Dense integer expressions, which invite ptxas to fuse operations.
+  Expressions,
 };
 
 std::unique_ptr<llvm::Module> generateProgram(uint64_t Seed, Mode Kind,
                                               llvm::LLVMContext &Context);
 
-void emitAddressProgram(ProgramBuilder &B);
-void emitValueProgram(ProgramBuilder &B);
+/// A module with one kernel for each seed; see addExpressionKernel().
+std::unique_ptr<llvm::Module>
+generateExpressionKernels(uint64_t FirstSeed, unsigned Count,
+                          llvm::LLVMContext &Context);
 
 } // namespace ptxfold::generate
 

@@ -13,6 +13,7 @@
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Operator.h"
 
 using namespace llvm;
@@ -34,9 +35,23 @@ bool Datum::hasUndefinedPart() const {
   return Undefined || (Composite && anyElement(Composite, IsaPred<UndefValue>));
 }
 
-bool Datum::hasNaN() const {
-  return Composite &&
-         anyElement(Composite, [](const Constant *C) { return C->isNaN(); });
+/// One payload stands for every NaN whose bits are unspecified. A NaN that has
+/// this payload by chance is taken to be unspecified too, which is safe.
+static APFloat unspecifiedNaN(const fltSemantics &Format) {
+  return APFloat::getNaN(Format, /*Negative=*/false, /*payload=*/0x2A);
+}
+
+static bool anyFloat(const Datum &D, function_ref<bool(const APFloat &)> Test) {
+  return D.Composite && anyElement(D.Composite, [&](const Constant *C) {
+           const auto *Float = dyn_cast<ConstantFP>(C);
+           return Float && Test(Float->getValue());
+         });
+}
+
+bool Datum::hasUnspecifiedNaN() const {
+  return anyFloat(*this, [](const APFloat &F) {
+    return F.isNaN() && abs(F).bitwiseIsEqual(unspecifiedNaN(F.getSemantics()));
+  });
 }
 
 void Datum::inheritPoison(const Datum &From) {
@@ -189,7 +204,7 @@ static Datum evaluateCast(const Operator &Op, const Datum &From,
     D.Base = Mem.objectAt(D.address());
   } else if (Opcode == Instruction::AddrSpaceCast) {
     // A window into the generic space is only sure to hold its own objects.
-    unsigned To = Op.getType()->getPointerAddressSpace();
+    Space To = homeOf(Op.getType()->getPointerAddressSpace());
     D.Undefined =
         !D.Base || (To != GenericSpace && To != D.Base->Home) ||
         (D.Base->Home != GlobalSpace && !D.Base->contains(From.address()));
@@ -229,26 +244,91 @@ static Datum evaluateGEP(const GEPOperator &GEP, ArrayRef<Datum> Operands,
   return D;
 }
 
-/// Whether the result may show a NaN's bits, or is either of two zeros.
-static bool isMachineDependent(const Instruction &I, ArrayRef<Datum> Operands,
-                               const Datum &Result) {
+static Intrinsic::ID intrinsicOf(const User &U) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&U);
+  return Call ? Call->getIntrinsicID() : Intrinsic::not_intrinsic;
+}
+
+/// Whether \p I passes on a NaN's payload unchanged.
+static bool keepsPayloads(const Instruction &I) {
+  return isa<UnaryOperator, BitCastInst, SelectInst, FreezeInst,
+             ExtractElementInst, InsertElementInst, ShuffleVectorInst,
+             ExtractValueInst, InsertValueInst>(I) ||
+         is_contained({Intrinsic::fabs, Intrinsic::copysign,
+                       Intrinsic::experimental_vector_compress,
+                       Intrinsic::experimental_vector_extract_last_active},
+                      intrinsicOf(I));
+}
+
+static Constant *forgetPayloads(Constant *C) {
+  Type *Ty = C->getType();
+  if (!Ty->isFPOrFPVectorTy())
+    return C;
+  if (!Ty->isVectorTy())
+    return C->isNaN()
+               ? ConstantFP::get(Ty, unspecifiedNaN(Ty->getFltSemantics()))
+               : C;
+  SmallVector<Constant *> Elements;
+  while (Constant *Element = C->getAggregateElement(Elements.size()))
+    Elements.push_back(forgetPayloads(Element));
+  return ConstantVector::get(Elements);
+}
+
+/// Whether the IR allows more than one result for these operands.
+static bool isMachineDependent(const Instruction &I, ArrayRef<Datum> Operands) {
   if (isa<BitCastInst>(I))
-    return Operands[0].hasNaN() || Result.hasNaN();
-  const auto *Call = dyn_cast<IntrinsicInst>(&I);
-  auto HasNegativeZero = [](const Datum &D) {
-    return anyElement(D.Composite, [](const Constant *C) {
-      return C->getType()->isFloatingPointTy() && C->isNegativeZeroValue();
-    });
-  };
-  switch (Call ? Call->getIntrinsicID() : Intrinsic::not_intrinsic) {
+    return Operands[0].hasUnspecifiedNaN();
+  switch (intrinsicOf(I)) {
   case Intrinsic::copysign:
-    return Operands[1].hasNaN();
+    return Operands[1].hasUnspecifiedNaN();
   case Intrinsic::minnum:
   case Intrinsic::maxnum:
-    return any_of(Operands, HasNegativeZero);
+    return any_of(Operands, [](const Datum &D) {
+      return anyFloat(
+          D, [](const APFloat &F) { return F.isNegZero() || F.isSignaling(); });
+    });
   default:
     return false;
   }
+}
+
+/// The elements of \p Vector that \p Mask selects; nothing if that is poison.
+static std::optional<SmallVector<Constant *>> activeElements(Constant *Vector,
+                                                             Constant *Mask) {
+  if (Mask->containsUndefOrPoisonElement())
+    return std::nullopt;
+  SmallVector<Constant *> Active;
+  for (unsigned I = 0; Constant *Bit = Mask->getAggregateElement(I); ++I)
+    if (Bit->isOneValue())
+      Active.push_back(Vector->getAggregateElement(I));
+  return Active;
+}
+
+/// LLVM's constant folder, with the cases that it lacks or gets wrong.
+static Constant *foldConstants(const Instruction &I,
+                               SmallVectorImpl<Constant *> &Operands,
+                               const Memory &Mem) {
+  Intrinsic::ID ID = intrinsicOf(I);
+  if (ID == Intrinsic::experimental_vector_compress ||
+      ID == Intrinsic::experimental_vector_extract_last_active) {
+    auto Active = activeElements(Operands[0], Operands[1]);
+    if (!Active)
+      return nullptr;
+    if (ID == Intrinsic::experimental_vector_extract_last_active)
+      return Active->empty() ? Operands[2] : Active->back();
+    while (Constant *Rest = Operands[2]->getAggregateElement(Active->size()))
+      Active->push_back(Rest);
+    return ConstantVector::get(*Active);
+  }
+  if (const auto *Call = dyn_cast<CallInst>(&I))
+    Operands.push_back(Call->getCalledFunction());
+  // The folder miscasts between vectors whose lanes do not nest.
+  if (isa<BitCastInst>(I) && !I.getType()->isPtrOrPtrVectorTy())
+    Operands[0] = ConstantFoldCastOperand(
+        Instruction::BitCast, Operands[0],
+        IntegerType::get(I.getContext(), widthOf(I.getType(), Mem)),
+        Mem.layout());
+  return ConstantFoldInstOperands(&I, Operands, Mem.layout());
 }
 
 static Datum fold(const User &U, ArrayRef<Datum> Operands, const Memory &Mem) {
@@ -258,20 +338,57 @@ static Datum fold(const User &U, ArrayRef<Datum> Operands, const Memory &Mem) {
   SmallVector<Constant *, 4> Constants;
   for (auto [Operand, D] : zip(I->operands(), Operands))
     Constants.push_back(toConstant(D, Operand->getType()));
-  if (const auto *Call = dyn_cast<CallInst>(I))
-    Constants.push_back(Call->getCalledFunction());
-  // The folder miscasts between vectors whose lanes do not nest.
-  if (isa<BitCastInst>(I) && !I->getType()->isPtrOrPtrVectorTy())
-    Constants[0] = ConstantFoldCastOperand(
-        Instruction::BitCast, Constants[0],
-        IntegerType::get(I->getContext(), widthOf(I->getType(), Mem)),
-        Mem.layout());
-  Constant *Result = ConstantFoldInstOperands(I, Constants, Mem.layout());
+  Constant *Result = foldConstants(*I, Constants, Mem);
   if (!Result)
     return Datum::undefined(U.getType(), Mem);
-  Datum D = evaluateConstant(*Result, Mem);
-  D.Undefined |= isMachineDependent(*I, Operands, D);
+  Datum D = evaluateConstant(
+      *(keepsPayloads(*I) ? Result : forgetPayloads(Result)), Mem);
+  D.Undefined |= isMachineDependent(*I, Operands);
   return D;
+}
+
+static Datum evaluateComparison(const ICmpInst &Cmp, const Datum &Left,
+                                const Datum &Right) {
+  APInt L = Left.Bits, R = Right.Bits;
+  // Variables have small addresses here, so that 32-bit pointers hold them. On
+  // a GPU their 64-bit generic addresses are far from zero.
+  if (Left.Base && Left.Base == Right.Base && L.getBitWidth() == 64 &&
+      Cmp.getOperand(0)->getType() ==
+          PointerType::get(Cmp.getContext(), GenericSpace)) {
+    constexpr uint64_t Window = uint64_t(1) << 36;
+    L += Window;
+    R += Window;
+  }
+  Datum D =
+      Datum::integer(APInt(1, ICmpInst::compare(L, R, Cmp.getPredicate())));
+  breakIf(Cmp.hasSameSign() && L.isNegative() != R.isNegative(), D, Cmp,
+          BrokenFlag::Other);
+  return D;
+}
+
+static Datum evaluateIntrinsic(const User &U, ArrayRef<Datum> Operands,
+                               const Memory &Mem) {
+  Datum D = Operands[0];
+  bool InBounds = D.Base && D.Base->contains(D.address(), 1);
+  auto IsIn = [&](Space Home) {
+    // The window of const memory may lie within that of global memory.
+    if (!InBounds || (Home == GlobalSpace && D.Base->Home == ConstSpace))
+      return Datum::undefined(U.getType(), Mem);
+    return Datum::integer(APInt(1, D.Base->Home == Home));
+  };
+  switch (intrinsicOf(U)) {
+  case Intrinsic::nvvm_isspacep_global:
+    return IsIn(GlobalSpace);
+  case Intrinsic::nvvm_isspacep_local:
+    return IsIn(LocalSpace);
+  case Intrinsic::nvvm_isspacep_shared:
+    return IsIn(SharedSpace);
+  case Intrinsic::nvvm_mapa_shared_cluster:
+    D.Undefined |= !InBounds || !Operands[1].Bits.isZero();
+    return D;
+  default:
+    return fold(U, Operands, Mem);
+  }
 }
 
 static Datum evaluateIgnoringPoison(const User &U, ArrayRef<Datum> Operands,
@@ -290,14 +407,10 @@ static Datum evaluateIgnoringPoison(const User &U, ArrayRef<Datum> Operands,
     return evaluateCast(Op, Operands[0], Mem);
   if (const auto *GEP = dyn_cast<GEPOperator>(&U))
     return evaluateGEP(*GEP, Operands, Mem);
-  if (const auto *Cmp = dyn_cast<ICmpInst>(&U)) {
-    const APInt &L = Operands[0].Bits, &R = Operands[1].Bits;
-    Datum D =
-        Datum::integer(APInt(1, ICmpInst::compare(L, R, Cmp->getPredicate())));
-    breakIf(Cmp->hasSameSign() && L.isNegative() != R.isNegative(), D, U,
-            BrokenFlag::Other);
-    return D;
-  }
+  if (const auto *Cmp = dyn_cast<ICmpInst>(&U))
+    return evaluateComparison(*Cmp, Operands[0], Operands[1]);
+  if (isa<IntrinsicInst>(U))
+    return evaluateIntrinsic(U, Operands, Mem);
   // A frozen poison stays unknown, which is as good as poison here.
   return isa<FreezeInst>(U) ? Operands[0] : fold(U, Operands, Mem);
 }
@@ -321,7 +434,7 @@ static bool isPointerVector(Type *Ty) {
 
 std::optional<APInt> generate::toBytes(const Datum &D, Type *Ty,
                                        const Memory &Mem) {
-  if (D.hasUndefinedPart() || D.hasNaN() || isPointerVector(Ty))
+  if (D.hasUndefinedPart() || D.hasUnspecifiedNaN() || isPointerVector(Ty))
     return std::nullopt;
   unsigned Width = Mem.layout().getTypeStoreSizeInBits(Ty);
   if (!D.Composite)
@@ -344,13 +457,11 @@ Datum generate::fromBytes(const APInt &Bytes, Type *Ty, const Memory &Mem) {
     D.Base = Mem.objectAt(D.address());
   if (Ty->isIntOrPtrTy())
     return D;
-  D = evaluateConstant(
+  return evaluateConstant(
       *ConstantFoldCastOperand(Instruction::BitCast,
                                ConstantInt::get(Ty->getContext(), D.Bits), Ty,
                                Mem.layout()),
       Mem);
-  D.Undefined |= D.hasNaN();
-  return D;
 }
 
 /// The type and offset of each direct member of an aggregate.

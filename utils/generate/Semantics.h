@@ -46,7 +46,9 @@ struct Datum {
   bool isPoison() const { return Undefined || !Broken.empty(); }
   /// Whether the value or an element is poison whatever the flags.
   bool hasUndefinedPart() const;
-  bool hasNaN() const;
+  /// Whether the value or an element is a NaN whose bits the IR leaves open,
+  /// such as one that arithmetic produced.
+  bool hasUnspecifiedNaN() const;
   uint64_t address() const { return Bits.getZExtValue(); }
   void inheritPoison(const Datum &From);
 
@@ -62,8 +64,8 @@ Datum evaluateConstant(const llvm::Constant &C, const Memory &Mem);
 Datum evaluate(const llvm::User &U, llvm::ArrayRef<Datum> Operands,
                const Memory &Mem);
 
-/// Converts between a value that is no aggregate and its bytes in memory. NaNs
-/// have no bytes, because their payloads differ between machines.
+/// Converts between a value that is no aggregate and its bytes in memory. An
+/// unspecified NaN has no bytes, because they differ between machines.
 std::optional<llvm::APInt> toBytes(const Datum &D, llvm::Type *Ty,
                                    const Memory &Mem);
 Datum fromBytes(const llvm::APInt &Bytes, llvm::Type *Ty, const Memory &Mem);

@@ -18,6 +18,12 @@ using namespace llvm;
 using namespace ptxfold;
 using namespace ptxfold::generate;
 
+unsigned Settings::smVersion() const {
+  unsigned Version = 0;
+  to_integer(StringRef(CPU).drop_until(isDigit).take_while(isDigit), Version);
+  return Version;
+}
+
 std::optional<uint32_t> Settings::specialRegister(Intrinsic::ID ID,
                                                   unsigned Thread) const {
   using namespace Intrinsic;
@@ -136,5 +142,6 @@ APInt generate::argumentBytes(const Argument &A) {
   APInt Bytes;
   if (!Text.isValid() || Text.getValueAsString().getAsInteger(16, Bytes))
     Bytes = 0;
-  return Bytes.zextOrTrunc(F.getDataLayout().getTypeAllocSizeInBits(Ty));
+  uint64_t Size = F.getDataLayout().getTypeAllocSize(Ty);
+  return Bytes.zextOrTrunc(8 * std::max<uint64_t>(Size, 1));
 }

@@ -37,7 +37,8 @@ struct Settings {
   Extent BlockIndex = {0, 0, 0};
 
   unsigned threads() const { return Block[0] * Block[1] * Block[2]; }
-  bool hasAsyncCopy() const { return CPU.size() > 5 || CPU >= "sm_80"; }
+  /// The number in the subtarget's name, such as 90 for sm_90a.
+  unsigned smVersion() const;
 
   /// The value of a special register, or nothing for another intrinsic.
   std::optional<uint32_t> specialRegister(llvm::Intrinsic::ID ID,
@@ -52,7 +53,8 @@ struct Settings {
 bool hasShortPointers(const llvm::Module &M);
 
 void setArgumentBytes(llvm::Argument &A, const llvm::APInt &Bytes);
-/// The bytes of the argument, or of what it points to if it is byval.
+/// The bytes of the argument, or of what it points to if it is byval. An
+/// empty argument has one byte, because a launch passes arguments by position.
 llvm::APInt argumentBytes(const llvm::Argument &A);
 
 } // namespace ptxfold::generate

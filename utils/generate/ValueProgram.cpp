@@ -1,74 +1,19 @@
-//===- ValueProgram.cpp - Programs for the rest of the target -------------===//
+//===- ValueProgram.cpp - Operations on values ----------------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// Arithmetic at odd widths, floating point, vectors, conversions, aggregates,
-// calls, copies and atomics. An operation is tried and kept only if its result
-// is defined in every thread, and every result is stored for comparison.
+// The types and operands of a value program, and its operations in registers.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Indices.h"
-#include "Programs.h"
+#include "ValueProgram.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
 using namespace ptxfold;
 using namespace ptxfold::generate;
-
-namespace {
-
-class ValueProgram {
-public:
-  explicit ValueProgram(ProgramBuilder &B) : B(B), R(B.R), DL(B.Mem.layout()) {}
-
-  void emit();
-
-private:
-  static constexpr unsigned BytesPerThread = 1 << 13;
-
-  Type *integerType();
-  Type *floatType();
-  Type *vectorOf(Type *Element);
-  Type *maybeVector(Type *Element);
-  Type *anyType();
-  Type *aggregateType(unsigned Depth);
-
-  APInt interestingBits(Type *Scalar);
-  Constant *constant(Type *Ty);
-  Value *input(Type *Ty);
-  Value *operand(Type *Ty);
-  Value *recent(function_ref<bool(Type *)> Wanted, Type *Otherwise);
-  Value *withoutNaN(Value *V);
-  Value *condition();
-  Value *slot(uint64_t Size, Align Alignment);
-  Value *sameAs(Value *Copy, Value *Original);
-
-  Value *integerOperation();
-  Value *integerIntrinsic();
-  Value *floatOperation();
-  Value *conversion();
-  Value *choice();
-  Value *vectorOperation();
-  Value *throughMemory(Value *V);
-  Value *throughCall(Value *V);
-  void emitCopy();
-  void emitAtomic();
-  void emitSwitch();
-  void keep(Value *V);
-
-  ProgramBuilder &B;
-  Random &R;
-  const DataLayout &DL;
-  std::vector<Value *> Pool;
-  /// The thread's own part of the arena.
-  Value *Buffer = nullptr;
-  uint64_t BytesUsed = 0;
-};
-
-} // namespace
 
 //===----------------------------------------------------------------------===//
 // Types and operands
@@ -121,15 +66,22 @@ static APFloat floatFrom(const fltSemantics &Format, double Value) {
   return F;
 }
 
+/// A quiet or signaling NaN of either sign.
+APInt ValueProgram::randomNaN(Type *Scalar) {
+  const fltSemantics &Format = Scalar->getFltSemantics();
+  APInt Payload(64, R.between(1, 15));
+  bool Negative = R.chance(50);
+  return (R.chance(70) ? APFloat::getQNaN(Format, Negative, &Payload)
+                       : APFloat::getSNaN(Format, Negative, &Payload))
+      .bitcastToAPInt();
+}
+
 APInt ValueProgram::interestingBits(Type *Scalar) {
   unsigned Width = Scalar->getScalarSizeInBits();
-  if (Scalar->isIntegerTy()) {
-    if (R.chance(35))
-      return R.bits(Width);
-    APInt Edge = R.pick({APInt::getZero(Width), APInt::getSignedMinValue(Width),
-                         APInt::getOneBitSet(Width, R.below(Width))});
-    return Edge + wrapped(Width, R.between(-2, 2));
-  }
+  if (Scalar->isIntegerTy())
+    return R.interestingBits(Width);
+  if (R.chance(6))
+    return randomNaN(Scalar);
   const fltSemantics &Format = Scalar->getFltSemantics();
   APFloat F = R.pick({floatFrom(Format, R.between(0, 40) / 4.0),
                       floatFrom(Format, R.between(0, 100000) / 997.0),
@@ -205,7 +157,7 @@ Value *ValueProgram::recent(function_ref<bool(Type *)> Wanted,
 }
 
 Value *ValueProgram::withoutNaN(Value *V) {
-  if (B.allLanes(V, [](const Datum &D) { return !D.hasNaN(); }))
+  if (B.allLanes(V, [](const Datum &D) { return !D.hasUnspecifiedNaN(); }))
     return V;
   return B.CreateSelect(B.CreateFCmpUNO(V, V),
                         ConstantFP::get(V->getType(), 77.0), V);
@@ -311,6 +263,34 @@ Value *ValueProgram::floatOperation() {
   }
 }
 
+/// An operation that must change nothing but the sign bit, even of a NaN.
+Value *ValueProgram::signOperation() {
+  Type *Ty = maybeVector(floatType());
+  Value *V = operand(Ty);
+  if (R.chance(60)) {
+    Value *NaN =
+        B.parameter(Ty->getScalarType(), randomNaN(Ty->getScalarType()));
+    V = Ty->isVectorTy() ? B.CreateInsertElement(V, NaN, R.below(2)) : NaN;
+  }
+  switch (R.below(4)) {
+  case 0:
+    return B.CreateFNeg(V);
+  case 1:
+    return B.CreateUnaryIntrinsic(Intrinsic::fabs, V);
+  case 2:
+    return B.CreateCopySign(V, operand(Ty));
+  default:
+    // LLVM turns these into the operations above.
+    APInt Sign = APInt::getSignMask(Ty->getScalarSizeInBits());
+    Type *Integer = Ty->getWithNewType(B.getIntNTy(Sign.getBitWidth()));
+    auto Opcode = R.pick({Instruction::Xor, Instruction::And, Instruction::Or});
+    Value *Mask =
+        ConstantInt::get(Integer, Opcode == Instruction::And ? ~Sign : Sign);
+    return B.CreateBitCast(
+        B.CreateBinOp(Opcode, B.CreateBitCast(V, Integer), Mask), Ty);
+  }
+}
+
 Value *ValueProgram::conversion() {
   Value *V = recent(isAnything, anyType());
   Type *From = V->getType();
@@ -387,6 +367,19 @@ Value *ValueProgram::vectorOperation() {
   }
 }
 
+/// LLVM expands these through a stack temporary. A small object beside it shows
+/// whether that is aligned.
+Value *ValueProgram::maskedOperation() {
+  Type *Ty = vectorOf(R.chance(65) ? integerType() : floatType());
+  Value *V = operand(Ty), *Mask = operand(Ty->getWithNewType(B.getInt1Ty()));
+  keep(throughMemory(operand(B.getIntNTy(R.pick({8, 32})))));
+  if (R.chance(70))
+    return B.CreateIntrinsic(Intrinsic::experimental_vector_compress, Ty,
+                             {V, Mask, operand(Ty)});
+  return B.CreateIntrinsic(Intrinsic::experimental_vector_extract_last_active,
+                           Ty, {V, Mask, operand(Ty->getScalarType())});
+}
+
 /// Goes through the stack, whose padding bits nobody compares.
 Value *ValueProgram::throughMemory(Value *V) {
   Align Alignment(R.pick({1, 2, 4, 16, 16}));
@@ -400,7 +393,9 @@ Value *ValueProgram::throughCall(Value *V) {
   Type *Ty = V->getType();
   SmallVector<Value *> Arguments(R.below(3));
   for (Value *&Other : Arguments)
-    Other = operand(anyType());
+    Other = R.chance(8)
+                ? Constant::getNullValue(StructType::get(B.getContext()))
+                : operand(anyType());
   bool ByValue = Ty->isAggregateType() && R.chance(40);
   Value *Passed = V;
   AttrBuilder Attributes(B.getContext());
@@ -436,47 +431,6 @@ Value *ValueProgram::throughCall(Value *V) {
   Call->setAttributes(F->getAttributes());
   F->addFnAttr(Attribute::NoInline);
   return sameAs(Call, V);
-}
-
-void ValueProgram::emitCopy() {
-  uint64_t Size = R.chance(75) ? R.between(0, 40) : R.between(120, 150);
-  Align Alignment(R.pick({1, 2, 4, 8, 16}));
-  Value *Length = B.constantOrParameter(APInt(R.pick({32, 64}), 0) + Size);
-  Value *To = slot(Size + 16, Alignment);
-  if (R.chance(30)) {
-    B.CreateMemSet(To, operand(B.getInt8Ty()), Length, Alignment);
-  } else if (R.chance(50)) {
-    B.CreateMemCpy(To, Alignment, slot(Size, Alignment), Alignment, Length);
-  } else {
-    Value *From = B.CreateConstGEP1_32(B.getInt8Ty(), To, Alignment.value());
-    if (R.chance(50))
-      std::swap(To, From);
-    B.CreateMemMove(To, Alignment, From, Alignment, Length);
-  }
-}
-
-void ValueProgram::emitAtomic() {
-  Align Size(R.pick({1, 2, 4, 4, 8}));
-  Type *Ty = B.getIntNTy(Size.value() * 8);
-  Value *Pointer = slot(Size.value(), Size), *Operand = operand(Ty);
-  Value *Old = operand(Ty);
-  B.CreateAlignedStore(Old, Pointer, Size);
-  AtomicOrdering Order =
-      R.pick({AtomicOrdering::Monotonic, AtomicOrdering::Acquire,
-              AtomicOrdering::SequentiallyConsistent});
-  if (R.chance(25)) {
-    Value *Wanted = R.chance(50) ? Old : operand(Ty);
-    Value *Pair =
-        B.CreateAtomicCmpXchg(Pointer, Wanted, Operand, Size, Order, Order);
-    B.observe(B.CreateExtractValue(Pair, 1));
-    return keep(sameAs(B.CreateExtractValue(Pair, 0), Old));
-  }
-  using RMW = AtomicRMWInst;
-  RMW::BinOp Operation = R.pick(
-      {RMW::Xchg, RMW::Add, RMW::Sub, RMW::And, RMW::Nand, RMW::Or, RMW::Xor,
-       RMW::Max, RMW::Min, RMW::UMax, RMW::UMin, RMW::UIncWrap, RMW::UDecWrap});
-  keep(
-      sameAs(B.CreateAtomicRMW(Operation, Pointer, Operand, Size, Order), Old));
 }
 
 /// Dense enough for a jump table.
@@ -527,30 +481,38 @@ void ValueProgram::emit() {
   for (int Left = R.between(4, 10); Left && BytesUsed < BytesPerThread / 2;
        --Left) {
     unsigned Choice = R.below(100);
-    if (Choice < 22) {
+    if (Choice < 16) {
       keep(integerOperation());
-    } else if (Choice < 34) {
+    } else if (Choice < 26) {
       keep(integerIntrinsic());
-    } else if (Choice < 48) {
+    } else if (Choice < 38) {
       keep(floatOperation());
-    } else if (Choice < 66) {
+    } else if (Choice < 41) {
+      keep(signOperation());
+    } else if (Choice < 57) {
       keep(conversion());
-    } else if (Choice < 76) {
+    } else if (Choice < 66) {
       keep(R.chance(40) ? condition() : choice());
-    } else if (Choice < 84) {
+    } else if (Choice < 73) {
       keep(vectorOperation());
-    } else if (Choice < 93) {
+    } else if (Choice < 75) {
+      keep(maskedOperation());
+    } else if (Choice < 84) {
       Value *V = R.chance(30) ? operand(aggregateType(1))
                               : withoutNaN(recent(isAnything, anyType()));
       keep(R.chance(65) ? throughCall(V) : throughMemory(V));
-    } else if (Choice < 95) {
+    } else if (Choice < 89) {
       emitCopy();
-    } else if (Choice < 99) {
+    } else if (Choice < 94) {
+      emitByValue();
+    } else if (Choice < 98) {
       emitAtomic();
+    } else if (Choice < 99) {
+      emitAtomicLoadOfConstant();
     } else {
       emitSwitch();
     }
   }
+  if (R.chance(2))
+    emitLargeCopy();
 }
-
-void generate::emitValueProgram(ProgramBuilder &B) { ValueProgram(B).emit(); }
