@@ -38,11 +38,14 @@ def multiply_add(modifiers: Modifiers, sources: Sequence[int]) -> int:
 def shift_add(modifiers: Modifiers, sources: Sequence[int]) -> int:
     low, addend, *rest = sources
     carry = rest.pop() if "X" in modifiers else 0
-    negated, low = low >> 32, low & WORD
-    if "HI" not in modifiers:
-        return (low << rest[0] & WORD) + addend + carry + (negated << 32)
-    whole = signed(low) if "SX32" in modifiers else rest[0] << 32 | low
-    return (whole << rest[-1] >> 32 & WORD) + addend + carry
+    if "HI" in modifiers:
+        whole = signed(low) if "SX32" in modifiers else rest[0] << 32 | low
+        shifted = whole << rest[-1] >> 32 & WORD
+    else:
+        shifted = low << rest[0] & WORD
+    if "-" in modifiers or "~" in modifiers:
+        shifted = (shifted ^ WORD) + ("-" in modifiers)
+    return shifted + addend + carry
 
 
 def funnel_shift(modifiers: Modifiers, sources: Sequence[int]) -> int:

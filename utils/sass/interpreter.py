@@ -79,6 +79,9 @@ def decode_arithmetic(
     carries = []
     while is_predicate(operands[0]):
         carries.append(operands.pop(0))
+    if name == "LEA" and operands[0][0] in "-~":
+        # The sign applies after the shift.
+        modifiers, operands[0] = [*modifiers, operands[0][0]], operands[0][1:]
     is_wide = "WIDE" in modifiers or "64" in modifiers or name == "CS2R"
     words = 2 if is_wide else 1
     widths = [words] * len(operands)
