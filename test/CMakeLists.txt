@@ -7,4 +7,4 @@ add_custom_target(check
   USES_TERMINAL VERBATIM)
 
 add_executable(compare-addresses Addressing/Inputs/CompareAddresses.cpp)
-target_link_libraries(compare-addresses PRIVATE PTXFoldLLVM)
+target_link_libraries(compare-addresses PRIVATE PTXFoldExecutor)

@@ -1,3 +1,8 @@
+# What LLVM IR computes, with poison. The test of the address rules uses it too.
+add_library(PTXFoldExecutor STATIC Executor.cpp Memory.cpp Semantics.cpp)
+target_include_directories(PTXFoldExecutor INTERFACE .)
+target_link_libraries(PTXFoldExecutor PUBLIC PTXFoldLLVM)
+
 add_executable(ptxfold-generate
   Accesses.cpp
   AddressGroups.cpp
@@ -8,17 +13,15 @@ add_executable(ptxfold-generate
   ExpressionProgram.cpp
   Indices.cpp
   Main.cpp
-  Memory.cpp
   Oracle.cpp
   Pack.cpp
   ProgramBuilder.cpp
   Programs.cpp
-  Semantics.cpp
   Settings.cpp
   ValueMemory.cpp
   ValueProgram.cpp)
 target_compile_definitions(ptxfold-generate PRIVATE
   PTXFOLD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ptxfold-generate PRIVATE
-  PTXFoldInterpreter PTXFoldToolSupport PTXFoldLLVM)
+  PTXFoldExecutor PTXFoldInterpreter PTXFoldToolSupport)
 add_dependencies(ptxfold-generate PTXFold)

@@ -5,16 +5,17 @@
 //===----------------------------------------------------------------------===//
 //
 // Each thread in turn runs to its next barrier. That order is as good as any,
-// because a program with a data race is refused.
+// because a program with a data race is rejected.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Oracle.h"
 #include "AsmAccesses.h"
-#include "Semantics.h"
+#include "Executor.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstVisitor.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace ptxfold;
@@ -22,31 +23,22 @@ using namespace ptxfold::generate;
 
 namespace {
 
-struct Frame {
-  const Instruction *Next;
-  DenseMap<const Value *, Datum> Values{};
-};
-
-class Oracle : public InstVisitor<Oracle> {
+class Oracle : Executor, public InstVisitor<Oracle> {
 public:
   Oracle(const Module &M, const Settings &S, unsigned Placement)
-      : M(M), S(S), DL(M.getDataLayout()), Mem(DL, Placement) {}
+      : Executor(M.getDataLayout(), Placement), M(M), S(S),
+        DL(M.getDataLayout()) {}
 
   Expected<ExpectedMemory> run();
 
-  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): InstVisitor
-  void visitInstruction(const Instruction &I);
+  void visitInstruction(const Instruction &I) { interpret(I); }
   void visitAllocaInst(const AllocaInst &I);
   void visitLoadInst(const LoadInst &I);
   void visitStoreInst(const StoreInst &I);
   void visitAtomicRMWInst(const AtomicRMWInst &I);
   void visitAtomicCmpXchgInst(const AtomicCmpXchgInst &I);
-  void visitBranchInst(const BranchInst &I);
-  void visitSwitchInst(const SwitchInst &I);
-  void visitReturnInst(const ReturnInst &I);
   void visitIntrinsicInst(const IntrinsicInst &I);
   void visitCallInst(const CallInst &I);
-  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 private:
   static constexpr unsigned StepLimit = 1'000'000, DepthLimit = 16;
@@ -56,12 +48,6 @@ private:
   std::vector<Frame> startThread(const Function &Kernel);
   const Instruction *runToBarrier();
 
-  void refuse(const Twine &Why);
-  Datum valueOf(const Value *V);
-  /// The value of an operand for which poison is undefined behaviour.
-  Datum definedValueOf(const Value *V);
-  void define(const Value &V, Datum D,
-              const std::optional<ConstantRange> &Range = {});
   std::optional<uint64_t> access(const Datum &Pointer, unsigned AS,
                                  uint64_t Size, Align A, AccessKind Kind);
   std::optional<uint64_t> access(const Value *Pointer, uint64_t Size, Align A,
@@ -71,47 +57,14 @@ private:
   template <typename Fill> void fill(const Fill &I);
   void transfer(const CallInst &I, uint64_t Size, Align To, Align From);
   void runAsm(const CallInst &I);
-  void jump(const BasicBlock *To);
 
   const Module &M;
   const Settings &S;
   const DataLayout &DL;
-  Memory Mem;
   unsigned Thread = 0, Steps = 0;
-  std::vector<Frame> *Stack = nullptr;
-  const Instruction *Current = nullptr;
-  std::string Refusal;
 };
 
 } // namespace
-
-void Oracle::refuse(const Twine &Why) {
-  if (!Refusal.empty())
-    return;
-  raw_string_ostream OS(Refusal);
-  OS << Why;
-  if (Current)
-    OS << " in thread " << Thread << ":" << *Current;
-}
-
-Datum Oracle::valueOf(const Value *V) {
-  if (const auto *C = dyn_cast<Constant>(V))
-    return evaluateConstant(*C, Mem);
-  return Stack->back().Values.lookup(V);
-}
-
-Datum Oracle::definedValueOf(const Value *V) {
-  Datum D = valueOf(V);
-  if (D.isPoison() || D.hasUndefinedPart())
-    refuse("use of poison");
-  return D;
-}
-
-void Oracle::define(const Value &V, Datum D,
-                    const std::optional<ConstantRange> &Range) {
-  D.Undefined |= Range && (D.Composite || !Range->contains(D.Bits));
-  Stack->back().Values[&V] = std::move(D);
-}
 
 std::optional<uint64_t> Oracle::access(const Datum &Pointer, unsigned AS,
                                        uint64_t Size, Align A,
@@ -123,16 +76,16 @@ std::optional<uint64_t> Oracle::access(const Datum &Pointer, unsigned AS,
   if (AS == ConstSpace && O == &Mem.arena() && Kind == Read)
     return access(Pointer, GlobalSpace, Size, A, ReadInvariant);
   if (!O || Size > SizeLimit || !O->contains(Address, Size))
-    refuse("access out of bounds");
+    reject("access out of bounds");
   else if (AS != GenericSpace && homeOf(AS) != O->Home)
-    refuse("access in the wrong space");
+    reject("access in the wrong space");
   else if (A > O->Alignment || !isAligned(A, Address))
-    refuse("misaligned access");
+    reject("misaligned access");
   else if ((Kind == Write || Kind == Accumulate) && !O->Writable)
-    refuse("write to a constant");
+    reject("write to a constant");
   else if (!Mem.claim({{Address, Size, Thread, Kind}}))
-    refuse("data race");
-  return Refusal.empty() ? std::optional(Address) : std::nullopt;
+    reject("data race");
+  return Problem.empty() ? std::optional(Address) : std::nullopt;
 }
 
 std::optional<uint64_t> Oracle::access(const Value *Pointer, uint64_t Size,
@@ -146,27 +99,14 @@ std::optional<uint64_t> Oracle::atomicAccess(const Value *Pointer, Type *Ty,
   const Object *O = valueOf(Pointer).Base;
   if (!Ty->isIntegerTy() || !O ||
       (O->Home != GlobalSpace && O->Home != SharedSpace))
-    refuse("unsupported atomic operation");
+    reject("unsupported atomic operation");
   return access(Pointer, DL.getTypeStoreSize(Ty), A, Kind);
-}
-
-void Oracle::visitInstruction(const Instruction &I) {
-  if (I.isTerminator() || I.mayReadOrWriteMemory() || I.mayHaveSideEffects())
-    return refuse("unsupported instruction");
-  SmallVector<Datum, 3> Operands;
-  const auto *Call = dyn_cast<CallInst>(&I);
-  for (const Value *V : Call ? Call->args() : I.operands())
-    Operands.push_back(I.isIntDivRem() ? definedValueOf(V) : valueOf(V));
-  Datum D = evaluate(I, Operands, Mem);
-  if (I.isIntDivRem() && D.hasUndefinedPart())
-    refuse("undefined division");
-  define(I, std::move(D));
 }
 
 void Oracle::visitAllocaInst(const AllocaInst &I) {
   std::optional<TypeSize> Size = I.getAllocationSize(DL);
   if (!Size || *Size > SizeLimit)
-    return refuse("unsupported allocation");
+    return reject("unsupported allocation");
   define(I, Datum::pointerTo(Mem.place(*Size, I.getAlign(), LocalSpace),
                              I.getType(), Mem));
 }
@@ -187,7 +127,7 @@ void Oracle::visitStoreInst(const StoreInst &I) {
   if (auto Address = access(I.getPointerOperand(), DL.getTypeStoreSize(Ty),
                             I.getAlign(), Write))
     if (!storeValue(Mem, *Address, valueOf(I.getValueOperand()), Ty))
-      refuse("store of poison or an unspecified NaN");
+      reject("store of poison or an unspecified NaN");
 }
 
 static std::optional<APInt> combine(AtomicRMWInst::BinOp Operation,
@@ -235,7 +175,7 @@ void Oracle::visitAtomicRMWInst(const AtomicRMWInst &I) {
   Datum Old = loadValue(Mem, *Address, I.getType());
   std::optional<APInt> New = combine(I.getOperation(), Old.Bits, Operand.Bits);
   if (Old.Undefined || !New)
-    return refuse("undefined or unsupported atomic operation");
+    return reject("undefined or unsupported atomic operation");
   Mem.write(*Address, *New);
   define(I, Old);
 }
@@ -249,7 +189,7 @@ void Oracle::visitAtomicCmpXchgInst(const AtomicCmpXchgInst &I) {
     return;
   Datum Old = loadValue(Mem, *Address, Ty);
   if (Old.Undefined || I.isWeak())
-    return refuse("undefined or weak exchange");
+    return reject("undefined or weak exchange");
   bool Equal = Old.Bits == Wanted.Bits;
   if (Equal)
     Mem.write(*Address, New.Bits);
@@ -257,34 +197,6 @@ void Oracle::visitAtomicCmpXchgInst(const AtomicCmpXchgInst &I) {
              ConstantStruct::get(cast<StructType>(I.getType()),
                                  ConstantInt::get(Ty, Old.Bits),
                                  ConstantInt::getBool(I.getContext(), Equal))});
-}
-
-void Oracle::jump(const BasicBlock *To) {
-  SmallVector<Datum, 4> Incoming;
-  for (const PHINode &Phi : To->phis())
-    Incoming.push_back(
-        valueOf(Phi.getIncomingValueForBlock(Current->getParent())));
-  for (auto [Phi, D] : zip(To->phis(), Incoming))
-    define(Phi, std::move(D));
-  Stack->back().Next = &*To->getFirstNonPHIIt();
-}
-
-void Oracle::visitBranchInst(const BranchInst &I) {
-  jump(I.getSuccessor(I.isConditional() &&
-                      definedValueOf(I.getCondition()).Bits.isZero()));
-}
-
-void Oracle::visitSwitchInst(const SwitchInst &I) {
-  APInt Key = definedValueOf(I.getCondition()).Bits;
-  jump(I.findCaseValue(ConstantInt::get(I.getContext(), Key))
-           ->getCaseSuccessor());
-}
-
-void Oracle::visitReturnInst(const ReturnInst &I) {
-  Datum Result = I.getReturnValue() ? valueOf(I.getReturnValue()) : Datum();
-  Stack->pop_back();
-  if (!Stack->empty())
-    define(*Stack->back().Next->getPrevNode(), std::move(Result));
 }
 
 /// Stores copies of a byte, or of a pattern.
@@ -298,7 +210,7 @@ template <typename Fill> void Oracle::fill(const Fill &I) {
           access(I.getRawDest(), Size, I.getDestAlign().valueOrOne(), Write))
     for (uint64_t Offset = 0; Offset < Size; Offset += Stride)
       if (!storeValue(Mem, *To + Offset, Pattern, Ty))
-        return refuse("store of an unspecified NaN");
+        return reject("store of an unspecified NaN");
 }
 
 /// Copies to the call's first argument from its second.
@@ -308,7 +220,7 @@ void Oracle::transfer(const CallInst &I, uint64_t Size, Align To, Align From) {
   if (!Target || !Source)
     return;
   if (!isa<AnyMemMoveInst>(I) && AbsoluteDifference(*Target, *Source) < Size)
-    return refuse("overlapping copy");
+    return reject("overlapping copy");
   Mem.copy(*Target, *Source, Size);
 }
 
@@ -326,14 +238,10 @@ void Oracle::visitIntrinsicInst(const IntrinsicInst &I) {
   auto CopyAsync = [&](unsigned Size) {
     const auto *Wait = dyn_cast<IntrinsicInst>(I.getNextNode());
     if (!Wait || Wait->getIntrinsicID() != Intrinsic::nvvm_cp_async_wait_all)
-      refuse("a copy that is not awaited at once");
+      reject("a copy that is not awaited at once");
     transfer(I, Size, Align(Size), Align(Size));
   };
   switch (I.getIntrinsicID()) {
-  case Intrinsic::assume:
-    if (definedValueOf(I.getArgOperand(0)).Bits.isZero())
-      refuse("false assumption");
-    return;
   case Intrinsic::nvvm_cp_async_ca_shared_global_4:
     return CopyAsync(4);
   case Intrinsic::nvvm_cp_async_ca_shared_global_8:
@@ -353,7 +261,7 @@ void Oracle::runAsm(const CallInst &I) {
       find_if(AsmAccesses, [&](const AsmAccess &A) { return A.Text == Text; });
   if (Form == std::end(AsmAccesses) || I.arg_size() != 1U + Form->IsStore ||
       !I.getOperand(Form->IsStore)->getType()->isIntOrPtrTy())
-    return refuse("unsupported inline asm");
+    return reject("unsupported inline asm");
   Datum Pointer = definedValueOf(I.getArgOperand(0));
   Pointer.Bits += Form->Offset;
   auto Address =
@@ -379,14 +287,14 @@ void Oracle::visitCallInst(const CallInst &I) {
       Callee->getFunctionType() != I.getFunctionType() ||
       Callee->getCallingConv() != I.getCallingConv() ||
       Stack->size() == DepthLimit)
-    return refuse("invalid call");
+    return reject("invalid call");
 
   Frame Entered{&Callee->getEntryBlock().front()};
   for (const Argument &A : Callee->args()) {
     unsigned N = A.getArgNo();
     if (I.getAttributes().getParamAttrs(N) !=
         Callee->getAttributes().getParamAttrs(N))
-      return refuse("caller and callee disagree on an argument");
+      return reject("caller and callee disagree on an argument");
     Datum D = valueOf(I.getArgOperand(N));
     if (A.hasByValAttr()) {
       uint64_t Size = DL.getTypeAllocSize(A.getParamByValType());
@@ -411,7 +319,7 @@ void Oracle::placeSymbols() {
     if (!GV.hasInitializer() || O.Size > SizeLimit ||
         !storeValue(Mem, O.Begin, evaluateConstant(*GV.getInitializer(), Mem),
                     GV.getValueType()))
-      refuse("@" + GV.getName() + " has no usable initializer");
+      reject("@" + GV.getName() + " has no usable initializer");
   }
 }
 
@@ -426,7 +334,7 @@ std::vector<Frame> Oracle::startThread(const Function &Kernel) {
       Mem.write(Copy.Begin, Bytes);
       define(A, Datum::pointerTo(Copy, A.getType(), Mem));
     } else if (A.getType()->isAggregateType()) {
-      refuse("unsupported aggregate parameter");
+      reject("unsupported aggregate parameter");
     } else {
       define(A, fromBytes(Bytes, A.getType(), Mem), A.getRange());
     }
@@ -436,16 +344,15 @@ std::vector<Frame> Oracle::startThread(const Function &Kernel) {
 
 /// Returns the barrier at which the thread stops, or null at its end.
 const Instruction *Oracle::runToBarrier() {
-  while (!Stack->empty() && Refusal.empty()) {
-    Current = Stack->back().Next;
-    Stack->back().Next = Current->getNextNode();
+  while (isRunning()) {
+    fetch();
     if (++Steps > StepLimit)
-      refuse("too many steps");
+      reject("too many steps");
     if (const auto *Call = dyn_cast<IntrinsicInst>(Current))
       if (Call->getIntrinsicID() ==
           Intrinsic::nvvm_barrier_cta_sync_aligned_all) {
         if (!definedValueOf(Call->getArgOperand(0)).Bits.isZero())
-          refuse("unsupported barrier");
+          reject("unsupported barrier");
         return Current;
       }
     visit(const_cast<Instruction &>(*Current));
@@ -459,19 +366,23 @@ Expected<ExpectedMemory> Oracle::run() {
   while (Threads.size() < S.threads())
     Threads.push_back(startThread(*M.getFunction(Settings::KernelName)));
 
-  const Instruction *Barrier;
+  if (!Problem.empty())
+    return createStringError(Twine(Problem));
+
+  const Instruction *Barrier = nullptr;
   do {
     for (Thread = 0; Thread < Threads.size(); ++Thread) {
       Stack = &Threads[Thread];
       const Instruction *Reached = runToBarrier();
       if (Thread > 0 && Reached != Barrier)
-        refuse("divergent barrier");
+        reject("divergent barrier");
+      if (!Problem.empty())
+        return createStringError(
+            formatv("{0} in thread {1}:{2}", Problem, Thread, *Current));
       Barrier = Reached;
     }
     Mem.synchronize();
-  } while (Barrier && Refusal.empty());
-  if (!Refusal.empty())
-    return createStringError(Refusal);
+  } while (Barrier);
 
   ExpectedMemory Result;
   for (uint64_t Address : Mem.arenaLines()) {

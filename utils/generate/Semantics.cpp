@@ -122,6 +122,11 @@ static void breakIf(bool Violated, Datum &D, const User &U,
 
 static Datum evaluateWrapping(const OverflowingBinaryOperator &Op,
                               const APInt &L, const APInt &R) {
+  if (!Op.hasNoUnsignedWrap() && !Op.hasNoSignedWrap())
+    return Datum::integer(Op.getOpcode() == Instruction::Add   ? L + R
+                          : Op.getOpcode() == Instruction::Sub ? L - R
+                          : Op.getOpcode() == Instruction::Mul ? L * R
+                                                               : L << R);
   using Checked = APInt (APInt::*)(const APInt &, bool &) const;
   auto [Signed, Unsigned] = [&]() -> std::pair<Checked, Checked> {
     switch (Op.getOpcode()) {
@@ -227,10 +232,11 @@ static Datum evaluateGEP(const GEPOperator &GEP, ArrayRef<Datum> Operands,
       D.Bits += Mem.layout().getStructLayout(Struct)->getElementOffset(
           Index.Bits.getZExtValue());
     } else {
-      bool Wraps;
-      APInt Stride(Width, Level.getSequentialElementStride(Mem.layout()));
-      APInt Offset = Index.Bits.sextOrTrunc(Width).smul_ov(Stride, Wraps);
-      InBounds &= !Wraps && Index.Bits.isSignedIntN(Width);
+      int64_t Stride = Level.getSequentialElementStride(Mem.layout()), Offset;
+      bool Wraps = MulOverflow(Index.Bits.sextOrTrunc(Width).getSExtValue(),
+                               Stride, Offset);
+      InBounds &=
+          !Wraps && isIntN(Width, Offset) && Index.Bits.isSignedIntN(Width);
       Forwards &= Index.Bits.isNonNegative();
       D.Bits += Offset;
     }
