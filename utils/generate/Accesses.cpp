@@ -74,7 +74,7 @@ bool AccessBuilder::claim(Value *Pointer, uint64_t Size, AccessKind Kind) {
   return B.Mem.claim(Accesses);
 }
 
-/// Something to store that no other store is likely to.
+/// A value that no other store is likely to write.
 Value *AccessBuilder::data(Type *Ty) {
   Type *Scalar = Ty->getScalarType();
   auto Fresh = [&] { return B.getInt(R.bits(Scalar->getIntegerBitWidth())); };
@@ -210,7 +210,8 @@ Function *AccessBuilder::helper(StringRef Name, Type *Result, Type *Parameter) {
   return F;
 }
 
-/// Calls share their callee, whose pointer may so come from several spaces.
+/// Calls share their callee, whose pointer may therefore come from several
+/// spaces.
 bool AccessBuilder::tryCall(Value *Pointer) {
   bool ByValue = R.chance(25);
   if (alignmentOf(Pointer) < 4 || !claim(Pointer, 8, Read))

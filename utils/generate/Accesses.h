@@ -23,9 +23,10 @@ public:
 
   /// Whether \p Size bytes at \p Pointer lie in its object in every lane.
   bool fits(llvm::Value *Pointer, uint64_t Size);
-  /// Uses a pointer at which \p Ty fits in some way, or in none if all race.
+  /// Makes a random access to a \p Ty that is in bounds, unless it would race.
   void access(llvm::Value *Pointer, llvm::Type *Ty);
-  /// The same with an ordinary store, if \p Store and that is safe, or a load.
+  /// Makes an ordinary store if \p Store is set and that is safe, or else a
+  /// load.
   void loadOrStore(llvm::Value *Pointer, llvm::Type *Ty, bool Store);
   /// Loads an integer whose value is known, to serve as an index; or null.
   llvm::Value *loadIndex(llvm::Value *Pointer, llvm::Type *Ty);

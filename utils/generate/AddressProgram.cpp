@@ -31,11 +31,10 @@ Value *AddressProgram::condition() {
     Value *Overflows = B.CreateExtractValue(Pair, 1);
     return R.chance(70) ? B.CreateNot(Overflows) : Overflows;
   }
-  // A bound that would license any fold, and that a value at an edge is far
-  // from.
   auto Test = [&](Value *Of) {
     if (R.chance(70))
       return Indices.tightComparison(Of, false);
+    // This bound would allow any fold, and a value at an edge is far from it.
     Value *Limit = ConstantInt::get(Of->getType(), R.pick({20, 100}));
     return B.CreateICmp(
         R.pick({CmpInst::ICMP_ULT, CmpInst::ICMP_ULT, CmpInst::ICMP_UGE}), Of,
@@ -284,8 +283,8 @@ void AddressProgram::emitStatements(unsigned Count) {
 }
 
 void AddressProgram::emit() {
-  // Of a large block only the first thread and the last three do the work.
-  bool Crowded = B.S.threads() > 4;
+  // In a large block only the first thread and the last three do the work.
+  bool LargeBlock = B.S.threads() > 4;
   for (int Count = R.between(1, 2); Count; --Count) {
     unsigned AddressSpace = R.pick({GenericSpace, GlobalSpace});
     Here.Roots.push_back(B.arenaParameter(AddressSpace, arenaOffset()));
@@ -295,9 +294,9 @@ void AddressProgram::emit() {
     if (R.chance(Odds))
       for (int Count = R.between(1, 3); Count; --Count)
         addVariable(Home);
-  if (!Crowded && R.chance(12))
+  if (!LargeBlock && R.chance(12))
     addByValParameter();
-  if (!Crowded && R.chance(12))
+  if (!LargeBlock && R.chance(12))
     for (int Count = R.between(1, 2); Count; --Count)
       addLocalArray();
 
@@ -317,7 +316,7 @@ void AddressProgram::emit() {
       readConstParameter();
     emitStatements(8);
   };
-  if (Crowded) {
+  if (LargeBlock) {
     Value *Rotated = B.CreateAnd(B.CreateAdd(B.threadIndex(), B.getInt32(3)),
                                  B.parameter(APInt(32, B.S.threads() - 1)));
     B.emitIf(B.CreateICmpULT(Rotated, B.getInt32(4)), Body);

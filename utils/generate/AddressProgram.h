@@ -1,4 +1,4 @@
-//===- AddressProgram.h - Programs that are all addresses -----------------===//
+//===- AddressProgram.h - Programs of address arithmetic ------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -47,7 +47,7 @@ struct Scope {
   std::vector<llvm::Value *> Roots;
   std::vector<Group> Groups;
   std::vector<Postponed> Waiting;
-  /// Values that facts speak of, which new groups should therefore use.
+  /// Values that guards constrain, which new groups should therefore use.
   std::vector<llvm::Value *> Favoured;
 };
 

@@ -4,7 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The steps of llc, then a launch whose only memory is what the oracle touched.
+// Compiles as llc does, and then launches the kernel with only the memory that
+// the oracle touched.
 //
 //===----------------------------------------------------------------------===//
 

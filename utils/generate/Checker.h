@@ -21,7 +21,7 @@ namespace ptxfold::generate {
 struct Verdict {
   enum Kind {
     Correct,
-    /// The oracle refuses the program, which therefore shows nothing.
+    /// The oracle rejects the program, so it says nothing about the compiler.
     Undefined,
     /// The compiler reports an error, or the interpreter cannot read its PTX.
     Rejected,
@@ -40,7 +40,7 @@ struct Verdict {
 class Checker {
 public:
   /// Changes \p M. A program that may not be the generator's own is also run
-  /// with its variables elsewhere, and refused if that shows.
+  /// with its variables elsewhere, and is undefined if its results differ.
   Verdict check(llvm::Module &M, bool Trusted);
 
   /// How often PTXFold made each remark; collected only if set.

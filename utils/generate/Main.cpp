@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The command line. Programs are checked in a child process, so that a crash or
-// a hang is charged to one seed and the campaign goes on with the next.
+// Programs are checked in a child process, so that a crash or a hang fails one
+// seed and the campaign goes on with the next.
 //
 //===----------------------------------------------------------------------===//
 
@@ -68,7 +68,7 @@ static cl::opt<bool> PrintPTX("print-ptx", cl::cat(Category),
                               cl::desc("Print the PTX of each program"));
 static cl::opt<bool>
     CountRemarks("count-remarks", cl::cat(Category),
-                 cl::desc("Say how often each fold was made or refused"));
+                 cl::desc("Say how often each fold was made or missed"));
 static cl::opt<std::string> PackFolder(
     "pack", cl::cat(Category), cl::value_desc("folder"),
     cl::desc("Also save each 64-bit program there, for ptxfold-replay"));

@@ -28,7 +28,7 @@ Memory::Memory(const DataLayout &DL, unsigned Placement)
 
 const Object &Memory::place(uint64_t Size, Align Alignment, Space Home,
                             bool Writable) {
-  // An odd multiple: an access cannot be better aligned by luck.
+  // At an odd multiple, an access cannot be better aligned by luck.
   uint64_t Begin = alignTo(NextAddress, Alignment) | Alignment.value();
   NextAddress = Begin + Size + Gap;
   return Objects.emplace_back(Object{Begin, Size, Alignment, Home, Writable});

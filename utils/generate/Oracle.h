@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The reference against which PTX is judged. It is strict: a program that has
-// undefined behaviour, races, or uses something not modelled here is refused,
-// which also keeps llvm-reduce to meaningful reductions.
+// The oracle computes the results that the PTX must match. It rejects a program
+// that has undefined behaviour or a data race, or that uses something it does
+// not model. That also keeps llvm-reduce to meaningful reductions.
 //
 //===----------------------------------------------------------------------===//
 

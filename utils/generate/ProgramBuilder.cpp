@@ -4,8 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Values are computed on demand from their operands, and remembered in the
-// lane.
+// Values are computed on demand from their operands, and cached in the lane.
 //
 //===----------------------------------------------------------------------===//
 

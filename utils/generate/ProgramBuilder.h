@@ -139,7 +139,7 @@ public:
   llvm::PHINode *
   addRecurrence(OpenLoop &Loop, llvm::Value *Start,
                 llvm::function_ref<llvm::Value *(llvm::Value *)> Step);
-  /// Moves to the body, unless some lane would go round too often.
+  /// Moves to the body, unless some lane would make too many iterations.
   bool tryEnterLoop(OpenLoop &Loop, llvm::Value *Continue);
   /// \p Tail, if given, runs after the exit test, before the next iteration.
   void closeLoop(OpenLoop &Loop, Body Tail = nullptr);

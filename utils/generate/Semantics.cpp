@@ -417,7 +417,7 @@ static Datum evaluateIgnoringPoison(const User &U, ArrayRef<Datum> Operands,
     return evaluateComparison(*Cmp, Operands[0], Operands[1]);
   if (isa<IntrinsicInst>(U))
     return evaluateIntrinsic(U, Operands, Mem);
-  // A frozen poison stays unknown, which is as good as poison here.
+  // Frozen poison has no known value, so it is still treated as poison.
   return isa<FreezeInst>(U) ? Operands[0] : fold(U, Operands, Mem);
 }
 

@@ -433,7 +433,7 @@ Value *ValueProgram::throughCall(Value *V) {
   return sameAs(Call, V);
 }
 
-/// Dense enough for a jump table.
+/// The cases are dense enough for a jump table.
 void ValueProgram::emitSwitch() {
   unsigned Width = R.pick({8, 32, 64}), Cases = R.between(2, 7);
   APInt First = interestingBits(B.getIntNTy(Width));
