@@ -12,6 +12,15 @@ define i32 @negated_max(i32 %a, i32 %b, i32 %c) {
   ret i32 %r
 }
 
+define i32 @negated_sum(i32 %a, i32 %b, i32 %c, i32 %d) {
+  %sum = add i32 %b, %d
+  %n = sub i32 0, %sum
+  %m = call i32 @llvm.smax.i32(i32 %a, i32 %n)
+  %most = call i32 @llvm.smax.i32(i32 %m, i32 %c)
+  %r = xor i32 %most, %sum
+  ret i32 %r
+}
+
 ; CHECK-LABEL: multiplied_min(
 ; CHECK: prmt.b32
 ; CHECK: min.s32

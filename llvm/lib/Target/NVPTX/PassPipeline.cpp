@@ -135,6 +135,7 @@ void PassPipeline::addMachinePasses() {
   addPass(createStepPass("PTXFold negated min and max", guardNegatedMinMax));
   addPass(createStepPass("PTXFold sign of abs", guardSignOfAbs));
   addPass(createStepPass("PTXFold packed adds", guardPackedAddConstants));
+  addPass(createStepPass("PTXFold extended halves", guardExtendedHalves));
   addPass(createStepPass("PTXFold cluster offsets", guardClusterOffsets));
   addPass(createStepPass("PTXFold frame layout", layOutFrame));
   printAndVerify("After machine SSA optimisation");

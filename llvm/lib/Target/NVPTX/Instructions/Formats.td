@@ -24,6 +24,9 @@ class PTXInst<dag outs, dag ins, string asm, list<dag> pattern = []>
   // not tell one NaN from another.
   bit ReadsFloats = false;
   let TSFlags{0} = ReadsFloats;
+  // Whether it computes with the two 16-bit halves of its operands.
+  bit ReadsHalves = false;
+  let TSFlags{1} = ReadsHalves;
 }
 
 class Needs<int sm, int ptx = 0>
@@ -76,22 +79,24 @@ class BitsOf<Kind K> {
   Kind Int = !cond(!eq(K.Bits, 16): I16, !eq(K.Bits, 32): I32, true: I64);
 }
 
+class Reads<Kind K> {
+  bit ReadsFloats = K.VT.isFP;
+  bit ReadsHalves = !and(K.VT.isVector, !eq(K.Bits, 32));
+}
+
 class Unary<string name, Kind K, SDPatternOperator op, Kind Result = K>
     : PTXInst<(outs Result.RC:$d), (ins K.RC:$a), name # " \t$d, $a;",
-              [(set Result.VT:$d, (op K.VT:$a))]> {
-  let ReadsFloats = K.VT.isFP;
-}
+              [(set Result.VT:$d, (op K.VT:$a))]>,
+      Reads<K>;
 
 class Binary<string name, Kind K, SDPatternOperator op, Kind Result = K>
     : PTXInst<(outs Result.RC:$d), (ins K.Src:$a, K.Src:$b),
               name # " \t$d, $a, $b;",
-              [(set Result.VT:$d, (op K.VT:$a, K.VT:$b))]> {
-  let ReadsFloats = K.VT.isFP;
-}
+              [(set Result.VT:$d, (op K.VT:$a, K.VT:$b))]>,
+      Reads<K>;
 
 class Ternary<string name, Kind K, SDPatternOperator op>
     : PTXInst<(outs K.RC:$d), (ins K.Src:$a, K.Src:$b, K.Src:$c),
               name # " \t$d, $a, $b, $c;",
-              [(set K.VT:$d, (op K.VT:$a, K.VT:$b, K.VT:$c))]> {
-  let ReadsFloats = K.VT.isFP;
-}
+              [(set K.VT:$d, (op K.VT:$a, K.VT:$b, K.VT:$c))]>,
+      Reads<K>;

@@ -19,7 +19,7 @@ enum OperandType {
 };
 
 /// The bits of TSFlags; see Instructions/Formats.td.
-enum InstrFlags { ReadsFloats = 1 };
+enum InstrFlags { ReadsFloats = 1, ReadsHalves = 2 };
 } // namespace PTX
 
 namespace ptxfold {

@@ -19,6 +19,22 @@ bool ptxfold::forwardsOperand(const MachineInstr &MI) {
                       MI.getOpcode());
 }
 
+bool ptxfold::keepsLowBits(const MachineInstr &MI) {
+  return forwardsOperand(MI) ||
+         is_contained({PTX::TRUNC_I16_I32, PTX::TRUNC_I16_I64,
+                       PTX::TRUNC_I32_I64, PTX::ZEXT_I32_I16, PTX::ZEXT_I64_I16,
+                       PTX::ZEXT_I64_I32, PTX::SEXT_I32_I16, PTX::SEXT_I64_I16,
+                       PTX::SEXT_I64_I32, PTX::SEXT_INREG_I32_i16,
+                       PTX::SEXT_INREG_I64_i16, PTX::SEXT_INREG_I64_i32},
+                      MI.getOpcode());
+}
+
+bool ptxfold::usesAnyOf(const MachineInstr &MI, const RegisterSet &Registers) {
+  return any_of(MI.all_uses(), [&](const MachineOperand &Use) {
+    return Registers.contains(Use.getReg());
+  });
+}
+
 RegisterSet ptxfold::findResults(
     const MachineFunction &MF,
     function_ref<bool(const MachineInstr &, const RegisterSet &)> Qualifies) {

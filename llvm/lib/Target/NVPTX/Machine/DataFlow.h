@@ -30,6 +30,11 @@ using RegisterSet = DenseSet<Register>;
 /// operands.
 bool forwardsOperand(const MachineInstr &MI);
 
+/// Whether the low 16 bits of \p MI's result are those of an operand.
+bool keepsLowBits(const MachineInstr &MI);
+
+bool usesAnyOf(const MachineInstr &MI, const RegisterSet &Registers);
+
 /// The smallest set that has the results of every instruction that \p Qualifies
 /// accepts. \p Qualifies is given the set so far, and must not change its mind
 /// as that grows.

@@ -1,5 +1,6 @@
 ptxfold_component(Workarounds
   ClusterOffsets.cpp
+  ExtendedHalves.cpp
   LateConstants.cpp
   NegatedMinMax.cpp
   OpaqueAddresses.cpp

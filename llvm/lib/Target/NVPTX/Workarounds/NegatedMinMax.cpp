@@ -29,6 +29,7 @@
 #include "Workarounds/OpaqueCopy.h"
 #include "Workarounds/Workarounds.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
@@ -38,31 +39,16 @@ using namespace llvm::ptxfold;
 static constexpr unsigned SignedMin[] = {PTX::SMIN_I16, PTX::SMIN_I32};
 static constexpr unsigned SignedMax[] = {PTX::SMAX_I16, PTX::SMAX_I32};
 
-/// Whether ptxas may reduce \p MI to a copy of an operand's low bits.
-static bool keepsLowBits(const MachineInstr &MI) {
-  return forwardsOperand(MI) ||
-         is_contained({PTX::TRUNC_I16_I32, PTX::TRUNC_I16_I64,
-                       PTX::TRUNC_I32_I64, PTX::ZEXT_I32_I16, PTX::ZEXT_I64_I16,
-                       PTX::ZEXT_I64_I32, PTX::SEXT_I32_I16, PTX::SEXT_I64_I16,
-                       PTX::SEXT_I64_I32, PTX::SEXT_INREG_I32_i16,
-                       PTX::SEXT_INREG_I64_i16, PTX::SEXT_INREG_I64_i32},
-                      MI.getOpcode());
-}
-
-static bool usesAnyOf(const MachineInstr &MI, const RegisterSet &Registers) {
-  return any_of(MI.all_uses(), [&](const MachineOperand &Use) {
-    return Registers.contains(Use.getReg());
-  });
-}
-
 namespace {
 /// A value as a constant plus multiples of registers, modulo 2^16. Equal values
 /// agree in those bits at every width.
 class LinearForm {
 public:
-  LinearForm(const MachineInstr &MI, const RegisterSet &Constants)
+  /// Looks through \p Depth levels of operands.
+  LinearForm(const MachineInstr &MI, const RegisterSet &Constants,
+             unsigned Depth)
       : MRI(MI.getMF()->getRegInfo()), Constants(Constants) {
-    IsLinear = addResult(MI, 1, 0);
+    IsLinear = addResult(MI, 1, Depth);
   }
 
   /// Whether the value is -x.
@@ -77,7 +63,6 @@ public:
 
 private:
   static constexpr uint16_t MinusOne = -1;
-  static constexpr unsigned MaxDepth = 4;
 
   bool addResult(const MachineInstr &MI, unsigned Scale, unsigned Depth);
   void addOperand(const MachineOperand &Op, unsigned Scale, unsigned Depth);
@@ -100,7 +85,7 @@ void LinearForm::addOperand(const MachineOperand &Op, unsigned Scale,
     return;
   }
   const MachineInstr *Def = MRI.getVRegDef(Op.getReg());
-  if (Def && Depth < MaxDepth && addResult(*Def, Scale, Depth + 1))
+  if (Def && Depth && addResult(*Def, Scale, Depth - 1))
     return;
   if (!(Terms[Op.getReg()] += Scale))
     Terms.erase(Op.getReg());
@@ -175,12 +160,21 @@ static bool hasIdentityOperand(const MachineInstr &MI) {
                       MI.getOpcode());
 }
 
+/// What is negated may be a sum itself, so every depth is tried.
+static bool anyLinearForm(const MachineInstr &MI, const RegisterSet &Constants,
+                          function_ref<bool(const LinearForm &)> Test) {
+  constexpr unsigned MaxDepth = 4;
+  return any_of(seq(MaxDepth + 1), [&](unsigned Depth) {
+    return Test(LinearForm(MI, Constants, Depth));
+  });
+}
+
 static RegisterSet findNegations(const MachineFunction &MF) {
   const RegisterSet NoConstants;
   return findResults(MF, [&](const MachineInstr &MI, const RegisterSet &Found) {
     return (keepsLowBits(MI) && usesAnyOf(MI, Found)) ||
            MI.getOpcode() == PTX::NEG_I64 ||
-           LinearForm(MI, NoConstants).isNegation();
+           anyLinearForm(MI, NoConstants, std::mem_fn(&LinearForm::isNegation));
   });
 }
 
@@ -193,7 +187,9 @@ static RegisterSet findPossibleNegations(const MachineFunction &MF) {
         (hasIdentityOperand(MI) && usesAnyOf(MI, Constants)))
       if (usesAnyOf(MI, Found))
         return true;
-    return LinearForm(MI, Constants).mayBecomeNegation(Found);
+    return anyLinearForm(MI, Constants, [&](const LinearForm &Form) {
+      return Form.mayBecomeNegation(Found);
+    });
   });
 }
 

@@ -28,6 +28,7 @@ bool hideAddressArithmetic(Function &F);
 bool guardNegatedMinMax(MachineFunction &MF);
 bool guardSignOfAbs(MachineFunction &MF);
 bool guardPackedAddConstants(MachineFunction &MF);
+bool guardExtendedHalves(MachineFunction &MF);
 bool guardClusterOffsets(MachineFunction &MF);
 
 } // namespace ptxfold
