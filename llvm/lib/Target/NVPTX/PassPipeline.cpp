@@ -69,6 +69,7 @@ void PassPipeline::addAliasAnalyses() {
 /// Every access has its state space by now.
 void PassPipeline::addAddressPasses() {
   addPass(createEarlyCSEPass());
+  addPass(createStepPass("PTXFold long chains", cutLongChains));
   if (!stockFlag("disable-nvptx-load-store-vectorizer"))
     addPass(createStepPass(
         "PTXFold vectorizer",

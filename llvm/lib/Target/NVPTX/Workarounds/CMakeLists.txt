@@ -2,6 +2,7 @@ ptxfold_component(Workarounds
   ClusterOffsets.cpp
   ExtendedHalves.cpp
   LateConstants.cpp
+  LongChains.cpp
   NegatedMinMax.cpp
   OpaqueAddresses.cpp
   OpaqueCopy.cpp

@@ -25,6 +25,9 @@ namespace ptxfold {
 /// The last pass before instruction selection.
 bool hideAddressArithmetic(Function &F);
 
+/// Goes before the first pass that uses ScalarEvolution.
+bool cutLongChains(Function &F);
+
 bool guardNegatedMinMax(MachineFunction &MF);
 bool guardSignOfAbs(MachineFunction &MF);
 bool guardPackedAddConstants(MachineFunction &MF);
