@@ -26,12 +26,24 @@ MCSymbol *ptxfold::depotSymbol(const MachineFunction &MF) {
                                            Twine(MF.getFunctionNumber()));
 }
 
+/// The legaliser gives the temporary for a split vector the alignment of one
+/// part, and then stores to it as if it had the alignment of the whole.
+static void alignTemporary(MachineFrameInfo &Frame, int Index) {
+  constexpr uint64_t WidestLocalAccess = 16;
+  Align Natural(std::min(bit_ceil<uint64_t>(Frame.getObjectSize(Index)),
+                         WidestLocalAccess));
+  Frame.setObjectAlignment(Index,
+                           std::max(Natural, Frame.getObjectAlign(Index)));
+}
+
 static void placeObjects(MachineFrameInfo &Frame) {
   uint64_t Size = 0;
   for (int Index = 0; Index != Frame.getObjectIndexEnd(); ++Index) {
     if (Frame.isDeadObjectIndex(Index) ||
         Frame.isVariableSizedObjectIndex(Index))
       continue;
+    if (!Frame.getObjectAllocation(Index))
+      alignTemporary(Frame, Index);
     Size = alignTo(Size, Frame.getObjectAlign(Index));
     Frame.setObjectOffset(Index, Size);
     Size += Frame.getObjectSize(Index);

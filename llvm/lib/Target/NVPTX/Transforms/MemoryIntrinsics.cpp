@@ -10,10 +10,13 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Support/AddressSpaces.h"
 #include "Transforms/Transforms.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/KnownBits.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LowerMemIntrinsics.h"
 
@@ -91,7 +94,6 @@ static void fillInLoop(MemSetInst &Fill, Type *Ty, Value *First, Value *End) {
       SplitBlockAndInsertSimpleForLoop(Count, Guarded->getIterator());
   Builder.SetInsertPoint(Body);
   Builder.SetCurrentDebugLocation(Fill.getDebugLoc());
-  // A length is unsigned, and an index signed.
   Value *Element = Builder.CreateZExtOrTrunc(
       Builder.CreateAdd(First, Index),
       Fill.getDataLayout().getIndexType(Fill.getRawDest()->getType()));
@@ -100,7 +102,24 @@ static void fillInLoop(MemSetInst &Fill, Type *Ty, Value *First, Value *End) {
       Align(Fill.getDataLayout().getTypeStoreSize(Ty)), Fill.isVolatile());
 }
 
+/// A length is unsigned, but the loops count and index with it as a signed
+/// number. \p Call is left with the wrong signature, so it must be erased.
+static void widenLength(MemIntrinsic &Call) {
+  const DataLayout &DL = Call.getDataLayout();
+  Value *Length = Call.getLength();
+  // No object is larger than half of its address space.
+  unsigned Width = DL.getIndexTypeSizeInBits(Call.getRawDest()->getType());
+  if (Length->getType()->getIntegerBitWidth() <= 32 &&
+      (ptxfold::isWindow(Call.getDestAddressSpace()) ||
+       computeKnownBits(Length, DL).countMaxActiveBits() < 32))
+    Width = 32;
+  IRBuilder<> Builder(&Call);
+  Call.getLengthUse().set(
+      Builder.CreateZExtOrTrunc(Length, Builder.getIntNTy(Width)));
+}
+
 static void expandAsLoop(MemIntrinsic &Call, const TargetTransformInfo &TTI) {
+  widenLength(Call);
   if (auto *Copy = dyn_cast<MemCpyInst>(&Call))
     return expandMemCpyAsLoop(Copy, TTI);
   if (auto *Move = dyn_cast<MemMoveInst>(&Call)) {
@@ -123,10 +142,18 @@ static void expandAsLoop(MemIntrinsic &Call, const TargetTransformInfo &TTI) {
 void ptxfold::expandMemoryIntrinsics(Function &F,
                                      const TargetTransformInfo &TTI) {
   SmallVector<MemIntrinsic *> Calls;
+  SmallVector<MemSetPatternInst *> Patterns;
   for (Instruction &I : instructions(F))
-    if (isa<MemTransferInst, MemSetInst>(I))
-      Calls.push_back(cast<MemIntrinsic>(&I));
+    if (auto *Call = dyn_cast<MemIntrinsic>(&I))
+      Calls.push_back(Call);
+    else if (auto *Fill = dyn_cast<MemSetPatternInst>(&I))
+      Patterns.push_back(Fill);
 
+  for (MemSetPatternInst *Fill : Patterns) {
+    widenLength(*Fill);
+    expandMemSetPatternAsLoop(Fill);
+    Fill->eraseFromParent();
+  }
   for (MemIntrinsic *Call : Calls) {
     std::optional<APInt> Length = Call->getLengthInBytes();
     uint64_t Limit =
