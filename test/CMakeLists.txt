@@ -8,3 +8,8 @@ add_custom_target(check
 
 add_executable(compare-addresses Addressing/Inputs/CompareAddresses.cpp)
 target_link_libraries(compare-addresses PRIVATE PTXFoldExecutor)
+
+add_executable(sweep Diagnostics/Inputs/Sweep.cpp
+  Diagnostics/Inputs/SweepCases.cpp)
+target_include_directories(sweep PRIVATE "${PROJECT_SOURCE_DIR}/llvm/include")
+target_link_libraries(sweep PRIVATE PTXFold PTXFoldLLVM)

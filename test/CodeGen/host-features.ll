@@ -12,3 +12,14 @@ define void @hardened() sspreq safestack "patchable-function-entry"="2" "fentry-
   store volatile i8 0, ptr %buffer
   ret void
 }
+
+; A swifterror value is an ordinary pointer.
+; CHECK-LABEL: swift(
+; CHECK:       st.local.u64 [__local_depot1], 0;
+; CHECK:       call
+define void @swift(ptr %f) {
+  %e = alloca swifterror ptr
+  store ptr null, ptr %e
+  call void %f(ptr swifterror %e) [ "kcfi"(i32 1) ]
+  ret void
+}

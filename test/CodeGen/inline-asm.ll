@@ -71,3 +71,12 @@ define ptx_kernel void @results(ptr %out, i32 %x) {
   store i128 %swapped, ptr %p
   ret void
 }
+
+; A constant in memory is on the stack, like any other value.
+; CHECK-LABEL: constant_in_memory(
+; CHECK:       st.local.u32 [__local_depot{{[0-9]+}}], 7;
+; CHECK:       ld.u32 %r{{[0-9]+}}, [%rd{{[0-9]+}}];
+define i32 @constant_in_memory() {
+  %r = call i32 asm sideeffect "ld.u32 $0, $1;", "=r,m"(i32 7)
+  ret i32 %r
+}

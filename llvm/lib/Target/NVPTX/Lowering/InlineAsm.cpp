@@ -39,6 +39,19 @@ PTXTargetLowering::getRegForInlineAsmConstraint(const TargetRegisterInfo *,
   return {0, Class};
 }
 
+/// LLVM puts the value of an "m" operand on the stack, unless the IR has a
+/// constant there. That goes to the constant pool, which PTX lacks. The value
+/// itself is in the DAG by now, so only the type of the IR's operand matters.
+void PTXTargetLowering::ComputeConstraintToUse(AsmOperandInfo &Operand,
+                                               SDValue Value,
+                                               SelectionDAG *DAG) const {
+  TargetLowering::ComputeConstraintToUse(Operand, Value, DAG);
+  if (Value && Operand.ConstraintType == C_Memory && !Operand.isIndirect &&
+      isa<Constant>(Operand.CallOperandVal))
+    Operand.CallOperandVal =
+        PoisonValue::get(Operand.CallOperandVal->getType());
+}
+
 unsigned
 PTXTargetLowering::getNumRegisters(LLVMContext &Context, EVT VT,
                                    std::optional<MVT> RegisterVT) const {

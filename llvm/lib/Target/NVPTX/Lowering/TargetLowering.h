@@ -141,6 +141,8 @@ public:
   std::pair<unsigned, const TargetRegisterClass *>
   getRegForInlineAsmConstraint(const TargetRegisterInfo *, StringRef Constraint,
                                MVT VT) const override;
+  void ComputeConstraintToUse(AsmOperandInfo &Operand, SDValue Value,
+                              SelectionDAG *DAG) const override;
   unsigned getNumRegisters(LLVMContext &Context, EVT VT,
                            std::optional<MVT> RegisterVT) const override;
 

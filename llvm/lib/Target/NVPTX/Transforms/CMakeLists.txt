@@ -4,9 +4,15 @@ ptxfold_component(Transforms
   CUDAAtomics.cpp
   CheckInstructions.cpp
   CheckModule.cpp
+  CheckTypes.cpp
   ConstrainedFloat.cpp
   Convergence.cpp
   DebugArguments.cpp
+  ConvergenceTokens.cpp
+  FloatIntrinsics.cpp
+  Hints.cpp
+  HostFeatures.cpp
+  IntegerIntrinsics.cpp
   KnownSpaces.cpp
   LocalArrays.cpp
   Magnitudes.cpp
@@ -22,6 +28,9 @@ ptxfold_component(Transforms
   SpaceQueries.cpp
   Stack.cpp
   Symbols.cpp
+  Variadics.cpp
+  VectorIntrinsics.cpp
+  VectorPredication.cpp
   WideIntrinsics.cpp
   WidenLoads.cpp
   WindowCasts.cpp)

@@ -14,6 +14,7 @@
 #include "Support/Signature.h"
 #include "Support/StockOptions.h"
 #include "Transforms/Transforms.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -25,18 +26,6 @@ using namespace llvm::ptxfold;
 
 /// Why something cannot be compiled; empty if it can.
 using Objection = std::string;
-
-static Objection checkType(Type *Ty) {
-  if (Ty->isScalableTy())
-    return "PTX has no scalable vectors";
-  if (Ty->isX86_FP80Ty() || Ty->isPPC_FP128Ty() || Ty->isX86_AMXTy() ||
-      Ty->isTargetExtTy())
-    return "a value has a type of another target";
-  for (Type *Part : Ty->subtypes())
-    if (Objection Why = checkType(Part); !Why.empty())
-      return Why;
-  return "";
-}
 
 /// An fp128 can be moved, and its sign changed.
 static bool computesInQuadPrecision(const Instruction &I) {
@@ -104,41 +93,26 @@ static Objection checkMath(const IntrinsicInst &Call, const Chip &Target) {
                           "__nv_* function";
 }
 
-/// Those that need a runtime, a real stack or a floating-point environment.
+/// Those that need a runtime, a real stack, a floating-point environment,
+/// scalable vectors, or a pass of another target or of a host's linker.
 static bool needsAnotherMachine(const IntrinsicInst &Call) {
-  static constexpr StringLiteral Families[] = {"addressofreturnaddress",
-                                               "adjust.trampoline",
-                                               "call.preallocated",
-                                               "clear_cache",
-                                               "coro.",
-                                               "eh.",
-
-                                               "experimental.deoptimize",
-                                               "experimental.gc.",
-                                               "experimental.patchpoint",
-                                               "experimental.stackmap",
-                                               "fptrunc.round",
-                                               "gcroot",
-                                               "get.fpenv",
-                                               "get.fpmode",
-                                               "init.trampoline",
-                                               "localaddress",
-                                               "localescape",
-                                               "localrecover",
-                                               "objc.",
-                                               "ptrauth.",
-                                               "read_register",
-                                               "read_volatile_register",
-                                               "reset.fpenv",
-                                               "reset.fpmode",
-                                               "set.fpenv",
-                                               "set.fpmode",
-                                               "set.rounding",
-                                               "sponentry",
-                                               "stackguard",
-                                               "stackprotector",
-                                               "thread.pointer",
-                                               "write_register"};
+  // clang-format off
+  static constexpr StringLiteral Families[] = {
+      "addressofreturnaddress", "adjust.trampoline", "alloc.token.id", "asan.",
+      "call.preallocated", "callbr.", "clear_cache", "coro.", "eh.",
+      "experimental.deoptimize", "experimental.gc.",
+      "experimental.get.vector.length", "experimental.guard",
+      "experimental.patchpoint", "experimental.stackmap", "fptrunc.round", "gc",
+      "get.fpenv", "get.fpmode", "hwasan.", "icall.", "init.trampoline",
+      "instrprof.", "localaddress", "localescape", "localrecover",
+      "loop.decrement", "objc.", "preserve.", "protected.field.ptr", "ptrauth.",
+      "public.type.test", "read_register", "read_volatile_register",
+      "reloc.none", "reset.fpenv", "reset.fpmode", "seh.", "set.fpenv",
+      "set.fpmode", "set.loop.", "set.rounding", "sponentry", "stackaddress",
+      "stackguard", "stackprotector", "start.loop.", "swift.", "test.set.loop.",
+      "test.start.loop.", "thread.pointer", "type.", "vscale", "write_register",
+      "xray."};
+  // clang-format on
   StringRef Name =
       Call.getCalledFunction()->getName().drop_front(strlen("llvm."));
   auto *Memory = dyn_cast<AnyMemIntrinsic>(&Call);
@@ -166,6 +140,10 @@ static Objection checkSignature(const Signature &Slots, bool OfKernel) {
   // ptxas's limit for a kernel, and all the local memory that a thread can
   // have.
   constexpr uint64_t MaxKernelBytes = 32764, MaxCallBytes = 512 << 10;
+  auto IsOveraligned = [](ParamSlot Slot) { return Slot.Alignment > 128; };
+  if (IsOveraligned(Slots.Result) || any_of(Slots.Params, IsOveraligned))
+    return "a parameter cannot be aligned to more than 128 bytes; pass a "
+           "pointer";
   uint64_t Size = Slots.Result.Size;
   for (ParamSlot Slot : Slots.Params)
     Size = SaturatingAdd(alignTo(Size, Slot.Alignment), Slot.Size);
@@ -190,12 +168,23 @@ static Objection checkFrame(const Function &F) {
              : "the stack frame is over the limit of 2 GiB; use global memory";
 }
 
+static Objection checkBundles(const CallBase &Call) {
+  if (!Call.hasOperandBundles() || isa<AssumeInst>(Call))
+    return "";
+  std::string Tag;
+  raw_string_ostream OS(Tag);
+  printEscapedString(Call.getOperandBundleAt(0).getTagName(), OS);
+  return "the operand bundle \"" + Tag + "\" is not supported on NVIDIA GPUs";
+}
+
 static Objection checkCall(const CallBase &Call, const Chip &Target) {
   if (auto *Intrinsic = dyn_cast<IntrinsicInst>(&Call)) {
     Objection Why = checkIntrinsic(*Intrinsic, Target);
-    return Why.empty() ? Why
+    return Why.empty() ? checkBundles(Call)
                        : Call.getCalledFunction()->getName().str() + " " + Why;
   }
+  if (Objection Why = checkBundles(Call); !Why.empty())
+    return Why;
   auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
   if (Callee && isKernel(*Callee))
     return "'" + Callee->getName().str() +
@@ -229,25 +218,21 @@ static Objection checkAtomic(const Instruction &I, const Chip &Target) {
 static const Value *writtenPointer(const Instruction &I) {
   if (auto *Fill = dyn_cast<AnyMemIntrinsic>(&I))
     return Fill->getRawDest();
+  if (auto *Fill = dyn_cast<MemSetPatternInst>(&I))
+    return Fill->getRawDest();
   if (auto *Store = dyn_cast<StoreInst>(&I))
     return Store->getPointerOperand();
-  return isa<AtomicRMWInst, AtomicCmpXchgInst>(I) ? I.getOperand(0) : nullptr;
+  return isa<AtomicRMWInst, AtomicCmpXchgInst, VAArgInst, VAStartInst,
+             VACopyInst>(I)
+             ? I.getOperand(0)
+             : nullptr;
 }
 
 static Objection checkInstruction(const Instruction &I, const Chip &Target) {
-  if (Objection Why = checkType(I.getType()); !Why.empty())
-    return Why;
-  for (const Value *Operand : I.operands()) {
-    if (isa<BlockAddress>(Operand))
-      return "PTX cannot take the address of a label";
-    if (Objection Why = checkType(Operand->getType()); !Why.empty())
-      return Why;
-  }
+  if (any_of(I.operand_values(), IsaPred<BlockAddress>))
+    return "PTX cannot take the address of a label";
   if (computesInQuadPrecision(I))
     return "PTX has no fp128 arithmetic; use double";
-  if (auto *Alloca = dyn_cast<AllocaInst>(&I);
-      Alloca && Alloca->getAllocatedType()->isScalableTy())
-    return checkType(Alloca->getAllocatedType());
   if (isa<IndirectBrInst, CallBrInst>(I))
     return "PTX has no computed goto or asm goto; use a switch";
   if (isa<FuncletPadInst, CatchSwitchInst>(I))
@@ -255,9 +240,12 @@ static Objection checkInstruction(const Instruction &I, const Chip &Target) {
   if (auto *Alloca = dyn_cast<AllocaInst>(&I))
     if (!isa<ConstantInt>(Alloca->getArraySize()) && !Target.hasDynamicStack())
       return "an alloca of variable size needs sm_52 and PTX 7.3";
-  if (const Value *Written = writtenPointer(I);
-      Written && Written->getType()->getPointerAddressSpace() == Space::Const)
-    return "constant memory cannot be written";
+  if (const Value *Written = writtenPointer(I)) {
+    unsigned AS = Written->getType()->getPointerAddressSpace();
+    if (AS == Space::Const || AS == Space::Param)
+      return AS == Space::Const ? "constant memory cannot be written"
+                                : "parameter memory cannot be written";
+  }
   if (I.isAtomic())
     return checkAtomic(I, Target);
   auto *Call = dyn_cast<CallBase>(&I);
@@ -270,11 +258,7 @@ void ptxfold::checkInstructions(const Function &F, const Chip &Target) {
     if (!Why.empty() && Why != std::exchange(Previous, Why))
       F.getContext().diagnose(DiagnosticInfoUnsupported(F, Why, Where));
   };
-  Report(checkType(F.getReturnType()), F.getSubprogram());
-  for (const Argument &Arg : F.args())
-    Report(checkType(Arg.getType()), F.getSubprogram());
-  if (Previous.empty())
-    Report(checkSignature(Signature(F), isKernel(F)), F.getSubprogram());
+  Report(checkSignature(Signature(F), isKernel(F)), F.getSubprogram());
   Report(checkFrame(F), F.getSubprogram());
   for (const Instruction &I : instructions(F))
     if (Objection Why = checkInstruction(I, Target); !Why.empty())

@@ -13,11 +13,12 @@
 #include "Transforms/Transforms.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/DiagnosticHandler.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Pass.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Target/TargetMachine.h"
-#include "llvm/Transforms/IPO/ExpandVariadics.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -46,7 +47,6 @@ public:
   void runPipelineStart(Module &M) {
     ModulePassManager Passes;
     Builder.invokePipelineStartEPCallbacks(Passes, OptimizationLevel::O0);
-    Passes.addPass(ExpandVariadicsPass(ExpandVariadicsMode::Lowering));
     Passes.run(M, Modules);
     Modules.clear();
   }
@@ -88,6 +88,7 @@ private:
   bool optimizes(const Function &F) const {
     return TM.getOptLevel() != CodeGenOptLevel::None && !F.hasOptNone();
   }
+  void simplifyAndCheck(Function &F, LibraryPasses &Library) const;
   void prepareStack(Function &F, LibraryPasses &Library) const;
   void prepareAccesses(Function &F, LibraryPasses &Library) const;
 
@@ -102,19 +103,52 @@ private:
 static bool discardIfRefused(Module &M) {
   if (!M.getContext().getDiagHandlerPtr()->HasErrors)
     return false;
-  for (Function &F : M)
+  for (Function &F : M) {
     F.deleteBody();
+    F.setComdat(nullptr);
+  }
+  // An alias or an ifunc is valid only while its function has a body.
+  SmallVector<GlobalValue *> Indirect(make_pointer_range(M.aliases()));
+  append_range(Indirect, make_pointer_range(M.ifuncs()));
+  for (GlobalValue *GV : Indirect) {
+    auto *Declaration = new GlobalVariable(
+        M, Type::getInt8Ty(M.getContext()), /*isConstant=*/false,
+        GlobalValue::ExternalLinkage, nullptr, "", nullptr,
+        GV->getThreadLocalMode(), GV->getAddressSpace());
+    Declaration->takeName(GV);
+    GV->replaceAllUsesWith(Declaration);
+    GV->eraseFromParent();
+  }
   return true;
 }
 
-/// These ask for a host's runtime, or for bytes in the instruction stream.
-static void dropHostFeatures(Function &F) {
-  for (Attribute::AttrKind Kind :
-       {Attribute::StackProtect, Attribute::StackProtectReq,
-        Attribute::StackProtectStrong, Attribute::SafeStack})
-    F.removeFnAttr(Kind);
-  F.removeFnAttr("patchable-function-entry");
-  F.removeFnAttr("patchable-function-prefix");
+static bool callsIntrinsic(const Function &F, StringRef Prefix) {
+  return any_of(instructions(F), [&](const Instruction &I) {
+    auto *Call = dyn_cast<IntrinsicInst>(&I);
+    return Call && Call->getCalledFunction()->getName().starts_with(Prefix);
+  });
+}
+
+/// Intrinsics that stand for other instructions are expanded first, so that the
+/// check, and placement after it, see those instructions.
+void Prepare::simplifyAndCheck(Function &F, LibraryPasses &Library) const {
+  // __nvvm_reflect guards code for other chips.
+  removeUnreachableBlocks(F);
+  dropConvergenceTokens(F);
+  unconstrainFloatingPoint(F);
+  if (!checkTypes(F))
+    return;
+  lowerHints(F);
+  lowerVectorPredication(F);
+  expandVectorIntrinsics(F);
+  expandFloatIntrinsics(F);
+  expandIntegerIntrinsics(F);
+  if (callsIntrinsic(F, "llvm.matrix."))
+    Library.run("lower-matrix-intrinsics<minimal>", F);
+  if (callsIntrinsic(F, "llvm.masked.") ||
+      callsIntrinsic(F, "llvm.experimental.vector.histogram."))
+    Library.run("scalarize-masked-mem-intrin", F);
+  checkInstructions(F, Target);
 }
 
 void Prepare::prepareStack(Function &F, LibraryPasses &Library) const {
@@ -146,22 +180,20 @@ bool Prepare::runOnModule(Module &M) {
   Library.runPipelineStart(M);
   Library.run("nvptx-lower-ctor-dtor", M);
   legalizeSymbols(M);
+  for (Function &F : M)
+    dropHostFeatures(F);
 
   checkModule(M, Target);
   for (Function &F : M)
-    if (!F.isDeclarationForLinker()) {
-      // __nvvm_reflect guards code for other chips.
-      removeUnreachableBlocks(F);
-      unconstrainFloatingPoint(F);
-      checkInstructions(F, Target);
-    }
+    if (!F.isDeclarationForLinker())
+      simplifyAndCheck(F, Library);
   if (discardIfRefused(M))
     return true;
 
+  lowerVariadics(M);
   Library.run("generic-to-nvvm", M);
   for (Function &F : M)
     if (!F.isDeclarationForLinker()) {
-      dropHostFeatures(F);
       expandWideIntrinsics(F);
       prepareStack(F, Library);
     }

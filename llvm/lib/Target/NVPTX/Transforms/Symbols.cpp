@@ -6,6 +6,7 @@
 //
 //   internal @a.b               =>   a_$_b
 //   an internal alias           =>   what it stands for
+//   an alias of a kernel        =>   a kernel of that name
 //   a call to a kernel          =>   a call to a device function with its body
 //
 // Other modules know an external symbol by its name, so a bad one is left for
@@ -16,6 +17,7 @@
 #include "Support/Signature.h"
 #include "Transforms/Transforms.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Mangler.h"
 #include "llvm/IR/Module.h"
@@ -66,12 +68,49 @@ static void redirectCallsToKernel(Function &Kernel) {
     cast<CallBase>(Call)->setCallingConv(CallingConv::C);
 }
 
+static Function *cloneKernel(Function &Kernel) {
+  ValueToValueMapTy Map;
+  Function *Copy = CloneFunction(&Kernel, Map);
+  NamedMDNode *All = Kernel.getParent()->getNamedMetadata("nvvm.annotations");
+  for (unsigned I = 0, E = All ? All->getNumOperands() : 0; I != E; ++I) {
+    SmallVector<Metadata *> Entry(All->getOperand(I)->operands());
+    if (Entry.empty() ||
+        mdconst::dyn_extract_or_null<Function>(Entry[0]) != &Kernel)
+      continue;
+    Entry[0] = ConstantAsMetadata::get(Copy);
+    All->addOperand(MDNode::get(Kernel.getContext(), Entry));
+  }
+  return Copy;
+}
+
+/// PTX can alias only device functions. An internal kernel or variable can take
+/// its alias's name instead, and a kernel can have a copy for each name.
+static void exportUnderAlias(GlobalAlias &Alias) {
+  auto *Object =
+      dyn_cast<GlobalObject>(Alias.getAliasee()->stripPointerCastsAndAliases());
+  auto *F = dyn_cast_or_null<Function>(Object);
+  if (F ? !isKernel(*F) || F->isDeclarationForLinker()
+        : !isa_and_nonnull<GlobalVariable>(Object) ||
+              !Object->hasLocalLinkage())
+    return;
+  if (!Object->hasLocalLinkage())
+    Object = cloneKernel(*F);
+  Object->takeName(&Alias);
+  Object->setLinkage(Alias.getLinkage());
+  Object->setVisibility(Alias.getVisibility());
+  Alias.replaceAllUsesWith(
+      ConstantExpr::getPointerBitCastOrAddrSpaceCast(Object, Alias.getType()));
+  Alias.eraseFromParent();
+}
+
 void ptxfold::legalizeSymbols(Module &M) {
   for (GlobalAlias &Alias : make_early_inc_range(M.aliases()))
     if (Alias.hasLocalLinkage()) {
       Alias.replaceAllUsesWith(Alias.getAliasee());
       Alias.eraseFromParent();
     }
+  for (GlobalAlias &Alias : make_early_inc_range(M.aliases()))
+    exportUnderAlias(Alias);
 
   for (Function &F : M)
     if (isKernel(F) && !F.isDeclaration())

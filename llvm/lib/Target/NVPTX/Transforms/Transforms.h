@@ -15,6 +15,7 @@
 
 namespace llvm {
 class AtomicRMWInst;
+class CallBase;
 class Function;
 class LLVMContext;
 class Module;
@@ -46,6 +47,16 @@ bool widenLoads(Function &F);
 bool isBeingLowered(const Module &M);
 
 void legalizeSymbols(Module &M);
+bool dropHostFeatures(Function &F);
+bool dropConvergenceTokens(Function &F);
+/// Replaces \p Call with a copy that lacks the bundle, if it has it.
+bool dropOperandBundle(CallBase *&Call, uint32_t ID);
+bool lowerVariadics(Module &M);
+bool lowerVectorPredication(Function &F);
+bool expandVectorIntrinsics(Function &F);
+bool expandIntegerIntrinsics(Function &F);
+bool expandFloatIntrinsics(Function &F);
+bool lowerHints(Function &F);
 void unconstrainFloatingPoint(Function &F);
 bool copyArgumentsForDebugger(Function &F);
 /// Whether \p Object is a variable of \p F that must keep its place in memory,
@@ -76,6 +87,8 @@ bool markSafeMagnitudes(Function &F);
 
 /// These report, through the context, all that the rest cannot compile.
 void checkModule(const Module &M, const Chip &Target);
+/// Returns whether \p F passed, which checkInstructions requires.
+bool checkTypes(const Function &F);
 void checkInstructions(const Function &F, const Chip &Target);
 
 bool isPTXIdentifier(StringRef Name);
