@@ -144,7 +144,8 @@ void ValueProgram::useCopy(Value *Copy, unsigned Words, Align Alignment,
   auto IsLocal = [&] {
     return B.CreateIntrinsic(Intrinsic::nvvm_isspacep_local, {Copy});
   };
-  switch (R.below(Depth < 2 ? 14 : 9)) {
+  // A callee cannot see where its pointer comes from, so it assumes more often.
+  switch (Depth > 0 && R.chance(25) ? 1 : R.below(Depth < 2 ? 14 : 9)) {
   case 0:
     B.CreateStore(B.Checksum, Element(Copy));
     return Read(Copy);
@@ -158,11 +159,12 @@ void ValueProgram::useCopy(Value *Copy, unsigned Words, Align Alignment,
   case 3:
     return emitAtomicLoad(Copy, Alignment);
   case 4:
-  case 5: {
+  case 5:
+  case 8: {
     uint64_t Size = R.between(1, 4 * Words);
     return emitTransfer(slot(Size, Alignment), Copy, Align(R.pick({1, 4})),
                         Size,
-                        /*MayOverlap=*/false);
+                        /*MayOverlap=*/R.chance(60));
   }
   case 6:
   case 7:
@@ -172,8 +174,6 @@ void ValueProgram::useCopy(Value *Copy, unsigned Words, Align Alignment,
       B.observe(B.CreateLoad(
           Word, B.CreateGEP(Word, Copy, B.getInt(wrapped(32, Index)))));
     });
-  case 8:
-    return Read(Copy);
   case 9:
   case 10:
   case 11:

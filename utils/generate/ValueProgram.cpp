@@ -505,6 +505,7 @@ void ValueProgram::emit() {
       emitCopy();
     } else if (Choice < 94) {
       emitByValue();
+      emitByValue();
     } else if (Choice < 98) {
       emitAtomic();
     } else if (Choice < 99) {
