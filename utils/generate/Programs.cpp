@@ -56,9 +56,9 @@ std::unique_ptr<Module> generate::generateProgram(uint64_t Seed, Mode Kind,
               ? R.pick({"sm_52", "sm_70", "sm_80"})
               : R.pick({"sm_52", "sm_70", "sm_80", "sm_90", "sm_90", "sm_120"});
   S.OptLevel = R.pick({0, 2, 2, 2, 3, 3, 3, 3});
-  // InstCombine makes most of the shapes that real expressions have.
-  S.OptimizeIR =
-      S.OptLevel == 3 && R.chance(Kind == Mode::Expressions ? 50 : 10);
+  // InstCombine makes most of the shapes that real expressions have, and only
+  // inferred attributes let a by-value parameter be lent without a copy.
+  S.OptimizeIR = S.OptLevel == 3 && R.chance(Kind == Mode::Addresses ? 10 : 50);
   S.SymbolInRegister = R.chance(30);
   if (Kind == Mode::Addresses)
     chooseLaunch(R, S);
