@@ -43,13 +43,15 @@ public:
 
 private:
   void findConstants();
-  void findNegations();
+  BitVector copiesOf(llvm::function_ref<unsigned(const Instruction &)> Results,
+                     bool ThroughPacks) const;
   bool isConstant(const Operand &Op, int64_t Value) const;
   bool isNegation(const Instruction &I) const;
 
   bool isExtremeOfNegation(const Instruction &I) const;
   bool isNarrowNegation(const Instruction &I) const;
   bool addsPackedConstant(const Instruction &I) const;
+  bool splitsExtendedLoad(const Instruction &I) const;
   bool readsOutsideParameter(const Instruction &I) const;
   bool narrowsConstAddress(const Instruction &I) const;
   bool convertsParameterAddressTooEarly(const Instruction &I) const;
@@ -59,7 +61,7 @@ private:
   /// The registers that are only ever set to one literal, and that literal.
   llvm::DenseMap<uint32_t, uint64_t> Constants;
   /// These are indexed by register slot.
-  BitVector HasConstantLane, Negations;
+  BitVector HasConstantLane, Negations, NarrowLoads;
 };
 
 } // namespace
@@ -89,9 +91,16 @@ static unsigned resultsOfCopy(const Instruction &I) {
 }
 
 ShapeFinder::ShapeFinder(const Function &F, const ModuleFacts &Facts)
-    : F(F), Facts(Facts), HasConstantLane(F.NumSlots), Negations(F.NumSlots) {
+    : F(F), Facts(Facts), HasConstantLane(F.NumSlots) {
   findConstants();
-  findNegations();
+  Negations = copiesOf([&](const Instruction &I) { return isNegation(I); },
+                       /*ThroughPacks=*/true);
+  NarrowLoads = copiesOf(
+      [](const Instruction &I) {
+        return isInteger(I, {"ld"}) && I.Ty.width() <= 16 ? I.Ops.size() - 1
+                                                          : 0;
+      },
+      /*ThroughPacks=*/false);
 }
 
 void ShapeFinder::findConstants() {
@@ -128,26 +137,32 @@ bool ShapeFinder::isNegation(const Instruction &I) const {
   return isInteger(I, {"neg"});
 }
 
-void ShapeFinder::findNegations() {
-  std::vector<llvm::SmallVector<uint32_t, 1>> CopiesOf(F.NumSlots);
+/// The registers that hold a copy of one of the first \p Results operands of
+/// any instruction.
+BitVector
+ShapeFinder::copiesOf(llvm::function_ref<unsigned(const Instruction &)> Results,
+                      bool ThroughPacks) const {
+  std::vector<llvm::SmallVector<uint32_t, 1>> Copies(F.NumSlots);
   std::vector<uint32_t> Worklist;
   for (const Instruction &I : F.Body) {
-    if (isNegation(I))
-      Worklist.push_back(I.Ops[0].Slot);
     ArrayRef<Operand> Ops = I.Ops;
-    unsigned Results = resultsOfCopy(I);
-    for (const Operand &Result : Ops.take_front(Results))
-      for (const Operand &Source : Ops.drop_front(Results))
-        CopiesOf[Source.Slot].push_back(Result.Slot);
+    for (const Operand &Result : Ops.take_front(Results(I)))
+      Worklist.push_back(Result.Slot);
+    unsigned Count = ThroughPacks || Ops.size() == 2 ? resultsOfCopy(I) : 0;
+    for (const Operand &Result : Ops.take_front(Count))
+      for (const Operand &Source : Ops.drop_front(Count))
+        Copies[Source.Slot].push_back(Result.Slot);
   }
+  BitVector Found(F.NumSlots);
   while (!Worklist.empty()) {
     uint32_t Slot = Worklist.back();
     Worklist.pop_back();
-    if (Negations[Slot])
+    if (Found[Slot])
       continue;
-    Negations.set(Slot);
-    append_range(Worklist, CopiesOf[Slot]);
+    Found.set(Slot);
+    append_range(Worklist, Copies[Slot]);
   }
+  return Found;
 }
 
 /// ptxas 12.9 and 13.0 drop the negation when they fuse two of these for sm_90,
@@ -178,6 +193,16 @@ bool ShapeFinder::addsPackedConstant(const Instruction &I) const {
            any_of(User.Ops,
                   [&](const Operand &Op) { return Op.Slot == I.Ops[0].Slot; });
   });
+}
+
+/// If only the high half of an extended 8- or 16-bit load is read, ptxas 12.9
+/// and 13.0 supply the low half.
+bool ShapeFinder::splitsExtendedLoad(const Instruction &I) const {
+  if (resultsOfCopy(I) == 2 && I.Ops[0].Ty.Bits == 16)
+    return NarrowLoads[I.Ops.back().Slot];
+  return I.Ty.Lanes == 2 && I.Ty.Bits == 16 && !I.Ops.empty() &&
+         any_of(llvm::drop_begin(I.Ops),
+                [&](const Operand &Op) { return NarrowLoads[Op.Slot]; });
 }
 
 /// ptxas 12.9 can crash on `ld.param [name+-4]` in a device function, even if
@@ -224,6 +249,8 @@ StringRef ShapeFinder::symptomOf(const Instruction &I) const {
     return "ptxas does not wrap a 16-bit negation";
   if (addsPackedConstant(I))
     return "ptxas may drop the constant of a packed add";
+  if (splitsExtendedLoad(I))
+    return "ptxas may read the wrong half of an extended load";
   if (readsOutsideParameter(I))
     return "ptxas may crash on an offset outside the parameter";
   if (narrowsConstAddress(I))
