@@ -1,6 +1,6 @@
 """Prints a kernel in which each of many values depends on the one before.
 
-Usage: chains.py KIND LENGTH
+Usage: chains.py KIND LENGTH [ROOT]
 
 The kernel takes (ptr out, i32 n). With n = 0, it stores 7 to out[0].
 """
@@ -23,9 +23,6 @@ POINTER_LINKS = {
     "cast": "%w{i} = ptrtoint ptr %v{p} to i64\n%v{i} = inttoptr i64 %w{i} to ptr",
     "gep-accessed": "%v{i} = getelementptr i8, ptr %v{p}, i32 %n\n"
     "store volatile i32 1, ptr %v{i}",
-    "gep-step": "%v{i} = getelementptr i8, ptr %v{p}, i32 4",
-    "gep-step-accessed": "%v{i} = getelementptr inbounds i8, ptr %v{p}, i32 4\n"
-    "store i32 1, ptr %v{i}",
     "phi-pair": "%c{i} = icmp eq i32 %n, {i}\n"
     "br i1 %c{i}, label %a{i}, label %b{i}\n"
     "a{i}:\nstore i32 0, ptr %out\nbr label %b{i}\n"
@@ -58,6 +55,7 @@ ROOTS = {
 
 def main(kind: str, length: int, root: str = "global") -> None:
     print("@tile = addrspace(3) global [4 x i32] undef")
+    print("@escaped = addrspace(1) global ptr null")
     print("define ptx_kernel void @k(ptr %out, i32 %n) {")
     print("b0:\n%slot = alloca [4 x i32]")
     print(f"%other = getelementptr i8, ptr {ROOTS[root]}, i32 4")
@@ -75,6 +73,7 @@ def main(kind: str, length: int, root: str = "global") -> None:
     print("store volatile i32 7, ptr %end")
     print(f"%read = load volatile i32, ptr {ROOTS[root]}")
     print("store i32 %read, ptr %out")
+    print("store volatile ptr %end, ptr addrspace(1) @escaped")
     print("ret void\n}")
 
 

@@ -43,7 +43,10 @@ def fixed_point(rng: random.Random) -> Iterator[Check]:
             pairs = [(low or high, -1 if low else 1), (high, high)]
             pairs += [(-small if low else small, rng.randrange(high // 2, high))]
             for a, b in pairs:
-                for name, exact in [("mul", a * b >> scale), ("div", (a << scale) // b)]:
+                for name, exact in [
+                    ("mul", a * b >> scale),
+                    ("div", (a << scale) // b),
+                ]:
                     ty = f"i{width}"
                     operands = [f"{ty} {a}", f"{ty} {b}", f"=i32 {scale}"]
                     clamped = min(max(exact, low), high)
@@ -164,7 +167,9 @@ def write_module(checks: list[Check]) -> str:
         same = f"%same{n}"
         if ty[0] == "<":
             lanes = ty.split()[0]
-            body.append(f"%all{n} = call i1 @llvm.vector.reduce.and({lanes} x i1> {same})")
+            body.append(
+                f"%all{n} = call i1 @llvm.vector.reduce.and({lanes} x i1> {same})"
+            )
             same = f"%all{n}"
         body.append(f"%byte{n} = zext i1 {same} to i8")
         body.append(f"%to{n} = getelementptr i8, ptr %out, i32 {n}")

@@ -39,8 +39,6 @@ static cl::list<std::string>
               cl::desc("-- <command that assembles its standard input>"));
 static cl::opt<std::string> Only("only", cl::desc("Subjects, as a regex"),
                                  cl::init(".*"));
-static cl::opt<std::string> TripleName("triple",
-                                       cl::init("nvptx64-nvidia-cuda"));
 static cl::opt<std::string> CPU("cpu", cl::init("sm_90"));
 static cl::opt<unsigned> BatchSize("batch", cl::init(500),
                                    cl::desc("Cases in one module"));
@@ -174,7 +172,7 @@ int main(int Argc, char **Argv) {
   void *Shared = mmap(nullptr, Cases.size(), PROT_READ | PROT_WRITE,
                       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   std::string Failure = "there are no cases";
-  Triple TT(TripleName);
+  Triple TT("nvptx64-nvidia-cuda");
   const Target *GPU = TargetRegistry::lookupTarget(TT, Failure);
   if (!GPU || Shared == MAP_FAILED)
     reportFatalUsageError(Twine(Failure));

@@ -361,7 +361,7 @@ done:
   ret ptr %p
 })",
     R"(define void @case() {
-  call void @llvm.reloc.none(metadata !{!"variable"})
+  call void @llvm.reloc.none(metadata !"variable")
   ret void
 })",
     R"(@case_variable = thread_local global i32 0
