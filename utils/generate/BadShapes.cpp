@@ -43,8 +43,8 @@ public:
 
 private:
   void findConstants();
-  BitVector copiesOf(llvm::function_ref<unsigned(const Instruction &)> Results,
-                     bool ThroughPacks) const;
+  BitVector
+  copiesOf(llvm::function_ref<unsigned(const Instruction &)> Results) const;
   bool isConstant(const Operand &Op, int64_t Value) const;
   bool isNegation(const Instruction &I) const;
 
@@ -93,14 +93,10 @@ static unsigned resultsOfCopy(const Instruction &I) {
 ShapeFinder::ShapeFinder(const Function &F, const ModuleFacts &Facts)
     : F(F), Facts(Facts), HasConstantLane(F.NumSlots) {
   findConstants();
-  Negations = copiesOf([&](const Instruction &I) { return isNegation(I); },
-                       /*ThroughPacks=*/true);
-  NarrowLoads = copiesOf(
-      [](const Instruction &I) {
-        return isInteger(I, {"ld"}) && I.Ty.width() <= 16 ? I.Ops.size() - 1
-                                                          : 0;
-      },
-      /*ThroughPacks=*/false);
+  Negations = copiesOf([&](const Instruction &I) { return isNegation(I); });
+  NarrowLoads = copiesOf([](const Instruction &I) {
+    return isInteger(I, {"ld"}) && I.Ty.width() <= 16 ? I.Ops.size() - 1 : 0;
+  });
 }
 
 void ShapeFinder::findConstants() {
@@ -139,19 +135,17 @@ bool ShapeFinder::isNegation(const Instruction &I) const {
 
 /// The registers that hold a copy of one of the first \p Results operands of
 /// any instruction.
-BitVector
-ShapeFinder::copiesOf(llvm::function_ref<unsigned(const Instruction &)> Results,
-                      bool ThroughPacks) const {
+BitVector ShapeFinder::copiesOf(
+    llvm::function_ref<unsigned(const Instruction &)> Results) const {
   std::vector<llvm::SmallVector<uint32_t, 1>> Copies(F.NumSlots);
   std::vector<uint32_t> Worklist;
   for (const Instruction &I : F.Body) {
     ArrayRef<Operand> Ops = I.Ops;
     for (const Operand &Result : Ops.take_front(Results(I)))
       Worklist.push_back(Result.Slot);
-    unsigned Count = ThroughPacks || Ops.size() == 2 ? resultsOfCopy(I) : 0;
-    for (const Operand &Result : Ops.take_front(Count))
-      for (const Operand &Source : Ops.drop_front(Count))
-        Copies[Source.Slot].push_back(Result.Slot);
+    // The first result of an unpacking `mov` is a truncation.
+    if (unsigned Count = resultsOfCopy(I); Count && Ops.size() == Count + 1)
+      Copies[Ops.back().Slot].push_back(Ops.front().Slot);
   }
   BitVector Found(F.NumSlots);
   while (!Worklist.empty()) {
