@@ -38,3 +38,9 @@ define i32 @shapes(<4 x float> %x) {
   %r = call i32 @llvm.fptosi.sat(<4 x float> %x)
   ret i32 %r
 }
+
+; CHECK: error: {{.*}} in function anything {{.*}}: an "X" or "p" operand of inline assembly must be a scalar
+define void @anything(<3 x float> %x) {
+  call void asm sideeffect "// $0", "X"(<3 x float> %x)
+  ret void
+}

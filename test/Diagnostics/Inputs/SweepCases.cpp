@@ -206,10 +206,10 @@ Case IntrinsicCases::write(FunctionType *Signature, Operands How) const {
                                    : std::to_string(How.Immediate) +
                                          (Lane->isIntegerTy() ? "" : ".0");
       if (Ty->isVectorTy())
-        Value = "splat (" + to_string(*Lane) + " " + Value + ")";
+        Value = formatv("splat ({0} {1})", *Lane, Value).str();
     } else {
       Value = "%a" + std::to_string(I);
-      Parameters.push_back(Name + " " + Value);
+      Parameters.push_back(join_items(" ", Name, Value));
     }
     StringRef Base = Intrinsic::getBaseName(ID);
     if (I == 0 && (Base.starts_with("llvm.preserve.array") ||
@@ -217,7 +217,7 @@ Case IntrinsicCases::write(FunctionType *Signature, Operands How) const {
       Name += " elementtype([4 x i32])";
     if (Ty->isPointerTy() && Base.ends_with(".atomic"))
       Name += " align 4";
-    Arguments.push_back(Name + " " + Value);
+    Arguments.push_back(join_items(" ", Name, Value));
   }
   Type *Ty = Signature->getReturnType();
   bool Returns = !Ty->isVoidTy() && !Ty->isTokenTy();
@@ -389,9 +389,11 @@ static Subject bundleCases(StringRef Tag, LLVMContext &Context) {
          {"%r = call ptr %p() convergent BUNDLE",
           "call void @external() BUNDLE", "%r = call ptr %p() BUNDLE",
           "call void %p(ptr preallocated(i32) %p) BUNDLE",
-          "invoke void %p() convergent BUNDLE to label %next unwind label "
-          "%pad\n"
-          "pad:\n landingpad i32 cleanup\n ret void\nnext:",
+          R"(invoke void %p() convergent BUNDLE to label %next unwind label %pad
+pad:
+ landingpad i32 cleanup
+ ret void
+next:)",
           "call void asm sideeffect \"\", \"\"() convergent BUNDLE",
           "call void @llvm.assume(i1 true) BUNDLE",
           "call void @llvm.trap() BUNDLE",
@@ -421,24 +423,49 @@ static Subject bundleCases(StringRef Tag, LLVMContext &Context) {
 /// In these, ATTR is the attribute and TYPE the type of the value that has it.
 static constexpr StringLiteral ParameterUses[] = {
     "define TYPE @case(TYPE ATTR %x) {\n ret TYPE %x\n}\n",
-    "define void @case(TYPE ATTR %x, ptr %f) {\n"
-    " call void %f(TYPE ATTR %x)\n ret void\n}\n",
-    "define ptx_kernel void @case(TYPE ATTR %x, ptr %f) {\n"
-    " call void %f(TYPE ATTR %x)\n ret void\n}\n",
-    "define void @case(TYPE %x, ptr %f) {\n"
-    " call void (i32, ...) %f(i32 0, TYPE ATTR %x)\n ret void\n}\n",
-    "define void @case_callee(TYPE ATTR %x) {\n store ptr null, TYPE %x\n"
-    " ret void\n}\n"
-    "define ptr @case() {\n %x = alloca MARK ptr\n"
-    " call void @case_callee(TYPE ATTR %x)\n"
-    " %r = load ptr, ptr %x\n ret ptr %r\n}\n",
-    "define ATTR TYPE @case(ptr %f) {\n"
-    " %r = call ATTR TYPE %f()\n ret TYPE %r\n}\n"};
+    R"(define void @case(TYPE ATTR %x, ptr %f) {
+ call void %f(TYPE ATTR %x)
+ ret void
+}
+)",
+    R"(define ptx_kernel void @case(TYPE ATTR %x, ptr %f) {
+ call void %f(TYPE ATTR %x)
+ ret void
+}
+)",
+    R"(define void @case(TYPE %x, ptr %f) {
+ call void (i32, ...) %f(i32 0, TYPE ATTR %x)
+ ret void
+}
+)",
+    R"(define void @case_callee(TYPE ATTR %x) {
+ store ptr null, TYPE %x
+ ret void
+}
+define ptr @case() {
+ %x = alloca MARK ptr
+ call void @case_callee(TYPE ATTR %x)
+ %r = load ptr, ptr %x
+ ret ptr %r
+}
+)",
+    R"(define ATTR TYPE @case(ptr %f) {
+ %r = call ATTR TYPE %f()
+ ret TYPE %r
+}
+)"};
 static constexpr StringLiteral FunctionUses[] = {
-    "define void @case(ptr %f) ATTR {\n %x = alloca [16 x i8]\n"
-    " call void %f(ptr %x)\n ret void\n}\n",
-    "define void @case(ptr %f) noinline ATTR {\n"
-    " call void %f() ATTR\n ret void\n}\n",
+    R"(define void @case(ptr %f) ATTR {
+ %x = alloca [16 x i8]
+ call void %f(ptr %x)
+ ret void
+}
+)",
+    R"(define void @case(ptr %f) noinline ATTR {
+ call void %f() ATTR
+ ret void
+}
+)",
     "define ptr @case(i64 %n) unnamed_addr noinline ATTR {\n unreachable\n}\n",
     "define void @case(ptr %f) {\n call void %f() ATTR\n ret void\n}\n"};
 
@@ -469,15 +496,29 @@ static constexpr StringLiteral ConventionUses[] = {
     "define CC void @case() {\n ret void\n}\n",
     "define CC void @case(ptr %f) {\n call CC void %f()\n ret void\n}\n",
     "define CC void @case(ptr byval(i32) %p) {\n ret void\n}\n",
-    "define CC i8 @case(ptr %f, half %x) {\n"
-    " %r = call CC i8 %f(half %x)\n ret i8 %r\n}\n",
-    "define CC void @case(ptr %f) {\n"
-    " musttail call CC void %f(ptr %f)\n ret void\n}\n",
-    "define CC void @case(ptr %f, ...) {\n"
-    " musttail call CC void (ptr, ...) %f(ptr %f, ...)\n ret void\n}\n",
-    "define CC void @case_callee(i32 %x, ...) {\n ret void\n}\n"
-    "define void @case() {\n"
-    " call CC void (i32, ...) @case_callee(i32 1, double 2.0)\n ret void\n}\n"};
+    R"(define CC i8 @case(ptr %f, half %x) {
+ %r = call CC i8 %f(half %x)
+ ret i8 %r
+}
+)",
+    R"(define CC void @case(ptr %f) {
+ musttail call CC void %f(ptr %f)
+ ret void
+}
+)",
+    R"(define CC void @case(ptr %f, ...) {
+ musttail call CC void (ptr, ...) %f(ptr %f, ...)
+ ret void
+}
+)",
+    R"(define CC void @case_callee(i32 %x, ...) {
+ ret void
+}
+define void @case() {
+ call CC void (i32, ...) @case_callee(i32 1, double 2.0)
+ ret void
+}
+)"};
 
 static Subject conventionCases(CallingConv::ID CC, LLVMContext &Context) {
   Subject S{"convention " + std::to_string(CC), {}};

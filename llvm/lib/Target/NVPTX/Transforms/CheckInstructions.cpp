@@ -16,6 +16,7 @@
 #include "Transforms/Transforms.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -177,6 +178,23 @@ static Objection checkBundles(const CallBase &Call) {
   return "the operand bundle \"" + Tag + "\" is not supported on NVIDIA GPUs";
 }
 
+/// LLVM passes an "X" or "p" operand on as it is, and cannot split one that
+/// does not fit in a register.
+static Objection checkInlineAsm(const CallBase &Call, const InlineAsm &Asm) {
+  unsigned Next = 0;
+  for (const InlineAsm::ConstraintInfo &Info : Asm.ParseConstraints()) {
+    if (!Info.hasArg())
+      continue;
+    Type *Ty = Call.getArgOperand(Next++)->getType();
+    if ((is_contained(Info.Codes, "X") || is_contained(Info.Codes, "p")) &&
+        (!Ty->isSingleValueType() || Ty->isVectorTy() ||
+         Ty->getScalarSizeInBits() > 64))
+      return "an \"X\" or \"p\" operand of inline assembly must be a scalar "
+             "of at most 64 bits";
+  }
+  return "";
+}
+
 static Objection checkCall(const CallBase &Call, const Chip &Target) {
   if (auto *Intrinsic = dyn_cast<IntrinsicInst>(&Call)) {
     Objection Why = checkIntrinsic(*Intrinsic, Target);
@@ -185,6 +203,8 @@ static Objection checkCall(const CallBase &Call, const Chip &Target) {
   }
   if (Objection Why = checkBundles(Call); !Why.empty())
     return Why;
+  if (auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand()))
+    return checkInlineAsm(Call, *Asm);
   auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
   if (Callee && isKernel(*Callee))
     return "'" + Callee->getName().str() +
