@@ -28,8 +28,9 @@ using llvm::is_contained;
 
 namespace {
 
-/// What the module's directives say. The parser does not keep these.
+/// The module's text, and those of its directives that the parser drops.
 struct ModuleFacts {
+  StringRef Text;
   unsigned SMVersion = 0;
   bool HasConstPointerParameter = false;
 };
@@ -70,9 +71,9 @@ static StringRef opcodeOf(const Instruction &I) {
   return I.Mnemonic.split('.').first;
 }
 
-/// The instruction as it is written, without its guard.
-static StringRef textOf(const Instruction &I) {
-  return {I.Mnemonic.data(), strcspn(I.Mnemonic.data(), ";")};
+/// The operands as they are written. A mnemonic points into the module's text.
+static StringRef operandsOf(const Instruction &I, StringRef PTX) {
+  return PTX.substr(I.Mnemonic.end() - PTX.begin()).split(';').first;
 }
 
 /// Whether \p I is an integer instruction with one of the given opcodes.
@@ -206,7 +207,10 @@ bool ShapeFinder::readsOutsideParameter(const Instruction &I) const {
   int64_t Offset;
   if (F.IsKernel || opcodeOf(I) != "ld" || I.AddressSpace != Space::Param ||
       I.Ops.empty() ||
-      textOf(I).split('+').second.ltrim().consumeInteger(0, Offset))
+      operandsOf(I, Facts.Text)
+          .split('+')
+          .second.ltrim()
+          .consumeInteger(0, Offset))
     return false;
   const Operand &Address = I.Ops.back();
   return llvm::any_of(F.Parameters, [&](const Parameter &P) {
@@ -256,7 +260,7 @@ StringRef ShapeFinder::symptomOf(const Instruction &I) const {
 }
 
 static ModuleFacts readDirectives(StringRef PTX) {
-  ModuleFacts Facts;
+  ModuleFacts Facts{PTX};
   for (Lexer Lex(PTX); !Lex.at(Token::End);) {
     StringRef Word = Lex.next().Text;
     if (Word == ".ptr" && Lex.at(".const"))
