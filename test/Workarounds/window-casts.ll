@@ -5,6 +5,7 @@
 ; RUN: %{run} order 1 %t.ptx i64:-2147483648 | FileCheck %s --check-prefix=ONE
 ; RUN: %{run} order 1 %t.short.ptx i64:-2147483648 | FileCheck %s --check-prefix=ONE
 ; RUN: %{run} differ 1 %t.short.ptx i64:4294967296 | FileCheck %s --check-prefix=ONE
+; RUN: %{run} parameter 1 %t.ptx bytes:00000000 i64:-4294967296 | FileCheck %s --check-prefix=ONE
 ; RUN: FileCheck %s < %t.ptx
 ; ONE: {{^}}1{{$}}
 
@@ -24,6 +25,14 @@ define ptx_kernel void @differ(ptr %out, i64 %n) {
   %slot = alloca [4 x i32]
   %q = getelementptr i8, ptr %slot, i64 %n
   %c = icmp ne ptr %q, %slot
+  %r = zext i1 %c to i32
+  store i32 %r, ptr %out
+  ret void
+}
+
+define ptx_kernel void @parameter(ptr %out, ptr byval(i32) %p, i64 %n) {
+  %q = getelementptr i8, ptr %p, i64 %n
+  %c = icmp ult ptr %q, %p
   %r = zext i1 %c to i32
   store i32 %r, ptr %out
   ret void

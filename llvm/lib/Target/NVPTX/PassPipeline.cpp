@@ -68,6 +68,8 @@ void PassPipeline::addAliasAnalyses() {
 
 /// Every access has its state space by now.
 void PassPipeline::addAddressPasses() {
+  addPass(
+      createStepPass("PTXFold pointer differences", hidePointerDifferences));
   addPass(createEarlyCSEPass());
   addPass(createStepPass("PTXFold long chains", cutLongChains));
   if (!stockFlag("disable-nvptx-load-store-vectorizer"))

@@ -17,6 +17,8 @@ class SDTWideAtomic<int values>
                                          SDTCisVT<!add(I, 3), i64>))>;
 defvar AtomicProperties =
     [SDNPHasChain, SDNPMayLoad, SDNPMayStore, SDNPMemOperand];
+def load_pair : SDNode<"PTXISD::LOAD_PAIR", SDTWideAtomic<0>,
+                       [SDNPHasChain, SDNPMayLoad, SDNPMemOperand]>;
 def swap_pair : SDNode<"PTXISD::SWAP_PAIR", SDTWideAtomic<2>, AtomicProperties>;
 def cmp_swap_pair
     : SDNode<"PTXISD::CMP_SWAP_PAIR", SDTWideAtomic<4>, AtomicProperties>;
@@ -71,6 +73,14 @@ let mayLoad = true, mayStore = true in {
                       (cmp_swap_pair addr:$a, i64:$olo, i64:$ohi, i64:$nlo,
                                      i64:$nhi))]>;
 }
+
+let mayLoad = true in
+def LD_ATOMIC_PAIR
+    : PTXInst<(outs B64:$lo, B64:$hi), (ins Address:$a),
+              "\\{\n\t.reg .b128 %value;\n"
+              "\tld${a:qualifiers}.b128 \t%value, [$a];\n"
+              "\tmov.b128 \t\\{$lo, $hi\\}, %value;\n\t\\}",
+              [(set i64:$lo, i64:$hi, (load_pair addr:$a))]>;
 
 def Qualifiers : Operand<i32> { let PrintMethod = "printQualifiers"; }
 

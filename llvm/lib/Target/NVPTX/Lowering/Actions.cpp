@@ -231,7 +231,8 @@ void PTXTargetLowering::setMemoryActions() {
 
   setMinCmpXchgSizeInBits(32);
   setMaxAtomicSizeInBitsSupported(Target.hasWideAtomics() ? 128 : 64);
-  setOperationAction({ATOMIC_SWAP, ATOMIC_CMP_SWAP}, MVT::i128, Custom);
+  setOperationAction({ATOMIC_LOAD, ATOMIC_SWAP, ATOMIC_CMP_SWAP}, MVT::i128,
+                     Custom);
 
   // There is no memcpy to call.
   MaxStoresPerMemcpy = MaxStoresPerMemmove = MaxStoresPerMemset = ~0U;

@@ -55,8 +55,11 @@ PTXTargetLowering::shouldExpandAtomicRMWInIR(AtomicRMWInst *RMW) const {
 }
 
 Expansion PTXTargetLowering::shouldExpandAtomicLoadInIR(LoadInst *Load) const {
-  return bitsOf(Load->getType(), *Load) > 64 ? Expansion::CmpXChg
-                                             : Expansion::None;
+  // A compare-and-swap writes, so it is the last resort. PTX 8.3 has no 128-bit
+  // load at system scope.
+  return bitsOf(Load->getType(), *Load) > 64 && !Target.has(90, 84)
+             ? Expansion::CmpXChg
+             : Expansion::None;
 }
 
 Expansion
@@ -94,8 +97,9 @@ void PTXTargetLowering::expandWideAtomic(SDNode *N, Values &Results,
     Operands.append({Low, High});
   }
   SDValue Old = DAG.getMemIntrinsicNode(
-      N->getOpcode() == ISD::ATOMIC_SWAP ? PTXISD::SWAP_PAIR
-                                         : PTXISD::CMP_SWAP_PAIR,
+      N->getOpcode() == ISD::ATOMIC_LOAD   ? PTXISD::LOAD_PAIR
+      : N->getOpcode() == ISD::ATOMIC_SWAP ? PTXISD::SWAP_PAIR
+                                           : PTXISD::CMP_SWAP_PAIR,
       DL, DAG.getVTList(MVT::i64, MVT::i64, MVT::Other), Operands, MVT::i128,
       Atomic->getMemOperand());
   Results.append(

@@ -93,6 +93,7 @@ void PTXTargetLowering::ReplaceNodeResults(SDNode *N, Values &Results,
   case ISD::SUB:
     Results.push_back(expandWideAddOrSub(N, DAG));
     return;
+  case ISD::ATOMIC_LOAD:
   case ISD::ATOMIC_SWAP:
   case ISD::ATOMIC_CMP_SWAP:
     return expandWideAtomic(N, Results, DAG);

@@ -25,7 +25,8 @@ bool ptxfold::keepsLowBits(const MachineInstr &MI) {
                        PTX::TRUNC_I32_I64, PTX::ZEXT_I32_I16, PTX::ZEXT_I64_I16,
                        PTX::ZEXT_I64_I32, PTX::SEXT_I32_I16, PTX::SEXT_I64_I16,
                        PTX::SEXT_I64_I32, PTX::SEXT_INREG_I32_i16,
-                       PTX::SEXT_INREG_I64_i16, PTX::SEXT_INREG_I64_i32},
+                       PTX::SEXT_INREG_I64_i16, PTX::SEXT_INREG_I64_i32,
+                       PTX::UNPACK_I16},
                       MI.getOpcode());
 }
 

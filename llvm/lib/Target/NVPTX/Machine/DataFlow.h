@@ -30,7 +30,7 @@ using RegisterSet = DenseSet<Register>;
 /// operands.
 bool forwardsOperand(const MachineInstr &MI);
 
-/// Whether the low 16 bits of \p MI's result are those of an operand.
+/// Whether the low 16 bits of \p MI's first result are those of an operand.
 bool keepsLowBits(const MachineInstr &MI);
 
 bool usesAnyOf(const MachineInstr &MI, const RegisterSet &Registers);

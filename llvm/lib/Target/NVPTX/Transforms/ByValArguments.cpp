@@ -149,7 +149,12 @@ PointerUses::PointerUses(Value &Object, const User *Ignored) {
   };
   bool Mingles =
       any_of(Pointers, MeetsAnother) || any_of(Comparisons, MeetsAnother);
-  NeedsGenericPointer |= Mingles;
+  // Outside the parameter, its addresses do not compare as generic ones do.
+  auto MayLeave = [](Value *V) {
+    return isa<GEPOperator>(V) && !cast<GEPOperator>(V)->isInBounds();
+  };
+  NeedsGenericPointer |=
+      Mingles || (!Comparisons.empty() && any_of(Pointers, MayLeave));
   ShowsIdentity = Mingles && !Comparisons.empty();
 }
 

@@ -13,7 +13,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Support/PointerOperand.h"
 #include "Transforms/Origin.h"
 #include "Transforms/Transforms.h"
 #include "llvm/IR/IRBuilder.h"
@@ -136,25 +135,11 @@ static void hoistAboveOffset(AddrSpaceCastInst &Cast) {
   RecursivelyDeleteTriviallyDeadInstructions(&Cast);
 }
 
-/// A write through a generic pointer into read-only memory is undefined only if
-/// it runs, but ptxas refuses an st.const wherever it stands.
-static void keepWriteGeneric(Instruction &Write) {
-  Use &Pointer = Write.getOperandUse(pointerOperandIndex(Write));
-  unsigned AS = Pointer->getType()->getPointerAddressSpace();
-  if (AS == Space::Const || AS == Space::Param)
-    Pointer.set(new AddrSpaceCastInst(
-        Pointer, PointerType::get(Write.getContext(), Space::Generic), "",
-        Write.getIterator()));
-}
-
 static void tidySpaceCasts(Function &F) {
   SmallVector<WeakVH> Casts;
-  for (Instruction &I : instructions(F)) {
+  for (Instruction &I : instructions(F))
     if (isa<AddrSpaceCastInst>(I))
       Casts.emplace_back(&I);
-    else if (isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I))
-      keepWriteGeneric(I);
-  }
   for (Value *Cast : Casts)
     if (Cast && !RecursivelyDeleteTriviallyDeadInstructions(Cast))
       hoistAboveOffset(*cast<AddrSpaceCastInst>(Cast));

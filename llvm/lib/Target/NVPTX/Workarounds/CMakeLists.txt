@@ -7,5 +7,6 @@ ptxfold_component(Workarounds
   OpaqueAddresses.cpp
   OpaqueCopy.cpp
   PackedAddConstants.cpp
+  PointerDifferences.cpp
   SignOfAbs.cpp
   DEPENDS PTXFoldTables)

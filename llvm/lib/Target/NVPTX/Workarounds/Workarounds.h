@@ -25,6 +25,9 @@ namespace ptxfold {
 /// The last pass before instruction selection.
 bool hideAddressArithmetic(Function &F);
 
+/// Goes before the first pass that uses InstSimplify.
+bool hidePointerDifferences(Function &F);
+
 /// Goes before the first pass that uses ScalarEvolution.
 bool cutLongChains(Function &F);
 
