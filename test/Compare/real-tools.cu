@@ -36,17 +36,20 @@
 // TABLE-NEXT:   stock
 // TABLE-NEXT:   PTXFold
 // TABLE-NEXT:   nvcc
-// TABLE:        <i>.cu:[[#@LINE+15]]: missed: {{.*}}unsigned index may wrap
+// TABLE:        <i>.cu:[[#@LINE+18]]: missed: {{.*}}unsigned index may wrap
 // TABLE:      each compiler's whole pipeline
 
 // PAGE:      <b>mix&lt;2&gt;</b>
-// PAGE:      <i>[[#@LINE+10]]</i>{{.*}}&lt;script&gt;</div>
-// PAGE-NEXT: <i>[[#@LINE+10]]</i>
+// PAGE:      <i>[[#@LINE+13]]</i>{{.*}}&lt;script&gt;</div>
+// PAGE-NEXT: id="[[LINE:[^"]*]]" class="[[MARK:m[0-9]+]]"><a href="#[[STOCK:[^"]*]]" {{.*}}<a href="#[[FORK:[^"]*]]" {{.*}}<a href="#[[NVCC:[^"]*]]" {{.*}}<i>[[#@LINE+13]]</i>
 // PAGE-NEXT: <p class="missed">{{.*}}unsigned index may wrap
-// PAGE:      <h3>stock</h3>
-// PAGE:      <div class="address">
-// PAGE:      <h3>PTXFold</h3>
-// PAGE:      <div class="access loop">LDG
+// PAGE:      <h3>stock
+// PAGE:      <div id="[[STOCK]]" class="{{.*}} [[MARK]]"><a href="#[[LINE]]">[[#@LINE+10]]</a>
+// PAGE:      <h3>PTXFold
+// PAGE:      <div id="[[FORK]]" class="{{.*}} [[MARK]]"><a href="#[[LINE]]">[[#@LINE+8]]</a>
+// PAGE:      class="access loop {{.*}}>[[#@LINE+9]]</a>LDG
+// PAGE:      <h3>nvcc
+// PAGE:      <div id="[[NVCC]]" class="{{.*}} [[MARK]]"><a href="#[[LINE]]">[[#@LINE+5]]</a>
 
 template <int Scale> static __global__ void mix(float *Data, int Count) {
   unsigned I = blockIdx.x * blockDim.x + threadIdx.x;

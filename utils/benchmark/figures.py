@@ -14,15 +14,21 @@ from pathlib import Path
 from typing import Any
 
 HERE = Path(__file__).resolve().parent
-MEANS = {
+# A measure that is usually zero has no mean, and is shown as two sums.
+MEASURES = {
+    "main_accesses_per_work": "Loop accesses per unit of work",
+    "main_total_per_work": "Loop instructions per unit of work",
+    "main_bytes_in_flight": "Loads in flight (more is better)",
+    "slow": "Slow operations",
+    "warps": "Occupancy (more is better)",
+    "rolled": "Kernels with a loop left rolled",
+    "straight_total": "Instructions of kernels without loops",
     "address": "Address instructions",
     "total": "All instructions",
     "accesses": "Accesses, which fall with less unrolling",
     "registers": "Registers",
     "loop_address_per_access": "Loop address instructions per access",
     "loop_total_per_access": "Loop instructions per access",
-}
-SUMS = {
     "spill_bytes": "Spilled bytes",
     "local": "Local accesses",
     "generic": "Generic accesses",
@@ -83,6 +89,14 @@ def compare(options: argparse.Namespace, name: str, arguments: list[str]) -> Any
     return json.loads(done.stdout)
 
 
+def format_measure(entry: dict[str, Any]) -> str:
+    if entry["kernels"] == 0:
+        return "-"
+    if "geomean" in entry:
+        return f"{entry['geomean']:.3f}"
+    return f"{entry['ptxfold_sum']} / {entry['other_sum']}"
+
+
 def print_table(title: str, columns: dict[str, Summary]) -> None:
     def row(label: str, cells: list[str]) -> None:
         print("|", " | ".join([label, *cells]), "|")
@@ -90,11 +104,8 @@ def print_table(title: str, columns: dict[str, Summary]) -> None:
     summaries = columns.values()
     row(title, list(columns))
     row("---", ["---:"] * len(columns))
-    for key, label in MEANS.items():
-        means = [summary[key].get("geomean") for summary in summaries]
-        row(label, ["-" if mean is None else f"{mean:.3f}" for mean in means])
-    for key, label in SUMS.items():
-        row(label, ["{ptxfold_sum} / {other_sum}".format(**s[key]) for s in summaries])
+    for key, label in MEASURES.items():
+        row(label, [format_measure(summary[key]) for summary in summaries])
     row("Losses", [f"{len(s['losses'])} of {s['total']['kernels']}" for s in summaries])
     print()
     for heading, summary in columns.items():

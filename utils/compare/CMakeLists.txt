@@ -1,7 +1,9 @@
-# The page's template becomes a string literal.
-file(READ Report.mustache page)
-file(CONFIGURE OUTPUT Report.inc CONTENT "R\"page(@page@)page\"" @ONLY)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Report.mustache)
+# The page's templates become string literals.
+foreach(name Kernel Report)
+  file(READ ${name}.mustache page)
+  file(CONFIGURE OUTPUT ${name}.inc CONTENT "R\"page(@page@)page\"" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}.mustache)
+endforeach()
 
 add_executable(ptxfold-compare
   Cache.cpp
@@ -11,11 +13,14 @@ add_executable(ptxfold-compare
   HTMLReport.cpp
   IRInput.cpp
   JSONReport.cpp
+  Loops.cpp
+  Losses.cpp
   Main.cpp
   Metrics.cpp
   Process.cpp
   Resources.cpp
   SASS.cpp
+  SourcePanes.cpp
   Summary.cpp
   TextReport.cpp
   Toolchain.cpp)

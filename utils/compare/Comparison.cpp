@@ -38,29 +38,42 @@ public:
   /// After all builds: if any is relocatable, assembles this one so too, since
   /// the two kinds of machine code cannot be compared.
   void matchOtherBuilds(Compiler Which);
+  /// After that, assembles the build with line tables in the same way.
+  void linkLines(Compiler Which);
   void collect(Comparison &Result);
 
 private:
+  /// The key is the demangled name, because compilers mangle internal kernels
+  /// differently.
+  using KernelMap = std::map<std::string, MeasuredKernel>;
+
+  /// Stock clang's IR, which both back ends share.
+  struct SharedIR {
+    std::once_flag Emitted;
+    std::optional<ScratchFile> File;
+    std::string Failure;
+  };
+
   bool usesStockIR() const { return Tools.SameIR && isCUDA(Path); }
-  Expected<std::string> compile(Compiler Which);
+  Expected<std::string>
+  compile(Compiler Which, bool LineTables,
+          const std::optional<std::string> &RecordPath = std::nullopt);
   Error save(Compiler Which, StringRef Extension, StringRef Contents) const;
-  Error emitIR();
+  Error emitIR(bool LineTables);
   Error compileAndMeasure(Compiler Which);
   Error measureKernels(Compiler Which, bool Relocatable);
+  Expected<KernelMap> readKernels(const Assembly &Assembled) const;
   Error explainKernels();
+  Error assembleWithLines(Compiler Which);
 
   std::string Path;
   const Toolchain &Tools;
   const ComparisonOptions &Options;
-  std::once_flag IREmitted;
-  std::optional<ScratchFile> IR;
-  std::string IRFailure;
-  PerCompiler<std::string> PTX;
+  SharedIR IR, IRWithLines;
+  PerCompiler<std::string> PTX, PTXWithLines;
   PerCompiler<bool> IsRelocatable = {};
   std::atomic<bool> AnyRelocatable = false;
-  /// The key is the demangled name, because compilers mangle internal kernels
-  /// differently.
-  PerCompiler<std::map<std::string, MeasuredKernel>> Kernels;
+  PerCompiler<KernelMap> Kernels, KernelsWithLines;
   PerCompiler<std::optional<std::string>> Failures;
   StringMap<Explanation> Explanations;
 };
@@ -103,30 +116,34 @@ Error FileComparison::save(Compiler Which, StringRef Extension,
                    Contents);
 }
 
-Error FileComparison::emitIR() {
-  Expected<std::string> Bitcode = Tools.emitIR(Path);
+Error FileComparison::emitIR(bool LineTables) {
+  Expected<std::string> Bitcode = Tools.emitIR(Path, LineTables);
   if (!Bitcode)
     return Bitcode.takeError();
-  if (Error Failure = save(Stock, ".bc", *Bitcode))
-    return Failure;
-  IR.emplace("bc", *Bitcode);
+  if (!LineTables)
+    if (Error Failure = save(Stock, ".bc", *Bitcode))
+      return Failure;
+  (LineTables ? IRWithLines : IR).File.emplace("bc", *Bitcode);
   return Error::success();
 }
 
-Expected<std::string> FileComparison::compile(Compiler Which) {
+Expected<std::string>
+FileComparison::compile(Compiler Which, bool LineTables,
+                        const std::optional<std::string> &RecordPath) {
   if (Which == NVCC || !usesStockIR())
-    return Tools.compile(Which, Path);
-  std::call_once(IREmitted, [&] {
-    if (Error Failure = emitIR())
-      IRFailure = toString(std::move(Failure));
+    return Tools.compile(Which, Path, LineTables, RecordPath);
+  SharedIR &Input = LineTables ? IRWithLines : IR;
+  std::call_once(Input.Emitted, [&] {
+    if (Error Failure = emitIR(LineTables))
+      Input.Failure = toString(std::move(Failure));
   });
-  if (!IR)
-    return createStringError(IRFailure);
-  return Tools.compile(Which, IR->path());
+  if (!Input.File)
+    return createStringError(Input.Failure);
+  return Tools.compile(Which, Input.File->path(), LineTables, RecordPath);
 }
 
 Error FileComparison::compileAndMeasure(Compiler Which) {
-  if (Error Failure = compile(Which).moveInto(PTX[Which]))
+  if (Error Failure = compile(Which, /*LineTables=*/false).moveInto(PTX[Which]))
     return Failure;
   if (Error Failure = save(Which, ".ptx", PTX[Which]))
     return Failure;
@@ -141,38 +158,55 @@ Error FileComparison::measureKernels(Compiler Which, bool Relocatable) {
   IsRelocatable[Which] = Assembled->Relocatable;
   if (Assembled->Relocatable)
     AnyRelocatable = true;
+  return readKernels(*Assembled).moveInto(Kernels[Which]);
+}
 
-  ResourceLog Log(Assembled->Log, Assembled->Relocatable);
-  for (MachineKernel &Kernel : parseListing(Assembled->Listing)) {
+Expected<FileComparison::KernelMap>
+FileComparison::readKernels(const Assembly &Assembled) const {
+  KernelMap Found;
+  ResourceLog Log(Assembled.Log, Assembled.Relocatable);
+  for (MachineKernel &Kernel : parseListing(Assembled.Listing)) {
     Metrics Cost = measure(Kernel.Code);
     Log.read(Kernel, Cost);
+    Cost.Warps = countWarps(Cost.Registers, Tools.Arch);
     std::string Key = pairingKey(Kernel.Symbol);
-    Kernels[Which][Key] = {std::move(Kernel), Cost};
+    Found[Key] = {std::move(Kernel), std::move(Cost)};
   }
   for (StringRef Symbol : Log.kernels())
-    if (!Kernels[Which].count(pairingKey(Symbol.str())))
+    if (!Found.count(pairingKey(Symbol.str())))
       return createStringError("nvdisasm did not list the kernel " + Symbol);
-  return Error::success();
+  return Found;
 }
 
 /// Compiles once more, so that line tables cannot disturb what is measured.
 Error FileComparison::explainKernels() {
-  std::optional<ScratchFile> IRWithLines;
-  if (usesStockIR()) {
-    Expected<std::string> Bitcode = Tools.emitIR(Path, /*LineTables=*/true);
-    if (!Bitcode)
-      return Bitcode.takeError();
-    IRWithLines.emplace("bc", *Bitcode);
-  }
   ScratchFile RecordFile("yaml");
-  Expected<std::string> WithLines = Tools.compile(
-      Fork, IRWithLines ? IRWithLines->path() : Path, RecordFile.path());
-  if (!WithLines)
-    return WithLines.takeError();
+  if (Error Failure = compile(Fork, /*LineTables=*/true, RecordFile.path())
+                          .moveInto(PTXWithLines[Fork]))
+    return Failure;
   Expected<std::string> Record = readFile(RecordFile.path());
   if (!Record)
     return Record.takeError();
-  return explain(*WithLines, *Record).moveInto(Explanations);
+  return explain(PTXWithLines[Fork], *Record).moveInto(Explanations);
+}
+
+Error FileComparison::assembleWithLines(Compiler Which) {
+  if (Which != Fork)
+    if (Error Failure =
+            compile(Which, /*LineTables=*/true).moveInto(PTXWithLines[Which]))
+      return Failure;
+  Expected<Assembly> Assembled = Tools.assemble(
+      PTXWithLines[Which], IsRelocatable[Which], /*LineTables=*/true);
+  if (!Assembled)
+    return Assembled.takeError();
+  if (Error Failure = readKernels(*Assembled).moveInto(KernelsWithLines[Which]))
+    return Failure;
+  StringMap<std::string> Files = readFileTable(PTXWithLines[Which]);
+  for (MeasuredKernel &Kernel : make_second_range(KernelsWithLines[Which]))
+    for (Instruction &I : Kernel.Code)
+      for (SourceLine &Origin : I.Origins)
+        Origin.File = Files.lookup(sys::path::filename(Origin.File));
+  return Error::success();
 }
 
 void FileComparison::build(Compiler Which) {
@@ -190,6 +224,28 @@ void FileComparison::matchOtherBuilds(Compiler Which) {
     Failures[Which] = toString(std::move(Failure));
 }
 
+void FileComparison::linkLines(Compiler Which) {
+  bool HasSource = any_of(Explanations, [](const auto &Function) {
+    return !Function.second.Lines.empty();
+  });
+  if (Options.LinkLines && HasSource && !Failures[Which])
+    if (Error Failure = assembleWithLines(Which))
+      Failures[Which] = toString(std::move(Failure));
+}
+
+/// Moves each compiler's build of a kernel into Builds, and pairs their loops.
+static void
+takeBuilds(const std::string &Key,
+           PerCompiler<std::map<std::string, MeasuredKernel>> &Kernels,
+           PerCompiler<std::optional<MeasuredKernel>> &Builds) {
+  for (Compiler Which : Compilers)
+    if (auto Found = Kernels[Which].find(Key); Found != Kernels[Which].end())
+      Builds[Which] = std::move(Found->second);
+  for (std::optional<MeasuredKernel> &Build : Builds)
+    if (Build && Builds[Fork])
+      Build->Cost.pairMainLoop(Builds[Fork]->Cost);
+}
+
 void FileComparison::collect(Comparison &Result) {
   for (auto &[Key, Build] : Kernels[Stock]) {
     if (!Kernels[Fork].count(Key)) {
@@ -201,9 +257,8 @@ void FileComparison::collect(Comparison &Result) {
     Kernel.File = Path;
     Kernel.Relocatable = AnyRelocatable;
     Kernel.Name = shortName(Build.Symbol);
-    for (Compiler Which : Compilers)
-      if (auto Found = Kernels[Which].find(Key); Found != Kernels[Which].end())
-        Kernel.Builds[Which] = std::move(Found->second);
+    takeBuilds(Key, Kernels, Kernel.Builds);
+    takeBuilds(Key, KernelsWithLines, Kernel.BuildsWithLines);
     Kernel.Why = Explanations.lookup(Kernel.Builds[Fork]->Symbol);
     for (StringRef Callee : Kernel.Builds[Fork]->Callees)
       Kernel.Why.merge(Explanations.lookup(Callee));
@@ -254,8 +309,10 @@ Comparison compareFiles(ArrayRef<std::string> Files, const Toolchain &Tools,
     });
   Pool.wait();
   for (auto [Input, Which] : Jobs)
-    Pool.async(
-        [Input = Input, Which = Which] { Input->matchOtherBuilds(Which); });
+    Pool.async([Input = Input, Which = Which] {
+      Input->matchOtherBuilds(Which);
+      Input->linkLines(Which);
+    });
   Pool.wait();
 
   Comparison Result;

@@ -27,6 +27,9 @@ struct ComparedKernel {
   std::string Name;
   /// Stock's and PTXFold's builds are always present.
   PerCompiler<std::optional<MeasuredKernel>> Builds;
+  /// For the page: the builds with line tables, if the input has any. ptxas
+  /// may schedule these a little differently.
+  PerCompiler<std::optional<MeasuredKernel>> BuildsWithLines;
   Explanation Why;
   /// Whether the file was assembled with `ptxas -c`.
   bool Relocatable = false;
@@ -55,6 +58,9 @@ struct ComparisonOptions {
   unsigned Jobs = 0;
   /// Collect source lines and remarks, which takes one more compilation.
   bool Explain = false;
+  /// Also find the source line of each instruction, which takes one more
+  /// compilation and assembly for each compiler.
+  bool LinkLines = false;
   bool ShowProgress = false;
   /// If not empty, receives <compiler>/<stem>.ptx for each input, and
   /// stock/<stem>.bc for IR that both back ends were given.

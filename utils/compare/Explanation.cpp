@@ -52,7 +52,7 @@ static std::string consumeString(StringRef &Text) {
 }
 
 /// Reads `.file 1 "folder/name"` and `.file 1 "folder" "name"`.
-static StringMap<std::string> readFileTable(StringRef PTX) {
+StringMap<std::string> readFileTable(StringRef PTX) {
   StringMap<std::string> Files;
   for (StringRef Line : split(PTX, '\n')) {
     auto [Directive, Rest] = getToken(Line);

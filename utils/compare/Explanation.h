@@ -45,6 +45,9 @@ struct Explanation {
   void merge(const Explanation &Other);
 };
 
+/// The canonical path of each file of the line tables, by its number.
+llvm::StringMap<std::string> readFileTable(llvm::StringRef PTX);
+
 /// Explains each function, by symbol, from PTX with line tables and the YAML
 /// optimisation record of the same compilation.
 llvm::Expected<llvm::StringMap<Explanation>> explain(llvm::StringRef PTX,

@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "JSONText.h"
+#include "Losses.h"
 #include "Reports.h"
 #include "Summary.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -21,7 +22,12 @@ static json::Object describe(const Metrics &Cost) {
   json::Object Values{{"stack_bytes", Cost.StackBytes},
                       {"loop_total", Cost.Loop.Total},
                       {"loop_address", Cost.Loop.Address},
-                      {"loop_accesses", Cost.Loop.Accesses}};
+                      {"loop_accesses", Cost.Loop.Accesses},
+                      {"loops", Cost.Loops.size()},
+                      {"main_paired", Cost.IsMainLoopPaired},
+                      {"indexed_constant", Cost.Whole.IndexedConstant},
+                      {"calls", Cost.Whole.Calls},
+                      {"fences", Cost.Whole.Fences}};
   for (const Measure &What : measures())
     Values[What.Key] = What.value(Cost);
   return Values;
@@ -54,17 +60,18 @@ static json::Object summarise(const Comparison &Result, Compiler Other) {
     json::Object Entry{{"kernels", Sum.Kernels}};
     if (What.Kind != Measure::RareCount && Sum.Kernels != 0)
       Entry["geomean"] = Sum.Geomean;
-    if (What.Kind != Measure::PerAccess) {
+    if (!What.Per) {
       Entry["ptxfold_sum"] = Sum.ForkSum;
       Entry["other_sum"] = Sum.OtherSum;
     }
     Values[What.Key] = std::move(Entry);
   }
   json::Array Losses;
-  for (const ComparedKernel *Kernel : findLosses(Result, Other))
-    Losses.push_back(json::Object{{"file", text(Kernel->File)},
-                                  {"name", text(Kernel->Name)},
-                                  {"reason", describeLoss(*Kernel, Other)}});
+  for (const Loss &Found : findLosses(Result, Other))
+    Losses.push_back(json::Object{{"file", text(Found.Kernel->File)},
+                                  {"name", text(Found.Kernel->Name)},
+                                  {"causes", json::Array(Found.Causes)},
+                                  {"reason", Found.Reason}});
   Values["losses"] = std::move(Losses);
   return Values;
 }
@@ -87,7 +94,8 @@ void printJSON(const Comparison &Result, const Toolchain &Tools,
   json::Value Report = json::Object{
       {"arch", text(Tools.Arch)},           {"ptxas", text(Tools.PtxasVersion)},
       {"same_ir", Tools.ForkClang.empty()}, {"kernels", std::move(Kernels)},
-      {"summary", std::move(Summary)},      {"failures", std::move(Failures)}};
+      {"precise_sqrt", Tools.PreciseSqrt},  {"summary", std::move(Summary)},
+      {"failures", std::move(Failures)}};
   OS << formatv("{0:2}\n", Report);
 }
 

@@ -9,9 +9,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Losses.h"
 #include "OutOfMemory.h"
 #include "Reports.h"
-#include "Summary.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -55,9 +55,12 @@ static cl::opt<bool> JSON("json", cl::cat(Reporting),
                           cl::desc("Print JSON instead of tables"));
 static cl::opt<std::string>
     HTMLPath("html", cl::cat(Reporting), cl::value_desc("file"),
-             cl::desc("Write a page with a chart, sources and listings"));
+             cl::desc("Write a page with losses, sources and listings"));
 static cl::opt<bool> SummaryOnly("summary", cl::cat(Reporting),
                                  cl::desc("Print only the means and losses"));
+static cl::opt<bool>
+    Sizes("sizes", cl::cat(Reporting),
+          cl::desc("Show each kernel's size instead of what goes with time"));
 static cl::opt<bool> Remarks("remarks", cl::cat(Reporting),
                              cl::desc("Show what was folded, and why not"));
 static cl::opt<std::string>
@@ -66,9 +69,9 @@ static cl::opt<std::string>
 static cl::opt<std::string>
     SaveFolder("save", cl::cat(Reporting), cl::value_desc("folder"),
                cl::desc("Keep the PTX, in one folder for each compiler"));
-static cl::opt<bool>
-    FailOnRegression("fail-on-regression", cl::cat(Reporting),
-                     cl::desc("Exit with 2 if a kernel loses against stock"));
+static cl::opt<bool> FailOnRegression(
+    "fail-on-regression", cl::cat(Reporting),
+    cl::desc("Exit with 2 if a kernel is likely slower than stock's"));
 static cl::opt<cl::boolOrDefault>
     Progress("progress", cl::cat(Reporting),
              cl::desc("Show progress (default: on a terminal)"));
@@ -211,6 +214,18 @@ static Command llcCommand(Compiler Which, ArrayRef<std::string> Flags) {
   return Words;
 }
 
+/// nvcc rounds sqrtf correctly by default, and clang approximates it. A flag
+/// for either compiler that chooses the square root leaves the choice to the
+/// user.
+static bool needsPreciseSqrt(ArrayRef<std::string> Flags) {
+  Regex ForClang("^-(ffast-math|Ofast|f(gpu|cuda)-approx-transcendentals)$|"
+                 "__CUDA_PREC_SQRT");
+  Regex ForNvcc("^--?(use_fast_math|prec-sqrt[= ]false)$");
+  return none_of(Flags, [&](StringRef Flag) { return ForClang.match(Flag); }) &&
+         none_of(NvccFlags,
+                 [&](StringRef Flag) { return ForNvcc.match(Flag); });
+}
+
 static Command clangCommand(Compiler Which, const std::string &Toolkit,
                             ArrayRef<std::string> Flags) {
   Command Words = {
@@ -221,6 +236,8 @@ static Command clangCommand(Compiler Which, const std::string &Toolkit,
       "--cuda-path=" + Toolkit,
       "-Wno-unknown-cuda-version",
       "-O3"};
+  if (needsPreciseSqrt(Flags))
+    append_values(Words, "-mllvm", "-nvvm-reflect-add=__CUDA_PREC_SQRT=1");
   append_range(Words, Flags);
   if (Which == Fork)
     for (const std::string &Flag : ForkFlags)
@@ -292,6 +309,7 @@ static Toolchain findTools(ArrayRef<std::string> Files,
     Tools.ForkLLC = llcCommand(Fork, HasIR ? Flags : ArrayRef<std::string>());
   }
   if (HasCUDA) {
+    Tools.PreciseSqrt = needsPreciseSqrt(Flags);
     Tools.StockClang = clangCommand(Stock, Toolkit, Flags);
     if (!SameIR)
       Tools.ForkClang = clangCommand(Fork, Toolkit, Flags);
@@ -333,7 +351,8 @@ static void report(const Comparison &Result, const Toolchain &Tools) {
     if (ListingPattern.getNumOccurrences())
       printListings(Result, ListingPattern, outs());
     if (!SummaryOnly)
-      printKernels(Result, Remarks, outs());
+      printKernels(Result, Sizes ? sizeMeasures() : speedMeasures(), Remarks,
+                   outs());
     printSummary(Result, Tools, outs());
   }
   flushStandardOutput();
@@ -377,6 +396,7 @@ int main(int Argc, char **Argv) {
   Options.SaveFolder = SaveFolder;
   Options.Jobs = Jobs;
   Options.Explain = Remarks || !HTMLPath.empty();
+  Options.LinkLines = !HTMLPath.empty();
   Options.ShowProgress = Progress == cl::BOU_UNSET ? errs().is_displayed()
                                                    : Progress == cl::BOU_TRUE;
   Comparison Result = compareFiles(Files, Tools, Options);

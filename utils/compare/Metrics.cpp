@@ -24,6 +24,7 @@
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSwitch.h"
 #include <deque>
 
 using namespace llvm;
@@ -217,39 +218,74 @@ static std::vector<BlockSet> findInnerLoops(const FlowGraph &Graph) {
   return Inner;
 }
 
-static void addInstructions(ArrayRef<Instruction> Code, Counts &Sum) {
-  for (const Instruction &I : Code) {
-    ++Sum.Total;
-    Sum.Address += I.ComputesAddress;
-    Sum.Accesses += I.Kind == InstructionKind::Access;
-    Sum.Local += is_contained({"LDL", "STL"}, I.Opcode);
-    Sum.Generic += is_contained({"LD", "ST", "ATOM"}, I.Opcode);
-  }
+/// Every compiler calls ptxas's own subroutines for the rare cases of division.
+static bool callsFunction(const Instruction &I) {
+  StringRef Text = I.Text;
+  return I.Opcode == "CALL" && I.Targets.empty() &&
+         !Text.contains("$__internal") && !Text.contains("(__cuda_");
+}
+
+static void addInstruction(const Instruction &I, Counts &Sum) {
+  bool IsAccess = I.Kind == InstructionKind::Access;
+  ++Sum.Total;
+  Sum.Address += I.ComputesAddress;
+  Sum.Accesses += IsAccess;
+  Sum.Local += IsAccess && is_contained({"LDL", "STL"}, I.Opcode);
+  Sum.Generic += is_contained({"LD", "ST", "ATOM"}, I.Opcode);
+  // Bank 0 holds the parameters.
+  Sum.IndexedConstant +=
+      IsAccess && I.Opcode == "LDC" && !StringRef(I.Text).contains("c[0x0]");
+  Sum.Calls += callsFunction(I);
+  Sum.Fences += I.Opcode == "MEMBAR";
 }
 
 Metrics measure(MutableArrayRef<Instruction> Code) {
   FlowGraph Graph(Code);
   AddressSlicer(Code, Graph).run();
   Metrics Result;
-  addInstructions(Code, Result.Whole);
+  for (const Instruction &I : Code)
+    addInstruction(I, Result.Whole);
 
-  auto CodeOf = [&](const Block *B) {
-    return Code.slice(B->Begin, B->End - B->Begin);
-  };
-  BlockSet Largest;
-  for (BlockSet &Loop : findInnerLoops(Graph)) {
-    Counts Sum;
+  for (const BlockSet &Loop : findInnerLoops(Graph)) {
+    std::vector<Instruction *> Body;
     for (const Block *B : Loop)
-      addInstructions(CodeOf(B), Sum);
-    if (Sum.Accesses > Result.Loop.Accesses) {
-      Result.Loop = Sum;
-      Largest = std::move(Loop);
+      append_range(Body,
+                   make_pointer_range(Code.slice(B->Begin, B->End - B->Begin)));
+    sort(Body);
+    LoopProfile &Profile = Result.Loops.emplace_back(profileLoop(Body));
+    Profile.Number = Result.Loops.size();
+    Counts Sum;
+    for (Instruction *I : Body) {
+      I->Loop = Profile.Number;
+      addInstruction(*I, Sum);
     }
+    if (Sum.Accesses > Result.Loop.Accesses)
+      Result.Loop = Sum;
   }
-  for (const Block *B : Largest)
-    for (Instruction &I : CodeOf(B))
-      I.InLargestLoop = true;
+  if (const LoopProfile *Main = findMainLoop(Result.Loops))
+    Result.MainLoop = *Main;
   return Result;
+}
+
+void Metrics::pairMainLoop(const Metrics &WithPTXFold) {
+  if (!WithPTXFold.MainLoop)
+    return;
+  if (const LoopProfile *Same = findCounterpart(*WithPTXFold.MainLoop, Loops)) {
+    MainLoop = *Same;
+    IsMainLoopPaired = true;
+  }
+}
+
+/// Each of a multiprocessor's four schedulers has 16,384 registers, which it
+/// hands to warps in units of 256.
+unsigned countWarps(unsigned Registers, StringRef Arch) {
+  unsigned Limit = StringSwitch<unsigned>(Arch.rtrim("af"))
+                       .Case("sm_75", 32)
+                       .Cases({"sm_86", "sm_87", "sm_88", "sm_89"}, 48)
+                       .Cases({"sm_101", "sm_110", "sm_120", "sm_121"}, 48)
+                       .Default(64);
+  unsigned PerWarp = alignTo(32 * std::max(Registers, 1U), 256);
+  return std::min(Limit, 16384 / PerWarp * 4);
 }
 
 } // namespace ptxfold::compare

@@ -11,8 +11,7 @@
 #ifndef PTXFOLD_UTILS_COMPARE_METRICS_H
 #define PTXFOLD_UTILS_COMPARE_METRICS_H
 
-#include "SASS.h"
-#include "llvm/ADT/ArrayRef.h"
+#include "Loops.h"
 
 namespace ptxfold::compare {
 
@@ -22,21 +21,43 @@ struct Counts {
   unsigned Accesses = 0;
   unsigned Local = 0;
   unsigned Generic = 0;
+  unsigned IndexedConstant = 0;
+  unsigned Calls = 0;
+  unsigned Fences = 0;
+
+  unsigned slow() const {
+    return Local + Generic + IndexedConstant + Calls + Fences;
+  }
 };
 
 struct Metrics {
   Counts Whole;
   /// The innermost loop with the most accesses; zeros if there is none.
   Counts Loop;
+  /// Every innermost loop.
+  std::vector<LoopProfile> Loops;
+  /// The counterpart of PTXFold's main loop if IsMainLoopPaired, and otherwise
+  /// the loop that does the most.
+  std::optional<LoopProfile> MainLoop;
+  bool IsMainLoopPaired = false;
+  /// The warps that the registers allow on one multiprocessor.
+  unsigned Warps = 0;
   // These come from ptxas.
   unsigned Registers = 0;
   unsigned StackBytes = 0;
   unsigned SpillBytes = 0;
+
+  bool isInMainLoop(const Instruction &I) const {
+    return MainLoop && I.Loop == MainLoop->Number;
+  }
+  void pairMainLoop(const Metrics &WithPTXFold);
 };
 
 /// Counts a kernel's instructions, and marks those that compute addresses and
-/// those of the largest inner loop.
+/// those of inner loops.
 Metrics measure(llvm::MutableArrayRef<Instruction> Code);
+
+unsigned countWarps(unsigned Registers, llvm::StringRef Arch);
 
 } // namespace ptxfold::compare
 

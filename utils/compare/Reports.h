@@ -11,7 +11,7 @@
 #ifndef PTXFOLD_UTILS_COMPARE_REPORTS_H
 #define PTXFOLD_UTILS_COMPARE_REPORTS_H
 
-#include "Comparison.h"
+#include "Summary.h"
 
 namespace ptxfold::compare {
 
@@ -19,8 +19,8 @@ namespace ptxfold::compare {
 std::string describeSetup(const Toolchain &Tools);
 
 /// Each kernel's counts under each compiler.
-void printKernels(const Comparison &Result, bool WithRemarks,
-                  llvm::raw_ostream &OS);
+void printKernels(const Comparison &Result, llvm::ArrayRef<Measure> Columns,
+                  bool WithRemarks, llvm::raw_ostream &OS);
 
 /// The machine code of the kernels whose names contain Pattern.
 void printListings(const Comparison &Result, llvm::StringRef Pattern,

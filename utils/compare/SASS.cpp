@@ -152,7 +152,13 @@ static void readOperands(const Syntax &S, Instruction &I) {
   }
   // The address is in the last brackets, after a descriptor or a bank.
   for (StringRef Source : Sources)
-    appendRegisters(Source.rsplit('[').second, 1, I.Reads);
+    if (Source.contains('['))
+      appendRegisters(Source.rsplit('[').second, 1, I.Reads);
+    else
+      appendRegisters(Source, 1, I.Stored);
+  I.AccessBytes = S.has("U8") || S.has("S8")     ? 1
+                  : S.has("U16") || S.has("S16") ? 2
+                                                 : 4 * resultWidth(S);
 }
 
 static InstructionKind classify(const Syntax &S, const Instruction &I) {
@@ -208,14 +214,30 @@ static bool isPadding(const Instruction &I, ArrayRef<std::string> Labels) {
           is_contained(Labels, I.Targets[0]));
 }
 
+/// Reads `"a.h", line 3`, which ` inlined at "k.cu", line 9` may follow. The
+/// next comment then starts with that second location.
+static SourceLine parseOrigin(StringRef Text) {
+  auto [File, Rest] = Text.drop_front().split("\", line ");
+  SourceLine Origin{File.str()};
+  to_integer(getToken(Rest).first, Origin.Number);
+  return Origin;
+}
+
 static MachineKernel parseSection(StringRef Section) {
   MachineKernel Kernel;
   Kernel.Symbol = Section.split(',').first.str();
   SmallVector<std::string, 0> Labels;
-  bool InMathSubroutine = false;
+  SmallVector<SourceLine, 0> Origins;
+  bool InMathSubroutine = false, AfterOrigin = false;
   for (StringRef Line : split(Section, '\n')) {
     Line = Line.trim();
-    if (Line.starts_with("$") && Line.consume_back(":")) {
+    bool Continues =
+        std::exchange(AfterOrigin, Line.consume_front("//## File "));
+    if (AfterOrigin) {
+      if (!Continues)
+        Origins.clear();
+      Origins.push_back(parseOrigin(Line));
+    } else if (Line.starts_with("$") && Line.consume_back(":")) {
       InMathSubroutine = Line.contains("$__internal");
       if (!InMathSubroutine)
         Kernel.Callees.push_back(Line.rsplit('$').second.str());
@@ -228,6 +250,7 @@ static MachineKernel parseSection(StringRef Section) {
       if (isPadding(I, Labels))
         continue;
       std::swap(I.Labels, Labels);
+      I.Origins = Origins;
       Kernel.Code.push_back(std::move(I));
     }
   }

@@ -43,6 +43,11 @@ struct Guard {
   }
 };
 
+struct SourceLine {
+  std::string File;
+  unsigned Number = 0;
+};
+
 struct Instruction {
   std::string Text;
   /// Without modifiers: "LDG" for "LDG.E.128".
@@ -52,6 +57,11 @@ struct Instruction {
   llvm::SmallVector<Register, 4> Writes;
   /// For an access, only the registers of its addresses.
   llvm::SmallVector<Register, 4> Reads;
+  /// For an access, the first register of each value that it stores.
+  llvm::SmallVector<Register, 1> Stored;
+  unsigned AccessBytes = 0;
+  /// With line tables: its own line, and then the calls that it is inlined at.
+  llvm::SmallVector<SourceLine, 0> Origins;
   /// The labels that stand before this instruction.
   llvm::SmallVector<std::string, 0> Labels;
   /// The labels that it may branch to.
@@ -60,7 +70,8 @@ struct Instruction {
 
   // Set by measure().
   bool ComputesAddress = false;
-  bool InLargestLoop = false;
+  /// Its innermost loop, counting from 1. It is 0 outside of those loops.
+  unsigned Loop = 0;
 };
 
 struct MachineKernel {
@@ -71,7 +82,7 @@ struct MachineKernel {
   std::vector<Instruction> Code;
 };
 
-/// Reads the output of `nvdisasm -c`.
+/// Reads the output of `nvdisasm -c`, with or without `-gi`.
 std::vector<MachineKernel> parseListing(llvm::StringRef Listing);
 
 } // namespace ptxfold::compare

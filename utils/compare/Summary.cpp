@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The columns of every report, their means, and what counts as a loss.
+// The columns of every report, and their means.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,43 +17,97 @@ using namespace llvm;
 
 namespace ptxfold::compare {
 
+using Reading = std::optional<unsigned>;
+
+static Reading readIf(bool Applies, unsigned Count) {
+  return Applies ? Reading(Count) : std::nullopt;
+}
+
+template <unsigned Counts::*Count> static Reading ofKernel(const Metrics &M) {
+  return M.Whole.*Count;
+}
+
+template <unsigned Counts::*Count>
+static Reading ofLargestLoop(const Metrics &M) {
+  return readIf(M.Loop.Accesses != 0, M.Loop.*Count);
+}
+
+template <unsigned LoopProfile::*Count>
+static Reading ofMainLoop(const Metrics &M) {
+  return M.MainLoop ? Reading(*M.MainLoop.*Count) : std::nullopt;
+}
+
+static double work(const Metrics &M) { return M.MainLoop->work(); }
+static double loopAccesses(const Metrics &M) { return M.Loop.Accesses; }
+
+static constexpr size_t SpeedMeasureCount = 7;
+
 ArrayRef<Measure> measures() {
   static const Measure All[] = {
+      {"main_accesses_per_work", "acc/work", "Loop accesses per unit of work",
+       Measure::Count, ofMainLoop<&LoopProfile::Accesses>, work,
+       /*OfMainLoop=*/true},
+      {"main_total_per_work", "ins/work", "Loop instructions per unit of work",
+       Measure::Count, ofMainLoop<&LoopProfile::Instructions>, work,
+       /*OfMainLoop=*/true},
+      {"main_bytes_in_flight", "flight", "Loads in flight (more is better)",
+       Measure::Count,
+       [](const Metrics &M) {
+         unsigned Bytes = M.MainLoop ? M.MainLoop->BytesInFlight : 0;
+         return readIf(Bytes != 0, Bytes);
+       },
+       nullptr, /*OfMainLoop=*/true},
+      {"slow", "slow", "Slow operations", Measure::RareCount,
+       [](const Metrics &M) { return Reading(M.Whole.slow()); }},
+      {"warps", "warps", "Occupancy (more is better)", Measure::Count,
+       [](const Metrics &M) { return Reading(M.Warps); }},
+      {"rolled", "rolled", "Kernels with a loop left rolled",
+       Measure::RareCount,
+       [](const Metrics &M) { return Reading(!M.Loops.empty()); }},
+      {"straight_total", "straight", "Instructions, kernels without loops",
+       Measure::Count,
+       [](const Metrics &M) { return readIf(M.Loops.empty(), M.Whole.Total); }},
+
       {"total", "total", "All instructions", Measure::Count,
-       [](const Metrics &M) { return M.Whole.Total; }},
+       ofKernel<&Counts::Total>},
       {"address", "address", "Address instructions", Measure::Count,
-       [](const Metrics &M) { return M.Whole.Address; }},
+       ofKernel<&Counts::Address>},
       {"accesses", "accesses", "Accesses", Measure::Count,
-       [](const Metrics &M) { return M.Whole.Accesses; }},
+       ofKernel<&Counts::Accesses>},
       {"registers", "regs", "Registers", Measure::Count,
-       [](const Metrics &M) { return M.Registers; }},
+       [](const Metrics &M) { return Reading(M.Registers); }},
       {"spill_bytes", "spills", "Spilled bytes", Measure::RareCount,
-       [](const Metrics &M) { return M.SpillBytes; }},
+       [](const Metrics &M) { return Reading(M.SpillBytes); }},
       {"local", "local", "Local accesses", Measure::RareCount,
-       [](const Metrics &M) { return M.Whole.Local; }},
+       ofKernel<&Counts::Local>},
       {"generic", "generic", "Generic accesses", Measure::RareCount,
-       [](const Metrics &M) { return M.Whole.Generic; }},
+       ofKernel<&Counts::Generic>},
       {"loop_total_per_access", "loop all", "Loop instructions per access",
-       Measure::PerAccess, [](const Metrics &M) { return M.Loop.Total; }},
+       Measure::Count, ofLargestLoop<&Counts::Total>, loopAccesses},
       {"loop_address_per_access", "loop addr",
-       "Loop address instructions per access", Measure::PerAccess,
-       [](const Metrics &M) { return M.Loop.Address; }}};
+       "Loop address instructions per access", Measure::Count,
+       ofLargestLoop<&Counts::Address>, loopAccesses}};
   return All;
 }
 
+ArrayRef<Measure> speedMeasures() {
+  return measures().take_front(SpeedMeasureCount);
+}
+
+ArrayRef<Measure> sizeMeasures() {
+  return measures().drop_front(SpeedMeasureCount);
+}
+
 std::optional<double> Measure::value(const Metrics &Cost) const {
-  if (Kind != PerAccess)
-    return Read(Cost);
-  if (Cost.Loop.Accesses == 0)
-    return std::nullopt;
-  return double(Read(Cost)) / Cost.Loop.Accesses;
+  Reading Counted = Read(Cost);
+  return Counted && Per ? *Counted / Per(Cost) : std::optional<double>(Counted);
 }
 
 std::string Measure::format(const Metrics &Cost) const {
-  if (Kind != PerAccess)
-    return utostr(Read(Cost));
   std::optional<double> Value = value(Cost);
-  return Value ? formatv("{0:f2}", *Value).str() : "-";
+  if (!Value)
+    return "-";
+  return Per ? formatv("{0:f2}", *Value).str() : utostr(*Read(Cost));
 }
 
 /// A geometric mean cannot include zero, so zero counts as one instruction. The
@@ -65,7 +119,7 @@ static double ratio(const Measure &What, const Metrics &Ours,
   if (Dividend == Divisor)
     return 1;
   auto OneInstruction = [&](const Metrics &Cost) {
-    return What.Kind == Measure::PerAccess ? 1.0 / Cost.Loop.Accesses : 1.0;
+    return What.Per ? 1 / What.Per(Cost) : 1;
   };
   if (Dividend == 0)
     return std::min(OneInstruction(Ours) / Divisor, 1.0);
@@ -82,11 +136,12 @@ Aggregate aggregate(const Comparison &Result, const Measure &What,
     if (!Kernel.Builds[Other])
       continue;
     const Metrics &Ours = Kernel.cost(Fork), &Theirs = Kernel.cost(Other);
-    if (!What.value(Ours) || !What.value(Theirs))
+    if (!What.value(Ours) || !What.value(Theirs) ||
+        (What.OfMainLoop && !Theirs.IsMainLoopPaired))
       continue;
     ++Sum.Kernels;
-    Sum.ForkSum += What.Read(Ours);
-    Sum.OtherSum += What.Read(Theirs);
+    Sum.ForkSum += *What.Read(Ours);
+    Sum.OtherSum += *What.Read(Theirs);
     Logarithms += std::log(ratio(What, Ours, Theirs));
   }
   if (Sum.Kernels != 0)
@@ -104,46 +159,16 @@ std::string formatAggregate(const Comparison &Result, const Measure &What,
   return formatv("{0:f3}", Sum.Geomean);
 }
 
+unsigned countKernels(const Comparison &Result, Compiler Which) {
+  return count_if(Result.Kernels, [&](const ComparedKernel &Kernel) {
+    return Kernel.Builds[Which].has_value();
+  });
+}
+
 SmallVector<Compiler, 2> baselines(const Comparison &Result) {
-  if (any_of(Result.Kernels, [](const ComparedKernel &Kernel) {
-        return Kernel.Builds[NVCC].has_value();
-      }))
+  if (countKernels(Result, NVCC) != 0)
     return {Stock, NVCC};
   return {Stock};
-}
-
-std::string describeLoss(const ComparedKernel &Kernel, Compiler Other) {
-  if (!Kernel.Builds[Other])
-    return "";
-  // Less than this is the noise of ptxas's scheduling and register allocation.
-  constexpr unsigned SlackPercent = 3, SlackInstructions = 2;
-  const Metrics &Ours = Kernel.cost(Fork), &Theirs = Kernel.cost(Other);
-  unsigned Allowed =
-      Theirs.Whole.Total * (100 + SlackPercent) / 100 + SlackInstructions;
-  SmallVector<std::string, 2> Reasons;
-  if (Ours.Whole.Total > Allowed)
-    Reasons.push_back(formatv("{0} instructions instead of {1}",
-                              Ours.Whole.Total, Theirs.Whole.Total));
-  if (Ours.SpillBytes > Theirs.SpillBytes)
-    Reasons.push_back(formatv("{0} spilled bytes instead of {1}",
-                              Ours.SpillBytes, Theirs.SpillBytes));
-  return join(Reasons, ", ");
-}
-
-std::vector<const ComparedKernel *> findLosses(const Comparison &Result,
-                                               Compiler Other) {
-  std::vector<const ComparedKernel *> Losses;
-  for (const ComparedKernel &Kernel : Result.Kernels)
-    if (!describeLoss(Kernel, Other).empty())
-      Losses.push_back(&Kernel);
-  auto Growth = [&](const ComparedKernel *Kernel) {
-    return double(Kernel->cost(Fork).Whole.Total) /
-           Kernel->cost(Other).Whole.Total;
-  };
-  sort(Losses, [&](const ComparedKernel *A, const ComparedKernel *B) {
-    return std::pair(-Growth(A), A) < std::pair(-Growth(B), B);
-  });
-  return Losses;
 }
 
 } // namespace ptxfold::compare

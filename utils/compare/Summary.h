@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The columns of every report, their means, and what counts as a loss.
+// The columns of every report, and their means.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,16 +19,23 @@ namespace ptxfold::compare {
 struct Measure {
   /// Its JSON key, its column heading, and its name in the summary.
   llvm::StringRef Key, Heading, Description;
-  enum { Count, RareCount, PerAccess } Kind;
-  /// Reads the count, which PerAccess then divides by the loop's accesses.
-  unsigned (*Read)(const Metrics &);
+  /// A count that is mostly zero is summed, and any other is averaged.
+  enum { Count, RareCount } Kind;
+  /// Returns nothing if the kernel has no such thing to count.
+  std::optional<unsigned> (*Read)(const Metrics &);
+  /// If not null, what the count is divided by.
+  double (*Per)(const Metrics &) = nullptr;
+  /// Whether two values can be compared only if the main loops are paired.
+  bool OfMainLoop = false;
 
-  /// Returns nothing for a loop's measure if the kernel has no loop.
   std::optional<double> value(const Metrics &Cost) const;
   std::string format(const Metrics &Cost) const;
 };
 
+/// The measures that go with run time, followed by those of size.
 llvm::ArrayRef<Measure> measures();
+llvm::ArrayRef<Measure> speedMeasures();
+llvm::ArrayRef<Measure> sizeMeasures();
 
 /// Compares PTXFold with another compiler in one measure.
 struct Aggregate {
@@ -49,13 +56,8 @@ std::string formatAggregate(const Comparison &Result, const Measure &What,
 /// Stock, and nvcc if it built any of the kernels.
 llvm::SmallVector<Compiler, 2> baselines(const Comparison &Result);
 
-/// Says how PTXFold's code is worse than the other compiler's, or returns an
-/// empty string if it is not.
-std::string describeLoss(const ComparedKernel &Kernel, Compiler Other);
-
-/// Returns the kernels with a loss, the worst first.
-std::vector<const ComparedKernel *> findLosses(const Comparison &Result,
-                                               Compiler Other);
+/// The kernels that a compiler built.
+unsigned countKernels(const Comparison &Result, Compiler Which);
 
 } // namespace ptxfold::compare
 

@@ -8,8 +8,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Losses.h"
 #include "Reports.h"
-#include "Summary.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
@@ -24,11 +24,11 @@ std::string describeSetup(const Toolchain &Tools) {
                                 : "both back ends on the same IR");
 }
 
-static void printRow(StringRef Label,
+static void printRow(StringRef Label, ArrayRef<Measure> Columns,
                      function_ref<std::string(const Measure &)> Cell,
                      raw_ostream &OS) {
   OS << formatv("    {0,-7}", Label);
-  for (const Measure &What : measures())
+  for (const Measure &What : Columns)
     OS << right_justify(Cell(What),
                         std::max<size_t>(What.Heading.size(), 5) + 2);
   OS << '\n';
@@ -46,20 +46,23 @@ static void printRemarks(const Explanation &Why, raw_ostream &OS) {
   }
 }
 
-void printKernels(const Comparison &Result, bool WithRemarks, raw_ostream &OS) {
+void printKernels(const Comparison &Result, ArrayRef<Measure> Columns,
+                  bool WithRemarks, raw_ostream &OS) {
   StringRef File;
   for (const ComparedKernel &Kernel : Result.Kernels) {
     if (Kernel.File != File) {
       OS << (File.empty() ? "" : "\n") << Kernel.File
          << (Kernel.Relocatable ? " (relocatable code)\n" : "\n");
       File = Kernel.File;
-      printRow("", [](const Measure &What) { return What.Heading.str(); }, OS);
+      printRow(
+          "", Columns, [](const Measure &What) { return What.Heading.str(); },
+          OS);
     }
     OS << "  " << Kernel.Name << '\n';
     for (Compiler Which : Compilers)
       if (Kernel.Builds[Which])
         printRow(
-            CompilerNames[Which],
+            CompilerNames[Which], Columns,
             [&](const Measure &What) {
               return What.format(Kernel.cost(Which));
             },
@@ -70,7 +73,7 @@ void printKernels(const Comparison &Result, bool WithRemarks, raw_ostream &OS) {
   OS << '\n';
 }
 
-static void printListing(const MachineKernel &Kernel, raw_ostream &OS) {
+static void printListing(const MeasuredKernel &Kernel, raw_ostream &OS) {
   for (const Instruction &I : Kernel.Code) {
     for (StringRef Label : I.Labels)
       OS << Label << ":\n";
@@ -78,7 +81,7 @@ static void printListing(const MachineKernel &Kernel, raw_ostream &OS) {
     OS << (I.ComputesAddress ? 'A'
            : Access          ? 'M'
                              : ' ')
-       << (I.InLargestLoop ? " | " : "   ") << I.Text << '\n';
+       << (Kernel.Cost.isInMainLoop(I) ? " | " : "   ") << I.Text << '\n';
   }
 }
 
@@ -106,26 +109,30 @@ void printSummary(const Comparison &Result, const Toolchain &Tools,
     OS << '\n';
   };
   OS << "Static counts for " << describeSetup(Tools) << ":\n";
-  PrintLine("Geometric means and sums", [](Compiler Other) {
-    return "PTXFold / " + CompilerNames[Other].str();
-  });
-  for (const Measure &What : measures())
-    PrintLine(What.Description, [&](Compiler Other) {
-      return formatAggregate(Result, What, Other);
+  auto PrintMeasures = [&](StringRef Title, ArrayRef<Measure> Rows) {
+    PrintLine(Title, [](Compiler Other) {
+      return "PTXFold / " + CompilerNames[Other].str();
     });
-  PrintLine("Kernels", [&](Compiler Other) {
-    return aggregate(Result, measures().front(), Other).Kernels;
-  });
-  PrintLine("Losses",
+    for (const Measure &What : Rows)
+      PrintLine(What.Description, [&](Compiler Other) {
+        return formatAggregate(Result, What, Other);
+      });
+  };
+  PrintMeasures("What goes with run time", speedMeasures());
+  PrintLine("Kernels",
+            [&](Compiler Other) { return countKernels(Result, Other); });
+  PrintLine("Losses (likely slowdowns)",
             [&](Compiler Other) { return findLosses(Result, Other).size(); });
+  OS << '\n';
+  PrintMeasures("Size, which says little about time", sizeMeasures());
 
   for (Compiler Other : baselines(Result)) {
-    std::vector<const ComparedKernel *> Losses = findLosses(Result, Other);
+    std::vector<Loss> Losses = findLosses(Result, Other);
     if (!Losses.empty())
       OS << "\nLosses against " << CompilerNames[Other] << ":\n";
-    for (const ComparedKernel *Kernel : Losses)
-      OS << "  " << Kernel->File << ": " << Kernel->Name << ": "
-         << describeLoss(*Kernel, Other) << '\n';
+    for (const Loss &Found : Losses)
+      OS << "  " << Found.Kernel->File << ": " << Found.Kernel->Name << ": "
+         << Found.Reason << '\n';
   }
 }
 

@@ -34,7 +34,7 @@ static Expected<std::string> translate(Command Words, StringRef Path) {
 }
 
 static Expected<std::string>
-compileIR(Command Words, StringRef Path,
+compileIR(Command Words, StringRef Path, bool LineTables,
           const std::optional<std::string> &RecordPath) {
   Expected<IRInput> Input = readIRInput(Path);
   if (!Input)
@@ -44,15 +44,17 @@ compileIR(Command Words, StringRef Path,
   if (RecordPath)
     append_values(Words, "-pass-remarks-filter=ptxfold",
                   "-pass-remarks-output=" + *RecordPath);
-  else if (const auto &Bitcode = Input->StrippedBitcode)
+  if (const auto &Bitcode = Input->StrippedBitcode; Bitcode && !LineTables)
     return translate(std::move(Words), ScratchFile("bc", *Bitcode).path());
   return translate(std::move(Words), Path);
 }
 
 /// nvcc pastes its input's name into shell commands, so it is given a file
 /// with a plain name that includes the user's.
-static Expected<std::string> compileWithNvcc(const Command &Nvcc,
-                                             StringRef Path) {
+static Expected<std::string> compileWithNvcc(Command Nvcc, StringRef Path,
+                                             bool LineTables) {
+  if (LineTables)
+    Nvcc.push_back("-lineinfo");
   SmallString<128> Absolute;
   if (std::error_code Failure = sys::fs::real_path(Path, Absolute))
     return createFileError(Path, Failure);
@@ -60,7 +62,7 @@ static Expected<std::string> compileWithNvcc(const Command &Nvcc,
                                   ? "#include <" + Absolute + ">\n"
                                   : "#include \"" + Absolute + "\"\n")
                                  .str());
-  return translate(Nvcc, Includer.path());
+  return translate(std::move(Nvcc), Includer.path());
 }
 
 Expected<std::string> Toolchain::emitIR(const std::string &Path,
@@ -72,21 +74,20 @@ Expected<std::string> Toolchain::emitIR(const std::string &Path,
 }
 
 Expected<std::string>
-Toolchain::compile(Compiler Which, const std::string &Path,
+Toolchain::compile(Compiler Which, const std::string &Path, bool LineTables,
                    const std::optional<std::string> &RecordPath) const {
   if (Which == NVCC)
-    return compileWithNvcc(Nvcc, Path);
+    return compileWithNvcc(Nvcc, Path, LineTables);
   if (!isCUDA(Path))
-    return compileIR(Which == Fork ? ForkLLC : StockLLC, Path, RecordPath);
+    return compileIR(Which == Fork ? ForkLLC : StockLLC, Path, LineTables,
+                     RecordPath);
 
   Command Words = Which == Fork ? ForkClang : StockClang;
-  Words.push_back("-S");
+  append_values(Words, "-S", LineTables ? "-gline-tables-only" : "-g0");
   if (RecordPath)
-    append_values(Words, "-gline-tables-only", "-fsave-optimization-record",
+    append_values(Words, "-fsave-optimization-record",
                   "-foptimization-record-passes=ptxfold",
                   "-foptimization-record-file=" + *RecordPath);
-  else
-    Words.push_back("-g0");
   return translate(std::move(Words), Path);
 }
 
@@ -104,19 +105,22 @@ static Expected<Assembly> runAssembler(Command Ptxas, Command Nvdisasm,
 }
 
 static Expected<Assembly> assembleOrLoad(const Toolchain &Tools,
-                                         const Command &Ptxas, StringRef PTX) {
+                                         const Command &Ptxas,
+                                         const Command &Nvdisasm,
+                                         StringRef PTX) {
   if (Tools.CacheFolder.empty())
-    return runAssembler(Ptxas, Tools.Nvdisasm, PTX);
+    return runAssembler(Ptxas, Nvdisasm, PTX);
 
   constexpr char Separator = '\f';
   CacheEntry Entry(Tools.CacheFolder, Tools.PtxasVersion + Separator +
                                           join(Ptxas, "\n") + Separator +
+                                          join(Nvdisasm, "\n") + Separator +
                                           PTX.str());
   if (std::optional<std::string> Kept = Entry.load()) {
     auto [Log, Listing] = StringRef(*Kept).split(Separator);
     return Assembly{Log.str(), Listing.str()};
   }
-  Expected<Assembly> Result = runAssembler(Ptxas, Tools.Nvdisasm, PTX);
+  Expected<Assembly> Result = runAssembler(Ptxas, Nvdisasm, PTX);
   if (!Result)
     return Result;
   if (Error Failure = Entry.store(Result->Log + Separator + Result->Listing))
@@ -124,7 +128,27 @@ static Expected<Assembly> assembleOrLoad(const Toolchain &Tools,
   return Result;
 }
 
-Expected<Assembly> Toolchain::assemble(StringRef PTX, bool Relocatable) const {
+/// ptxas does not optimize a module whose .target directive says `debug`. It
+/// mangles the escapes in file names, so each file is named by its number. It
+/// also rejects bytes outside ASCII, which stock LLVM writes in comments.
+static std::string prepareLineTables(StringRef PTX) {
+  std::string Text;
+  for (StringRef Line : split(PTX, '\n')) {
+    auto [Directive, Rest] = getToken(Line);
+    StringRef First = getToken(Rest).first;
+    if (Directive == ".file")
+      Text += (".file " + First + " \"" + First + "\"").str();
+    else
+      Text += Directive == ".target" ? Line.split(", debug").first : Line;
+    Text += '\n';
+  }
+  std::replace_if(
+      Text.begin(), Text.end(), [](char C) { return !isASCII(C); }, '?');
+  return Text;
+}
+
+Expected<Assembly> Toolchain::assemble(StringRef PTX, bool Relocatable,
+                                       bool LineTables) const {
   bool UserAsked =
       is_contained(Ptxas, "-c") || is_contained(Ptxas, "--compile-only");
   Command Words = Ptxas;
@@ -132,7 +156,14 @@ Expected<Assembly> Toolchain::assemble(StringRef PTX, bool Relocatable) const {
     Words.push_back("-c");
   Relocatable |= UserAsked;
 
-  Expected<Assembly> Result = assembleOrLoad(*this, Words, PTX);
+  Command Lister = Nvdisasm;
+  std::string Text = LineTables ? prepareLineTables(PTX) : PTX.str();
+  if (LineTables) {
+    Words.push_back("-lineinfo");
+    Lister.push_back("-gi");
+  }
+
+  Expected<Assembly> Result = assembleOrLoad(*this, Words, Lister, Text);
   if (Result) {
     Result->Relocatable = Relocatable;
     return Result;
@@ -140,7 +171,7 @@ Expected<Assembly> Toolchain::assemble(StringRef PTX, bool Relocatable) const {
   // Only ptxas knows which external functions the driver provides.
   std::string Message = toString(Result.takeError());
   if (!Relocatable && StringRef(Message).contains("Unresolved extern"))
-    return assemble(PTX, /*Relocatable=*/true);
+    return assemble(PTX, /*Relocatable=*/true, LineTables);
   return createStringError(Message);
 }
 

@@ -44,14 +44,15 @@ struct Toolchain {
   std::string PtxasVersion;
   /// Give both back ends the IR of stock clang, instead of running each clang.
   bool SameIR = false;
+  /// Whether clang is given nvcc's correctly rounded square root.
+  bool PreciseSqrt = false;
   /// Where machine code is kept between runs. It is empty if there is no cache.
   std::string CacheFolder;
 
-  /// Compiles CUDA or IR to PTX. With a RecordPath, the PTX has line tables
-  /// and PTXFold's remarks are saved there. Without one, it has no debug
-  /// information.
+  /// Compiles CUDA or IR to PTX, which has no debug information unless
+  /// LineTables is set. PTXFold's remarks are saved in RecordPath, if any.
   llvm::Expected<std::string>
-  compile(Compiler Which, const std::string &Path,
+  compile(Compiler Which, const std::string &Path, bool LineTables = false,
           const std::optional<std::string> &RecordPath = std::nullopt) const;
 
   /// Stock clang's optimised bitcode for a CUDA file.
@@ -59,9 +60,10 @@ struct Toolchain {
                                      bool LineTables = false) const;
 
   /// Assembles a whole program, unless Relocatable is set or the PTX calls a
-  /// function that it does not define.
-  llvm::Expected<Assembly> assemble(llvm::StringRef PTX,
-                                    bool Relocatable) const;
+  /// function that it does not define. With LineTables, the listing names the
+  /// source of each instruction, and a file's name is its number in the PTX.
+  llvm::Expected<Assembly> assemble(llvm::StringRef PTX, bool Relocatable,
+                                    bool LineTables = false) const;
 };
 
 } // namespace ptxfold::compare
