@@ -158,6 +158,29 @@ static void decodeDotProduct(Decoder &D) {
   D.compute(dotProduct, U32, {U32, U32, U32});
 }
 
+/// `vmin4` and its kin, on Count elements. Without modifiers or selectors, they
+/// use neither the result's type nor the third source.
+static uint64_t pickExtremes(Inst I, Src S) {
+  unsigned Bits = 32 / I.Count;
+  uint64_t Result = 0;
+  for (unsigned At = 0; At < 32; At += Bits) {
+    int64_t A = I.Ty.withBits(Bits).extend(S.A >> At);
+    int64_t B = I.SourceTy.withBits(Bits).extend(S.B >> At);
+    Result |= ((I.Mode ? std::max(A, B) : std::min(A, B)) & lowBits(Bits))
+              << At;
+  }
+  return Result;
+}
+
+static void decodePackedMinMax(Decoder &D) {
+  D.I.Mode = D.opcode().starts_with("vmax");
+  D.I.Count = D.opcode().ends_with("4") ? 4 : 2;
+  D.takeType();
+  D.I.Ty = D.takeType();
+  D.I.SourceTy = D.takeType();
+  D.compute(pickExtremes, U32, {U32, U32, U32});
+}
+
 static uint64_t bitAnd(Inst, Src S) { return S.A & S.B; }
 static uint64_t bitOr(Inst, Src S) { return S.A | S.B; }
 static uint64_t bitXor(Inst, Src S) { return S.A ^ S.B; }
@@ -316,6 +339,7 @@ DecodeFunction findIntegerDecoder(StringRef Opcode) {
       .Cases({"mul", "mad", "madc", "mul24", "mad24"}, decodeMultiply)
       .Cases({"min", "max"}, decodeMinMax)
       .Cases({"dp4a", "dp2a"}, decodeDotProduct)
+      .Cases({"vmin2", "vmin4", "vmax2", "vmax4"}, decodePackedMinMax)
       .Case("div", decodeUniform<divide, 2>)
       .Case("rem", decodeUniform<remainder, 2>)
       .Case("neg", decodeUniform<negate, 1>)
