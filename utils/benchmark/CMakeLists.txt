@@ -4,9 +4,11 @@ add_executable(ptxfold-benchmark
   references/Layout.cpp
   references/LinearAlgebra.cpp
   references/MatrixProducts.cpp
+  references/Pitfalls.cpp
   references/Reductions.cpp
   references/Sorting.cpp
   references/Sparse.cpp
   references/Stencils.cpp
-  references/Transformer.cpp)
+  references/Transformer.cpp
+  references/Triton.cpp)
 target_link_libraries(ptxfold-benchmark PRIVATE PTXFoldHarness)

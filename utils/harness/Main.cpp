@@ -14,6 +14,7 @@
 #include "OutOfMemory.h"
 #include "Trial.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -53,8 +54,9 @@ struct Build {
   std::string Name;
   /// The file that defines each kernel.
   std::map<std::string, std::shared_ptr<MemoryBuffer>> Modules;
-  /// The sum over all kernels of log(first build's time / this build's time).
-  double Logarithms = 0;
+  /// For each kernel that every build got right, the first build's time divided
+  /// by this build's.
+  std::map<std::string, double> Ratios;
 };
 
 } // namespace
@@ -89,60 +91,117 @@ static Build readBuild(StringRef Path) {
   return Compiled;
 }
 
-/// Returns the median milliseconds on a GPU, and 0 on the CPU.
-static Expected<double> runAndVerify(const Trial &T, const Build &Compiled) {
-  constexpr unsigned TimedLaunches = 21;
+static Error interpret(const Trial &T, const MemoryBuffer &PTX) {
   Launch L = T.request();
-  auto Found = Compiled.Modules.find(L.Kernel);
-  if (Found == Compiled.Modules.end())
-    return createStringError("no .ptx file has this kernel");
-  const MemoryBuffer &PTX = *Found->second;
+  Expected<Program> Parsed =
+      Program::parse(PTX.getBuffer(), PTX.getBufferIdentifier());
+  if (Error Failure = Parsed ? Parsed->run(L).takeError() : Parsed.takeError())
+    return Failure;
+  return T.verify(L);
+}
 
-  double Milliseconds = 0;
-  if (UseGPU) {
-    // A GPU that is missing or has faulted will not run the next kernel either.
-    GPUReport Report =
-        OrExit(runOnGPU(PTX.getBuffer().str(), L, TimedLaunches));
-    static std::once_flag Named;
-    std::call_once(Named, [&] { errs() << "On " << Report.Device << '\n'; });
-    sort(Report.Milliseconds);
-    Milliseconds = Report.Milliseconds[TimedLaunches / 2];
-  } else {
-    Expected<Program> Parsed =
-        Program::parse(PTX.getBuffer(), PTX.getBufferIdentifier());
-    if (Error Failure =
-            Parsed ? Parsed->run(L).takeError() : Parsed.takeError())
-      return Failure;
+/// Returns the median milliseconds of each build on a GPU, and 0 on the CPU. A
+/// build that fails is reported, and has no time.
+static SmallVector<std::optional<double>> runBuilds(const Trial &T,
+                                                    ArrayRef<Build> Builds) {
+  const std::string &Kernel = T.request().Kernel;
+  SmallVector<std::optional<double>> Times(Builds.size());
+  auto Record = [&](size_t Index, Error Wrong) {
+    if (!Wrong)
+      Times[Index] = 0;
+    else
+      WithColor::error(errs(), ToolName)
+          << Builds[Index].Name << ": " << Kernel << ": "
+          << toString(std::move(Wrong)) << '\n';
+  };
+
+  SmallVector<size_t> Present;
+  SmallVector<StringRef> Modules;
+  for (auto [Index, Compiled] : enumerate(Builds)) {
+    auto Found = Compiled.Modules.find(Kernel);
+    if (Found == Compiled.Modules.end()) {
+      Record(Index, createStringError("no .ptx file has this kernel"));
+    } else if (!UseGPU) {
+      Record(Index, interpret(T, *Found->second));
+    } else {
+      Present.push_back(Index);
+      Modules.push_back(Found->second->getBuffer());
+    }
   }
-  if (Error Wrong = T.verify(L))
-    return Wrong;
-  return Milliseconds;
+  if (Modules.empty())
+    return Times;
+
+  constexpr unsigned Rounds = 21;
+  Launch L = T.request();
+  // A GPU that is missing or has faulted will not run the next kernel either.
+  ExitOnError OrStop((ToolName + ": error: " + Kernel + ": ").str());
+  GPUReport Report = OrStop(compareOnGPU(Modules, L, Rounds, [&](size_t Turn) {
+    Record(Present[Turn], T.verify(L));
+  }));
+  static std::once_flag Named;
+  std::call_once(Named, [&] { errs() << "On " << Report.Device << '\n'; });
+  for (auto [Index, Milliseconds] : zip(Present, Report.Milliseconds))
+    if (Times[Index])
+      Times[Index] = Milliseconds;
+  return Times;
 }
 
 /// Prints one row of the table. Returns whether every build was right.
 static bool runKernel(const Trial &T, MutableArrayRef<Build> Builds) {
-  StringRef Kernel = T.request().Kernel;
-  std::string Row = formatv("{0,-24}", Kernel);
-  SmallVector<double> Times;
-  for (const Build &Compiled : Builds) {
-    Expected<double> Time = runAndVerify(T, Compiled);
-    if (!Time) {
-      WithColor::error(errs(), ToolName) << Compiled.Name << ": " << Kernel
-                                         << ": " << Time.takeError() << '\n';
-      Row += formatv("{0,15}", "FAILED");
-      continue;
-    }
-    Times.push_back(*Time);
-    Row += UseGPU ? formatv("{0,12:f4} ms", *Time).str()
-                  : formatv("{0,15}", "ok").str();
-  }
-  (outs() << Row << '\n').flush();
-  if (Times.size() != Builds.size())
+  const std::string &Kernel = T.request().Kernel;
+  SmallVector<std::optional<double>> Times = runBuilds(T, Builds);
+  outs() << formatv("{0,-24}", Kernel);
+  for (std::optional<double> Time : Times)
+    if (Time && UseGPU)
+      outs() << formatv("{0,12:f4} ms", *Time);
+    else
+      outs() << formatv("{0,15}", Time ? "ok" : "FAILED");
+  (outs() << '\n').flush();
+  if (is_contained(Times, std::nullopt))
     return false;
   if (UseGPU)
     for (auto [Compiled, Time] : zip(Builds, Times))
-      Compiled.Logarithms += std::log(Times.front() / Time);
+      Compiled.Ratios[Kernel] = *Times.front() / *Time;
   return true;
+}
+
+static double geometricMean(const Build &Compiled) {
+  double Logarithms = 0;
+  for (double Ratio : make_second_range(Compiled.Ratios))
+    Logarithms += std::log(Ratio);
+  return std::exp(Logarithms / Compiled.Ratios.size());
+}
+
+/// The last build is the first one again.
+static void printMeans(ArrayRef<Build> Builds) {
+  StringRef First = Builds.front().Name;
+  for (const Build &Other : Builds.drop_front().drop_back())
+    outs() << formatv("Geometric mean of times, {0} / {1}: {2:f3}\n", First,
+                      Other.Name, geometricMean(Other));
+
+  auto Gap = [](const auto &Entry) {
+    return std::max(Entry.second, 1 / Entry.second) - 1;
+  };
+  const auto &Ratios = Builds.back().Ratios;
+  auto Worst = max_element(
+      Ratios, [&](const auto &A, const auto &B) { return Gap(A) < Gap(B); });
+  outs() << formatv("Noise, {0} / {0} again: {1:f3}; the widest gap is {2:p1} "
+                    "({3})\n",
+                    First, geometricMean(Builds.back()), Gap(*Worst),
+                    Worst->first);
+}
+
+/// A set is run if an input has any of its kernels. If the inputs have none at
+/// all, every kernel is run, and so is reported as missing.
+static StringSet<> findSets(ArrayRef<Build> Builds) {
+  StringSet<> Sets;
+  for (const Build &Compiled : Builds)
+    for (const std::string &Kernel : make_first_range(Compiled.Modules))
+      Sets.insert(Trial::references().at(Kernel).Set);
+  if (Sets.empty())
+    for (const Trial::Reference &Host : make_second_range(Trial::references()))
+      Sets.insert(Host.Set);
+  return Sets;
 }
 
 int main(int Argc, char **Argv) {
@@ -156,8 +215,12 @@ int main(int Argc, char **Argv) {
   cl::ParseCommandLineOptions(Argc, Argv, Overview);
 
   SmallVector<Build> Builds = to_vector_of<Build>(map_range(Inputs, readBuild));
-  auto Chosen = make_filter_range(Trial::references(), [](const auto &Entry) {
-    return StringRef(Entry.first).contains(Pattern);
+  StringSet<> Sets = findSets(Builds);
+  if (UseGPU)
+    Builds.push_back({Builds.front().Name + " again", Builds.front().Modules});
+  auto Chosen = make_filter_range(Trial::references(), [&](const auto &Entry) {
+    return StringRef(Entry.first).contains(Pattern) &&
+           Sets.contains(Entry.second.Set);
   });
   if (Chosen.empty())
     OrExit(createStringError("no kernel's name contains '" + Pattern + "'"));
@@ -167,14 +230,11 @@ int main(int Argc, char **Argv) {
     outs() << formatv(" {0,14}", Compiled.Name);
   (outs() << '\n').flush();
   unsigned Right = 0, Wrong = 0;
-  for (const auto &[Kernel, Compute] : Chosen)
-    ++(runKernel(Trial(Kernel, Compute, UseGPU), Builds) ? Right : Wrong);
+  for (const auto &[Kernel, Host] : Chosen)
+    ++(runKernel(Trial(Kernel, Host, UseGPU), Builds) ? Right : Wrong);
 
   outs() << formatv("{0} right, {1} failed\n", Right, Wrong);
   if (UseGPU && Right != 0)
-    for (const Build &Other : drop_begin(Builds))
-      outs() << formatv("Geometric mean of times, {0} / {1}: {2:f3}\n",
-                        Builds.front().Name, Other.Name,
-                        std::exp(Other.Logarithms / Right));
+    printMeans(Builds);
   return Wrong != 0;
 }

@@ -23,9 +23,9 @@ std::map<std::string, Trial::Reference> &Trial::references() {
 }
 
 // NOLINTNEXTLINE(bugprone-random-generator-seed): runs must repeat.
-Trial::Trial(StringRef Kernel, Reference Compute, bool Large) : Large(Large) {
+Trial::Trial(StringRef Kernel, Reference Host, bool Large) : Large(Large) {
   Request.Kernel = Kernel.str();
-  Compute(*this);
+  Host.Compute(*this);
 }
 
 Buffer<uint16_t> Trial::halves(ArrayRef<float> Values) {

@@ -38,12 +38,16 @@ using llvm::seq;
 
 class Trial {
 public:
-  using Reference = void (*)(Trial &);
+  struct Reference {
+    void (*Compute)(Trial &);
+    /// Kernels that are built and measured together share a set.
+    llvm::StringRef Set;
+  };
 
   /// Every reference, by the name of its kernel.
   static std::map<std::string, Reference> &references();
 
-  Trial(llvm::StringRef Kernel, Reference Compute, bool Large);
+  Trial(llvm::StringRef Kernel, Reference Host, bool Large);
 
   const Launch &request() const { return Request; }
 
@@ -145,11 +149,12 @@ inline uint32_t blocks(size_t Count, uint32_t PerBlock = 1) {
 } // namespace ptxfold::harness
 
 /// Defines the reference for a kernel. Its body has a Trial named T.
-#define REFERENCE(Kernel)                                                      \
+#define REFERENCE(Kernel) REFERENCE_IN("", Kernel)
+#define REFERENCE_IN(Set, Kernel)                                              \
   static void Kernel##Reference(ptxfold::harness::Trial &T);                   \
   static const auto Kernel##Entry =                                            \
-      ptxfold::harness::Trial::references().emplace(#Kernel,                   \
-                                                    Kernel##Reference);        \
+      ptxfold::harness::Trial::references().insert(                            \
+          {#Kernel, {Kernel##Reference, Set}});                                \
   static void Kernel##Reference(ptxfold::harness::Trial &T)
 
 #endif // PTXFOLD_UTILS_HARNESS_TRIAL_H

@@ -4,8 +4,14 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Calls the driver API by name. The process ends after one run, which frees
-// what the driver holds.
+// Calls the driver API by name. A timed launch is this sequence in one stream:
+//
+//   copy the original buffers back, on the device
+//   keep the GPU busy for a moment
+//   start event, the kernel, stop event
+//
+// The host queues the last line while the GPU is busy, and waits only after the
+// last round, so the events do not time the host's own calls.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,6 +19,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Twine.h"
 #include <dlfcn.h>
+#include <functional>
 
 using namespace llvm;
 
@@ -26,10 +33,32 @@ using DevicePointer = uint64_t;
 constexpr int JITErrorLogBuffer = 5, JITErrorLogBufferSize = 6;
 constexpr int MaxDynamicSharedSizeAttribute = 8;
 
+/// Lasts 100,000 cycles, which is several times what the host needs to queue a
+/// launch and its events.
+constexpr char PauseModule[] = R"(.version 6.0
+.target sm_50
+.address_size 64
+.visible .entry pause() {
+  .reg .u64 end, now;
+  .reg .pred early;
+  mov.u64 end, %clock64;
+  add.u64 end, end, 100000;
+again:
+  mov.u64 now, %clock64;
+  setp.lt.u64 early, now, end;
+  @early bra again;
+  ret;
+})";
+
 /// After the first failure, calls do nothing.
 class Driver {
 public:
   explicit Driver(void *Library) : Library(Library) {}
+  Driver(const Driver &) = delete;
+  ~Driver() {
+    for (const std::function<void()> &Release : Releases)
+      Release();
+  }
 
   /// The arguments must have exactly the types that \p Name takes.
   template <typename... Ts> void call(const char *Name, Ts... Args) {
@@ -40,6 +69,12 @@ public:
       Failure = std::string("the CUDA driver has no ") + Name;
     else if (int Status = Function(Args...))
       Failure = std::string(Name) + " failed: " + describe(Status);
+  }
+
+  /// Calls \p Name on a resource at the end, if it has just been created.
+  template <typename T> void releaseLater(const char *Name, T Resource) {
+    if (!failed())
+      Releases.push_back([this, Name, Resource] { call(Name, Resource); });
   }
 
   bool failed() const { return !Failure.empty(); }
@@ -57,27 +92,33 @@ private:
   }
 
   void *Library;
+  std::vector<std::function<void()>> Releases;
 };
 
 class GPULaunch {
 public:
-  GPULaunch(Driver &CUDA, Launch &L)
-      : CUDA(CUDA), L(L), Buffers(L.Arguments.size()) {}
+  GPULaunch(Driver &CUDA, Launch &L) : CUDA(CUDA), L(L) {}
 
   /// Returns the device's name.
   std::string openDevice();
-  void loadKernel(const std::string &PTX);
-  void allocateBuffers();
-  void upload(ArrayRef<Argument> Contents);
-  void launch();
+  Handle loadKernel(StringRef PTX);
+  /// With Repeated, also keeps the original contents on the device.
+  void upload(bool Repeated);
+  void restore();
+  void launch(Handle Kernel);
   void download();
-  std::vector<float> time(ArrayRef<Argument> Contents, unsigned Count);
+  /// Returns the median of each kernel.
+  std::vector<float> time(ArrayRef<Handle> Kernels, unsigned Rounds);
 
 private:
+  Handle loadFunction(const std::string &PTX, const char *Name);
+  DevicePointer allocateCopy(ArrayRef<uint8_t> Bytes);
+  Handle createEvent();
+
   Driver &CUDA;
   Launch &L;
-  Handle Kernel = nullptr;
-  std::vector<DevicePointer> Buffers;
+  /// For each argument. They are null where there is no such buffer.
+  std::vector<DevicePointer> Buffers, Originals;
   std::vector<void *> Parameters;
 };
 
@@ -95,40 +136,60 @@ std::string GPULaunch::openDevice() {
   return Name;
 }
 
-void GPULaunch::loadKernel(const std::string &PTX) {
+Handle GPULaunch::loadFunction(const std::string &PTX, const char *Name) {
   char Log[8192] = "";
   int Options[] = {JITErrorLogBuffer, JITErrorLogBufferSize};
   void *Values[] = {Log, reinterpret_cast<void *>(sizeof(Log) - 1)};
-  Handle Loaded = nullptr;
+  Handle Loaded = nullptr, Function = nullptr;
   CUDA.call("cuModuleLoadDataEx", &Loaded,
             static_cast<const void *>(PTX.c_str()), 2U, Options, Values);
   if (CUDA.failed() && Log[0])
     CUDA.Failure += "\n" + StringRef(Log).rtrim().str();
-  CUDA.call("cuModuleGetFunction", &Kernel, Loaded, L.Kernel.c_str());
+  CUDA.releaseLater("cuModuleUnload", Loaded);
+  CUDA.call("cuModuleGetFunction", &Function, Loaded, Name);
+  return Function;
+}
+
+Handle GPULaunch::loadKernel(StringRef PTX) {
+  Handle Kernel = loadFunction(PTX.str(), L.Kernel.c_str());
   if (L.SharedBytes)
     CUDA.call("cuFuncSetAttribute", Kernel, MaxDynamicSharedSizeAttribute,
               int(L.SharedBytes));
+  return Kernel;
 }
 
-void GPULaunch::allocateBuffers() {
-  for (auto [Arg, Buffer] : zip(L.Arguments, Buffers)) {
-    // The driver rejects an allocation of zero bytes.
+DevicePointer GPULaunch::allocateCopy(ArrayRef<uint8_t> Bytes) {
+  DevicePointer Buffer = 0;
+  // The driver rejects an allocation of zero bytes.
+  CUDA.call("cuMemAlloc_v2", &Buffer, std::max<size_t>(Bytes.size(), 1));
+  CUDA.releaseLater("cuMemFree_v2", Buffer);
+  if (!Bytes.empty())
+    CUDA.call("cuMemcpyHtoD_v2", Buffer,
+              static_cast<const void *>(Bytes.data()), Bytes.size());
+  return Buffer;
+}
+
+void GPULaunch::upload(bool Repeated) {
+  Buffers.resize(L.Arguments.size());
+  Originals.resize(L.Arguments.size());
+  for (auto [Arg, Buffer, Original] : zip(L.Arguments, Buffers, Originals)) {
     if (Arg.IsBuffer)
-      CUDA.call("cuMemAlloc_v2", &Buffer,
-                std::max<size_t>(Arg.Bytes.size(), 1));
+      Buffer = allocateCopy(Arg.Bytes);
+    if (Arg.IsBuffer && Repeated && !Arg.Bytes.empty())
+      Original = allocateCopy(Arg.Bytes);
     Parameters.push_back(Arg.IsBuffer ? static_cast<void *>(&Buffer)
                                       : Arg.Bytes.data());
   }
 }
 
-void GPULaunch::upload(ArrayRef<Argument> Contents) {
-  for (auto [Arg, Buffer] : zip(Contents, Buffers))
-    if (Arg.IsBuffer && !Arg.Bytes.empty())
-      CUDA.call("cuMemcpyHtoD_v2", Buffer,
-                static_cast<const void *>(Arg.Bytes.data()), Arg.Bytes.size());
+void GPULaunch::restore() {
+  for (auto [Arg, Buffer, Original] : zip(L.Arguments, Buffers, Originals))
+    if (Original)
+      CUDA.call("cuMemcpyDtoDAsync_v2", Buffer, Original, Arg.Bytes.size(),
+                /*Stream=*/Handle());
 }
 
-void GPULaunch::launch() {
+void GPULaunch::launch(Handle Kernel) {
   CUDA.call("cuLaunchKernel", Kernel, L.Grid.X, L.Grid.Y, L.Grid.Z, L.Block.X,
             L.Block.Y, L.Block.Z, L.SharedBytes, /*Stream=*/Handle(),
             Parameters.data(), /*Extra=*/static_cast<void **>(nullptr));
@@ -142,43 +203,69 @@ void GPULaunch::download() {
                 Buffer, Arg.Bytes.size());
 }
 
-std::vector<float> GPULaunch::time(ArrayRef<Argument> Contents,
-                                   unsigned Count) {
-  Handle Start = nullptr, Stop = nullptr, Stream = nullptr;
-  CUDA.call("cuEventCreate", &Start, 0U);
-  CUDA.call("cuEventCreate", &Stop, 0U);
-  std::vector<float> Milliseconds(Count);
-  for (float &Elapsed : Milliseconds) {
-    upload(Contents);
-    CUDA.call("cuEventRecord", Start, Stream);
-    launch();
-    CUDA.call("cuEventRecord", Stop, Stream);
-    CUDA.call("cuEventSynchronize", Stop);
-    CUDA.call("cuEventElapsedTime", &Elapsed, Start, Stop);
-  }
-  return Milliseconds;
+Handle GPULaunch::createEvent() {
+  Handle Event = nullptr;
+  CUDA.call("cuEventCreate", &Event, 0U);
+  CUDA.releaseLater("cuEventDestroy_v2", Event);
+  return Event;
 }
 
-Expected<GPUReport> runOnGPU(const std::string &PTX, Launch &L,
-                             unsigned TimedLaunches) {
+std::vector<float> GPULaunch::time(ArrayRef<Handle> Kernels, unsigned Rounds) {
+  Handle Pause = loadFunction(PauseModule, "pause"), Stream = nullptr;
+  std::vector<std::vector<std::pair<Handle, Handle>>> Events(Kernels.size());
+  for (auto &OfKernel : Events)
+    while (OfKernel.size() < Rounds)
+      OfKernel.emplace_back(createEvent(), createEvent());
+
+  for (unsigned Round = 0; Round < Rounds; ++Round) {
+    for (size_t Turn = 0; Turn < Kernels.size(); ++Turn) {
+      size_t Index = (Round + Turn) % Kernels.size();
+      auto [Start, Stop] = Events[Index][Round];
+      void **None = nullptr;
+      restore();
+      CUDA.call("cuLaunchKernel", Pause, 1U, 1U, 1U, 1U, 1U, 1U,
+                /*SharedBytes=*/0U, Stream, None, None);
+      CUDA.call("cuEventRecord", Start, Stream);
+      launch(Kernels[Index]);
+      CUDA.call("cuEventRecord", Stop, Stream);
+    }
+  }
+  CUDA.call("cuCtxSynchronize");
+
+  std::vector<float> Medians, Times(Rounds);
+  for (const auto &OfKernel : Events) {
+    for (auto [Elapsed, Pair] : zip(Times, OfKernel))
+      CUDA.call("cuEventElapsedTime", &Elapsed, Pair.first, Pair.second);
+    sort(Times);
+    Medians.push_back(Times[Rounds / 2]);
+  }
+  return Medians;
+}
+
+Expected<GPUReport> compareOnGPU(ArrayRef<StringRef> Modules, Launch &L,
+                                 unsigned Rounds,
+                                 function_ref<void(size_t)> Finished) {
   void *Library = dlopen("libcuda.so.1", RTLD_NOW);
   if (!Library)
     return createStringError("--gpu needs the CUDA driver: " +
                              Twine(dlerror()));
   Driver CUDA(Library);
   GPULaunch Run(CUDA, L);
-  std::vector<Argument> Original;
-  if (TimedLaunches)
-    Original = L.Arguments;
-
   GPUReport Report{Run.openDevice()};
-  Run.loadKernel(PTX);
-  Run.allocateBuffers();
-  Run.upload(L.Arguments);
-  Run.launch();
-  Run.download();
-  if (TimedLaunches)
-    Report.Milliseconds = Run.time(Original, TimedLaunches);
+  std::vector<Handle> Kernels;
+  for (StringRef PTX : Modules)
+    Kernels.push_back(Run.loadKernel(PTX));
+  Run.upload(/*Repeated=*/Rounds != 0 || Kernels.size() > 1);
+  for (auto [Index, Kernel] : enumerate(Kernels)) {
+    if (Index != 0)
+      Run.restore();
+    Run.launch(Kernel);
+    Run.download();
+    if (!CUDA.failed())
+      Finished(Index);
+  }
+  if (Rounds != 0)
+    Report.Milliseconds = Run.time(Kernels, Rounds);
   if (CUDA.failed())
     return createStringError(Twine(CUDA.Failure));
   return Report;

@@ -12,20 +12,29 @@
 #define PTXFOLD_UTILS_RUN_GPU_H
 
 #include "Interpreter.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace ptxfold {
 
 struct GPUReport {
   std::string Device;
-  /// The duration of each timed launch.
+  /// For each module, the median time of its timed launches.
   std::vector<float> Milliseconds;
 };
 
-/// Runs \p L on the first GPU. The buffers receive the results of that launch,
-/// which also warms up for the \p TimedLaunches that follow. Each of those
-/// starts from the original buffers.
-llvm::Expected<GPUReport> runOnGPU(const std::string &PTX, Launch &L,
-                                   unsigned TimedLaunches);
+/// Runs \p L on the first GPU with each of \p Modules, and calls \p Finished
+/// with the module's index while the buffers hold its results. Those launches
+/// also warm up for \p Rounds timed launches of each module, in rotation. Every
+/// launch starts from the original buffers.
+llvm::Expected<GPUReport>
+compareOnGPU(llvm::ArrayRef<llvm::StringRef> Modules, Launch &L,
+             unsigned Rounds, llvm::function_ref<void(size_t)> Finished);
+
+inline llvm::Expected<GPUReport> runOnGPU(llvm::StringRef PTX, Launch &L,
+                                          unsigned TimedLaunches) {
+  return compareOnGPU(PTX, L, TimedLaunches, [](size_t) {});
+}
 
 } // namespace ptxfold
 

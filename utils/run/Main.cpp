@@ -216,12 +216,11 @@ static Error writeBuffersBack(const Launch &L) {
 static Error launchOnGPU(const Program &P, StringRef PTX, Launch &L) {
   if (Error E = P.check(L))
     return E;
-  Expected<GPUReport> Report = runOnGPU(PTX.str(), L, Time ? TimedLaunches : 0);
+  Expected<GPUReport> Report = runOnGPU(PTX, L, Time ? TimedLaunches : 0);
   if (!Report)
     return Report.takeError();
   if (Time) {
-    sort(Report->Milliseconds);
-    outs() << format("time: %.6f ms", Report->Milliseconds[TimedLaunches / 2])
+    outs() << format("time: %.6f ms", Report->Milliseconds.front())
            << " (median of " << TimedLaunches << " launches on "
            << Report->Device << ")\n";
   }

@@ -5,7 +5,9 @@
 //===----------------------------------------------------------------------===//
 //
 // Logs the calls of a launch of `bump` from kernels.ptx, and does what that
-// kernel does. The call named in MOCK_FAILS fails. CUDA's own header declares
+// kernel does. A module may say "mock time N" to make its kernel take N ms,
+// plus one for each module that was loaded before it.
+// The call named in MOCK_FAILS fails. CUDA's own header declares
 // these functions, so the names, types and constants are those of a real
 // driver.
 //
@@ -17,12 +19,48 @@
 #include <string.h>
 
 static bool HasContext;
+/// The GPU's clock, in milliseconds.
+static float Now;
+/// Buffers, modules and events that have not been released.
+static int Held;
+
+struct CUmod_st {
+  int Number, Time, Launches;
+};
+
+struct CUevent_st {
+  float Time;
+};
+
+__attribute__((destructor)) static void reportLeaks() {
+  if (Held != 0 && !getenv("MOCK_FAILS"))
+    fprintf(stderr, "leaked %d\n", Held);
+}
+
+template <typename T> static T *hold(size_t Size = sizeof(T)) {
+  ++Held;
+  return static_cast<T *>(calloc(Size, 1));
+}
+
+static CUresult release(void *Resource) {
+  --Held;
+  free(Resource);
+  return CUDA_SUCCESS;
+}
 
 static CUresult outcome(const char *Name, bool NeedsContext = true) {
   if (NeedsContext && !HasContext)
     return CUDA_ERROR_INVALID_CONTEXT;
   const char *Failing = getenv("MOCK_FAILS");
   return Failing && !strcmp(Failing, Name) ? CUDA_ERROR_UNKNOWN : CUDA_SUCCESS;
+}
+
+/// With MOCK_TRACES, logs the order of what goes to the GPU.
+static void trace(const char *Format, int Number = 0) {
+  if (!getenv("MOCK_TRACES"))
+    return;
+  fprintf(stderr, Format, Number);
+  fputc('\n', stderr);
 }
 
 static char *onHost(CUdeviceptr Pointer) {
@@ -60,16 +98,31 @@ CUresult cuCtxSetCurrent(CUcontext Context) {
   return CUDA_SUCCESS;
 }
 
-CUresult cuModuleLoadDataEx(CUmodule *, const void *Image, unsigned Count,
+CUresult cuModuleLoadDataEx(CUmodule *Module, const void *Image, unsigned Count,
                             CUjit_option *Options, void **Values) {
-  fprintf(stderr, "load %.12s\n", static_cast<const char *>(Image));
+  static int Loaded;
+  const char *Text = static_cast<const char *>(Image);
+  fprintf(stderr, "load %.12s\n", Text);
+  *Module = hold<CUmod_st>();
+  (*Module)->Number = Loaded++;
+  if (const char *Said = strstr(Text, "mock time"))
+    (*Module)->Time = strtol(Said + strlen("mock time"), nullptr, 10);
+  if (const char *Copy = getenv("MOCK_LAST_MODULE"))
+    if (FILE *File = fopen(Copy, "w")) {
+      fputs(Text, File);
+      fclose(File);
+    }
   if (Count == 2 && Options[0] == CU_JIT_ERROR_LOG_BUFFER &&
       Options[1] == CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES)
     snprintf(static_cast<char *>(Values[0]), size_t(Values[1]), "mock log\n");
   return outcome(__func__);
 }
 
-CUresult cuModuleGetFunction(CUfunction *, CUmodule, const char *Name) {
+CUresult cuModuleUnload(CUmodule Module) { return release(Module); }
+
+CUresult cuModuleGetFunction(CUfunction *Function, CUmodule Module,
+                             const char *Name) {
+  *Function = reinterpret_cast<CUfunction>(Module);
   fprintf(stderr, "find %s\n", Name);
   return outcome(__func__);
 }
@@ -81,11 +134,22 @@ CUresult cuFuncSetAttribute(CUfunction, CUfunction_attribute Which, int Value) {
 }
 
 CUresult cuMemAlloc(CUdeviceptr *Pointer, size_t Size) {
-  *Pointer = reinterpret_cast<CUdeviceptr>(malloc(Size));
+  *Pointer = reinterpret_cast<CUdeviceptr>(hold<char>(Size));
+  return outcome(__func__);
+}
+
+CUresult cuMemFree(CUdeviceptr Pointer) { return release(onHost(Pointer)); }
+
+CUresult cuMemcpyDtoDAsync(CUdeviceptr To, CUdeviceptr From, size_t Size,
+                           CUstream) {
+  trace("restore");
+  Now += 1000;
+  memcpy(onHost(To), onHost(From), Size);
   return outcome(__func__);
 }
 
 CUresult cuMemcpyHtoD(CUdeviceptr To, const void *From, size_t Size) {
+  trace("upload");
   memcpy(onHost(To), From, Size);
   return outcome(__func__);
 }
@@ -95,10 +159,21 @@ CUresult cuMemcpyDtoH(void *To, CUdeviceptr From, size_t Size) {
   return outcome(__func__);
 }
 
-CUresult cuLaunchKernel(CUfunction, unsigned GridX, unsigned GridY,
+CUresult cuLaunchKernel(CUfunction Function, unsigned GridX, unsigned GridY,
                         unsigned GridZ, unsigned BlockX, unsigned BlockY,
                         unsigned BlockZ, unsigned Shared, CUstream,
                         void **Parameters, void **) {
+  if (!Parameters) {
+    trace("pause");
+    Now += 1000;
+    return outcome(__func__);
+  }
+  // Unless the module says otherwise: the squares of 0 to 20, out of order.
+  auto *Module = reinterpret_cast<CUmodule>(Function);
+  int Root = Module->Launches++ * 8 % 21;
+  Now += Module->Time ? Module->Time + Module->Number : Root * Root;
+  trace("module %d", Module->Number);
+
   char *First = onHost(*static_cast<CUdeviceptr *>(Parameters[0]));
   char *Second = onHost(*static_cast<CUdeviceptr *>(Parameters[1]));
   fprintf(stderr, "launch %u,%u,%u %u,%u,%u %u on %c%c\n", GridX, GridY, GridZ,
@@ -108,15 +183,25 @@ CUresult cuLaunchKernel(CUfunction, unsigned GridX, unsigned GridY,
   return outcome(__func__);
 }
 
-CUresult cuCtxSynchronize() { return outcome(__func__); }
-CUresult cuEventCreate(CUevent *, unsigned) { return outcome(__func__); }
-CUresult cuEventRecord(CUevent, CUstream) { return outcome(__func__); }
-CUresult cuEventSynchronize(CUevent) { return outcome(__func__); }
+CUresult cuCtxSynchronize() {
+  trace("wait");
+  return outcome(__func__);
+}
 
-/// The squares of 0 to 20, out of order.
-CUresult cuEventElapsedTime(float *Milliseconds, CUevent, CUevent) {
-  static int Count;
-  int Root = Count++ * 8 % 21;
-  *Milliseconds = Root * Root;
+CUresult cuEventCreate(CUevent *Event, unsigned) {
+  *Event = hold<CUevent_st>();
+  return outcome(__func__);
+}
+
+CUresult cuEventDestroy(CUevent Event) { return release(Event); }
+
+CUresult cuEventRecord(CUevent Event, CUstream) {
+  trace("event");
+  Event->Time = Now;
+  return outcome(__func__);
+}
+
+CUresult cuEventElapsedTime(float *Milliseconds, CUevent Start, CUevent Stop) {
+  *Milliseconds = Stop->Time - Start->Time;
   return outcome(__func__);
 }
