@@ -15,6 +15,7 @@ include(BuildRules)
 add_subdirectory(llvm/lib/Target/NVPTX)
 add_subdirectory(llvm/tools)
 add_subdirectory(clang)
+add_subdirectory(nvcc)
 add_subdirectory(utils)
 add_subdirectory(test)
 

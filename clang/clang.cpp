@@ -9,7 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Launcher.h"
+#include "Toolkit.h"
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
@@ -20,21 +20,6 @@ using namespace ptxfold;
 
 static bool startsWith(std::string_view Text, std::string_view Prefix) {
   return Text.substr(0, Prefix.size()) == Prefix;
-}
-
-static bool hasCUDATools(const std::string &Folder) {
-  return !Folder.empty() && access((Folder + "/bin/ptxas").c_str(), X_OK) == 0;
-}
-
-/// Returns an empty string if clang should search for the toolkit itself.
-static std::string findToolkit(const Arguments &Given) {
-  constexpr std::string_view Flag = "--cuda-path=";
-  for (auto Word = Given.rbegin(); Word != Given.rend(); ++Word)
-    if (startsWith(*Word, Flag))
-      return Word->substr(Flag.size());
-  if (const char *Named = std::getenv("CUDA_PATH"); Named && *Named)
-    return Named;
-  return hasCUDATools(PTXFOLD_CUDA_PATH) ? PTXFOLD_CUDA_PATH : "";
 }
 
 static bool involvesCUDA(const Arguments &Given) {
@@ -64,10 +49,9 @@ static bool disablesDefaultRuntime(const std::string &Word) {
 
 /// The libraries are named in a configuration file, because on the command line
 /// they would count as inputs and cause a link.
-static Arguments runtimeFlags(const Arguments &Given,
-                              const std::string &Toolkit) {
-  std::string Folder = Toolkit + "/lib64";
-  if (Toolkit.empty() || !involvesCUDA(Given) ||
+static Arguments runtimeFlags(const Arguments &Given, const Toolkit &CUDA) {
+  const std::string &Folder = CUDA.Libraries;
+  if (CUDA.Root.empty() || !involvesCUDA(Given) ||
       std::any_of(Given.begin(), Given.end(), disablesDefaultRuntime) ||
       access((Folder + "/libcudart_static.a").c_str(), R_OK) != 0)
     return {};
@@ -83,6 +67,62 @@ static Arguments withoutWarnings(Arguments Flags) {
   return Flags;
 }
 
+/// clang would read -use_fast_math as `-u se_fast_math`, and say nothing.
+static void rejectNvccFlags(const Arguments &Given) {
+  for (const std::string &Word : Given)
+    if (Word == "-use_fast_math" || Word == "--use_fast_math")
+      fail("'" + Word +
+           "' is nvcc's flag; use '-ffast-math "
+           "-fgpu-flush-denormals-to-zero', or compile with ptxfold-nvcc");
+}
+
+/// Calls \p Visit with each GPU target in \p Words. It may change the suffix.
+template <typename Visitor>
+static void forEachTarget(Arguments &Words, Visitor Visit) {
+  for (std::string &Word : Words)
+    if (startsWith(Word, "--cuda-gpu-arch=") ||
+        startsWith(Word, "--offload-arch="))
+      for (size_t Start = Word.find('=') + 1, End = 0; Start < Word.size();
+           Start = End + 1) {
+        End = std::min(Word.find(',', Start), Word.size());
+        Visit(Word.substr(Start, End - Start), Word[End - 1]);
+      }
+}
+
+/// Supports the targets that are newer than clang. See FamilyTargets.cpp.
+static Arguments targetFlags(Arguments &Words, const Toolkit &CUDA) {
+  Arguments Flags, Targets;
+  std::string Families;
+  forEachTarget(Words, [&](const std::string &Target, char &Suffix) {
+    Targets.push_back(Target);
+    if (startsWith(Target, "sm_88") || startsWith(Target, "sm_110"))
+      Flags.emplace_back("--cuda-feature=+ptx90");
+    if (startsWith(Target, "sm_1") && Suffix == 'f') {
+      Families += Target + " ";
+      Flags.push_back("-D__PTXFOLD_FAMILY_" + Target.substr(3, 3) + "0=1");
+      Suffix = 'a';
+    }
+  });
+  if (Families.empty())
+    return Flags;
+
+  for (const std::string &Target : Targets)
+    if (Target.size() == 7 && Target.back() == 'a' &&
+        Families.find(Target.substr(0, 6)) != std::string::npos)
+      fail("cannot compile for both " + Target +
+           " and its family; use ptxfold-nvcc");
+  for (const std::string &Word : Words)
+    if (Word == "-fgpu-rdc" || Word == "--offload-link" ||
+        startsWith(Word, "-foffload-lto"))
+      fail("a family target cannot be used with " + Word +
+           "; use ptxfold-nvcc");
+  setenv("PTXFOLD_FAMILY_TARGETS", Families.c_str(), /*overwrite=*/1);
+  setenv("PTXFOLD_CUDA_TOOLS", CUDA.Tools.c_str(), /*overwrite=*/1);
+  Flags.push_back("-B" + installedFile("ptxfold/family"));
+  Flags.push_back("-fplugin=" + installedFile("ptxfold/FamilyTargets.so"));
+  return Flags;
+}
+
 int main(int Count, char **Values) {
   Arguments Words(Values + 1, Values + Count);
   // A first argument such as -cc1 selects an integrated tool, not the driver.
@@ -92,20 +132,33 @@ int main(int Count, char **Values) {
     launch(PTXFOLD_DRIVER, Words);
   }
 
-  std::string Toolkit = findToolkit(Words);
-  // Only a CUDA compilation asks for the one header in this directory.
+  rejectNvccFlags(Words);
+  Toolkit CUDA = findToolkit(Words);
+  // Only a CUDA compilation asks for the headers in this directory.
   std::filesystem::path Header =
       installedFile("ptxfold/include/__clang_cuda_runtime_wrapper.h");
   Arguments First = {"-fplugin=" + library(), "-isystem", Header.parent_path()};
-  if (!Toolkit.empty())
-    First.push_back("--cuda-path=" + Toolkit);
+  for (const std::string &Flag : targetFlags(Words, CUDA))
+    First.push_back(Flag);
   First = withoutWarnings(First);
-  // These go last, so that the user's -L directories are searched first.
-  Arguments Last = withoutWarnings(runtimeFlags(Words, Toolkit));
+  // These go last, so that the user's directories are searched first.
+  Arguments Last = runtimeFlags(Words, CUDA);
+  if (!CUDA.Root.empty())
+    Last.push_back("--cuda-path=" + CUDA.Root);
+  if (!CUDA.CCCL.empty() && involvesCUDA(Words))
+    Last.push_back("-isystem" + CUDA.CCCL);
+  Last = withoutWarnings(Last);
   Words.insert(std::find(Words.begin(), Words.end(), "--"), Last.begin(),
                Last.end());
   Words.insert(Words.begin(), First.begin(), First.end());
 
+  // clang and its linkers try PATH for a tool that is not under --cuda-path.
+  if (!CUDA.Tools.empty() && CUDA.Tools != CUDA.Root + "/bin" &&
+      !CUDA.Root.empty()) {
+    const char *Path = std::getenv("PATH");
+    setenv("PATH", (CUDA.Tools + ":" + (Path ? Path : "/usr/bin")).c_str(),
+           /*overwrite=*/1);
+  }
   // Unlike -B, this reaches the clang that clang-linker-wrapper starts.
   appendToSearchPath("COMPILER_PATH", installedFile("ptxfold"));
   launch(PTXFOLD_DRIVER, Words);

@@ -5,13 +5,18 @@ include(CMakePackageConfigHelpers)
 
 # libLLVM may be outside the loader's search path. If the path were set only on
 # installing, CMake would reserve room with a colon, which means the current folder.
-set_target_properties(PTXFold ptxfold-compare PROPERTIES
+set_target_properties(PTXFold ptxfold-compare ptxfold-nvcc FamilyTargets PROPERTIES
   INSTALL_RPATH "${LLVM_LIBRARY_DIR}" BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS PTXFold LIBRARY DESTINATION lib)
-install(TARGETS ptxfold-run ptxfold-compare RUNTIME DESTINATION bin)
+install(TARGETS ptxfold-run ptxfold-compare ptxfold-nvcc RUNTIME DESTINATION bin)
 install(TARGETS clang-nvlink-wrapper-launcher RUNTIME DESTINATION lib/ptxfold)
-install(FILES clang/cudart.cfg DESTINATION lib/ptxfold)
+install(TARGETS FamilyTargets LIBRARY DESTINATION lib/ptxfold)
+install(DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ptxfold/family"
+  DESTINATION lib/ptxfold USE_SOURCE_PERMISSIONS)
+install(FILES clang/cudart.cfg clang/SeparableCompilation.cmake
+  clang/cmake-fatbinary.in DESTINATION lib/ptxfold)
 install(DIRECTORY clang/include DESTINATION lib/ptxfold)
+install(DIRECTORY nvcc/include/ DESTINATION lib/ptxfold/nvcc)
 install(FILES llvm/include/PTXFold.h DESTINATION include)
 
 set(links "${PROJECT_BINARY_DIR}/install/bin")

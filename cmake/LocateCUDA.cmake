@@ -15,8 +15,11 @@ find_program(PTXFOLD_PTXAS32 ptxas
   HINTS "${tools}/cuda-12.0/bin" NO_DEFAULT_PATH
   DOC "A ptxas that still takes 32-bit modules (12.0 or older)")
 find_program(PTXFOLD_PTXAS13 ptxas
-  HINTS "${tools}/cuda-13/bin" NO_DEFAULT_PATH
+  HINTS "${tools}/cuda-13.0/bin" NO_DEFAULT_PATH
   DOC "The ptxas of CUDA 13, with its nvdisasm beside it")
+find_path(PTXFOLD_CUDA13_PATH nvvm/bin/cicc
+  HINTS "${tools}/cuda-13.0" NO_DEFAULT_PATH
+  DOC "A whole CUDA 13 toolkit")
 find_path(PTXFOLD_CUTLASS_INCLUDE cutlass/cutlass.h
   HINTS "${tools}/cutlass/include" NO_DEFAULT_PATH
   DOC "CUTLASS headers")

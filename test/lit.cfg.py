@@ -27,6 +27,8 @@ if config.ptxas32:
 if config.ptxas13:
     config.available_features.add("ptxas13")
     config.environment["PTXFOLD_PTXAS13"] = config.ptxas13
+if config.cuda_path and config.cuda13_path:
+    config.available_features.add("cuda13")
 if config.cuda_path and config.cutlass_include:
     config.available_features.add("cutlass")
 config.environment["PATH"] = os.pathsep.join([*path, config.environment["PATH"]])
@@ -45,6 +47,7 @@ substitute(
     "%cuda-flags", f"--cuda-path={config.cuda_path}", "-Wno-unknown-cuda-version"
 )
 substitute("%cuda-path", config.cuda_path)
+substitute("%cuda13-path", config.cuda13_path)
 substitute("%ptxas13", config.ptxas13)
 substitute("%nvdisasm13", os.path.join(os.path.dirname(config.ptxas13), "nvdisasm"))
 substitute("%cutlass-include", config.cutlass_include)

@@ -13,6 +13,20 @@
 #ifndef __PTXFOLD_CUDA_RUNTIME_WRAPPER_H__
 #define __PTXFOLD_CUDA_RUNTIME_WRAPPER_H__
 
+// For sm_120f, the launcher defines __PTXFOLD_FAMILY_1200 and gives clang
+// sm_120a.
+#define __PTXFOLD_PASTE(__a, __b) __a##__b
+#define __PTXFOLD_IS_FAMILY(__arch) __PTXFOLD_PASTE(__PTXFOLD_FAMILY_, __arch)
+#if __PTXFOLD_IS_FAMILY(__CUDA_ARCH__)
+#undef __CUDA_ARCH_FEAT_SM100_ALL
+#undef __CUDA_ARCH_FEAT_SM101_ALL
+#undef __CUDA_ARCH_FEAT_SM103_ALL
+#undef __CUDA_ARCH_FEAT_SM110_ALL
+#undef __CUDA_ARCH_FEAT_SM120_ALL
+#undef __CUDA_ARCH_FEAT_SM121_ALL
+#define __CUDA_ARCH_FAMILY_SPECIFIC__ __CUDA_ARCH__
+#endif
+
 #include_next <__clang_cuda_runtime_wrapper.h>
 
 #ifdef __CUDA__

@@ -12,15 +12,15 @@ target_compile_definitions(PTXFoldLauncher PRIVATE
   PTXFOLD_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}"
   PTXFOLD_LLVM_RELEASE="${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}"
   PTXFOLD_LLVM_SONAME="$<TARGET_SONAME_FILE_NAME:LLVM>")
-# Loading libstdc++ would take longer than all the rest of a launcher's work.
-target_link_options(PTXFoldLauncher INTERFACE
-  -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
 
 # ptxfold_launcher(<tool> <source>)
 function(ptxfold_launcher tool source)
   add_executable(${tool}-launcher ${source})
   set_target_properties(${tool}-launcher PROPERTIES OUTPUT_NAME ${tool})
   target_link_libraries(${tool}-launcher PRIVATE PTXFoldLauncher)
+  # Loading libstdc++ would take longer than all the rest of a launcher's work.
+  target_link_options(${tool}-launcher PRIVATE
+    -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
 endfunction()
 
 ptxfold_launcher(llc llc.cpp)

@@ -22,7 +22,7 @@ using namespace ptxfold;
 /// the launcher must change when the library does.
 extern "C" const char PTXFoldFingerprint[];
 
-[[noreturn]] static void fail(const std::string &Message) {
+void ptxfold::fail(const std::string &Message) {
   std::fprintf(stderr, "%s: error: %s\n", program_invocation_short_name,
                Message.c_str());
   std::exit(1);
@@ -66,7 +66,7 @@ static bool linksOurLLVM(int Tool) {
          memmem(Bytes, Size, PTXFOLD_LLVM_SONAME, sizeof(PTXFOLD_LLVM_SONAME));
 }
 
-static std::string findStock(const std::string &Tool) {
+std::string ptxfold::findStock(const std::string &Tool) {
   const char *Named = std::getenv("PTXFOLD_LLVM_BIN");
   std::string Path =
       (Named && *Named ? Named : PTXFOLD_LLVM_BIN) + ("/" + Tool);
@@ -115,6 +115,11 @@ ENVIRONMENT:
   PTXFOLD_LLVM_BIN  The folder of the stock tools
   CUDA_PATH         The toolkit that clang uses if --cuda-path is not given)";
 
+std::string ptxfold::version() {
+  return "PTXFold " PTXFOLD_VERSION " (" + std::string(PTXFoldFingerprint) +
+         ") for LLVM " PTXFOLD_LLVM_RELEASE;
+}
+
 void ptxfold::launch(const std::string &Tool, Arguments Words) {
   Words.insert(Words.begin(), findStock(Tool));
   auto Has = [&](const char *Flag) {
@@ -123,8 +128,6 @@ void ptxfold::launch(const std::string &Tool, Arguments Words) {
   if (Has("--help") || Has("-help"))
     executeThenPrint(Words, Help);
   if (Has("--version") || Has("-version"))
-    executeThenPrint(Words, "PTXFold " PTXFOLD_VERSION " (" +
-                                std::string(PTXFoldFingerprint) +
-                                ") for LLVM " PTXFOLD_LLVM_RELEASE);
+    executeThenPrint(Words, version());
   execute(Words);
 }

@@ -20,6 +20,9 @@ namespace ptxfold {
 
 using Arguments = std::vector<std::string>;
 
+/// Prints an error and exits.
+[[noreturn]] void fail(const std::string &Message);
+
 /// The path of \p Name in the lib directory of this program's tree.
 /// Exits if the file cannot be read.
 std::string installedFile(const std::string &Name);
@@ -29,8 +32,14 @@ inline std::string library() { return installedFile("libPTXFold.so"); }
 /// Adds \p Path to the list in the environment variable \p Name.
 void appendToSearchPath(const char *Name, std::string Path);
 
-/// Replaces this process with the stock \p Tool. Exits if the tool is missing,
-/// or uses a different LLVM from the library's.
+/// PTXFold's version, the hash of its library, and LLVM's release.
+std::string version();
+
+/// The path of the stock \p Tool. Exits if the tool is missing, or uses a
+/// different LLVM from the library's.
+std::string findStock(const std::string &Tool);
+
+/// Replaces this process with the stock \p Tool.
 [[noreturn]] void launch(const std::string &Tool, Arguments Words);
 
 } // namespace ptxfold

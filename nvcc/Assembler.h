@@ -1,0 +1,34 @@
+//===- Assembler.h - Trying the PTX with ptxas ------------------*- C++ -*-===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// ptxas runs before the PTX is swapped, so that a failure leaves nvcc's code in
+// place, and so that each kernel's resources are known. When nvcc runs the same
+// command later, it gets the saved result.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_NVCC_ASSEMBLER_H
+#define PTXFOLD_NVCC_ASSEMBLER_H
+
+#include "Bitcode.h"
+
+namespace ptxfold::nvcc {
+
+/// Assembles the file \p Ours in each way that nvcc will, saving the results in
+/// \p Cache. A kernel must allow every launch that it allows in the file
+/// \p Theirs. Returns the limits that would make it so, or fails if none would.
+llvm::Expected<RegisterLimits> tryAssembling(const Job &J,
+                                             const std::string &Ours,
+                                             const std::string &Theirs,
+                                             const std::string &Cache);
+
+/// Does the work of the ptxas command \p Words if \p Cache has its result.
+llvm::Expected<bool> reuseAssembly(const Arguments &Words,
+                                   const std::string &Cache);
+
+} // namespace ptxfold::nvcc
+
+#endif // PTXFOLD_NVCC_ASSEMBLER_H

@@ -1,0 +1,162 @@
+//===- Driver.cpp - Running nvcc with our steps in place ------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Plan.h"
+#include "Report.h"
+#include "Steps.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include <csignal>
+#include <cstdlib>
+
+using namespace llvm;
+using namespace ptxfold;
+using namespace ptxfold::nvcc;
+
+static StringRef environment(const char *Name) { return std::getenv(Name); }
+
+Expected<std::string> nvcc::findNvcc() {
+  std::vector<std::string> Candidates;
+  StringRef Named = environment("PTXFOLD_NVCC");
+  if (!Named.empty()) {
+    Candidates = {Named.str()};
+  } else {
+    if (StringRef Toolkit = environment("CUDA_PATH"); !Toolkit.empty())
+      Candidates.push_back(Toolkit.str() + "/bin/nvcc");
+    for (StringRef Folder : split(environment("PATH"), ':'))
+      Candidates.push_back(Folder.str() + "/nvcc");
+    Candidates.emplace_back(PTXFOLD_CUDA_PATH "/bin/nvcc");
+  }
+  // nvcc finds its parts beside the path that it is called by.
+  SmallString<128> Path;
+  for (const std::string &Candidate : Candidates)
+    if (!sys::fs::real_path(Candidate, Path) && sys::fs::can_execute(Path) &&
+        sys::path::filename(Path) != "ptxfold-nvcc" &&
+        !sys::fs::equivalent(Path, "/proc/self/exe"))
+      return Path.str().str();
+  if (!Named.empty())
+    return createStringError("PTXFOLD_NVCC is '" + Named +
+                             "', which is not NVIDIA's nvcc");
+  return createStringError(
+      "cannot find NVIDIA's nvcc; put it on PATH, or set PTXFOLD_NVCC to it");
+}
+
+static volatile sig_atomic_t Child = 0, Received = 0;
+
+static void forwardSignal(int Signal) {
+  Received = Signal;
+  if (Child)
+    kill(Child, Signal);
+}
+
+/// Outlives \p Words, so that the caller can remove its files.
+static Expected<int> runToEnd(const Arguments &Words) {
+  for (int Signal : {SIGHUP, SIGINT, SIGTERM})
+    if (std::signal(Signal, forwardSignal) == SIG_IGN)
+      std::signal(Signal, SIG_IGN);
+  Expected<pid_t> Process = start(Words);
+  if (!Process)
+    return Process.takeError();
+  Child = *Process;
+  if (Received)
+    kill(Child, Received);
+  int Status = finish(*Process);
+  Child = 0;
+  return Received ? 128 + Received : Status;
+}
+
+/// Whether nvcc itself is given a flag, rather than a tool through -Xptxas.
+static bool hasFlag(const Arguments &Words, StringRef Short, StringRef Long) {
+  for (auto [Previous, Word] : zip(Words, drop_begin(Words))) {
+    StringRef Flag = Previous;
+    bool Forwards = (Flag.starts_with("-X") && !Flag.contains('=')) ||
+                    Flag.ends_with("-options");
+    if (!Forwards && (Word == Short || Word == Long))
+      return true;
+  }
+  return false;
+}
+
+/// nvcc's profile would overwrite CICC_PATH, so nvcc is told to skip it, and is
+/// given the profile's settings in its environment.
+static Error redirectSteps(Arguments &Words, const Plan &Steps,
+                           const std::string &Work) {
+  SmallString<128> Self;
+  std::error_code Failure = sys::fs::real_path("/proc/self/exe", Self);
+  for (const char *Tool : {"/cicc", "/ptxas"})
+    if (!Failure)
+      Failure = sys::fs::create_link(Self, Work + Tool);
+  if (Failure)
+    return createFileError(Work, Failure);
+
+  // CMake reads the settings from the output of -v.
+  bool Verbose = hasFlag(Words, "-v", "--verbose");
+  for (const auto &[Name, Value] : Steps.settings()) {
+    if (Verbose)
+      errs() << "#$ " << Name << '=' << Value << '\n';
+    setenv(Name.c_str(), Value.c_str(), /*overwrite=*/1);
+  }
+  unsetenv("NVVMIR_LIBRARY_DIR");
+  setenv("CICC_PATH", Work.c_str(), 1);
+  setenv("PATH", (Work + ":" + Steps.setting("PATH")).c_str(), 1);
+  setenv(WorkVariable, Work.c_str(), 1);
+  Words.insert(Words.begin() + 1,
+               {"--dont-use-profile", "--libdevice-directory",
+                Steps.setting("NVVMIR_LIBRARY_DIR")});
+  return Error::success();
+}
+
+Expected<int> nvcc::runDriver(Arguments Words, Options Chosen) {
+  if (Error Failure = findNvcc().moveInto(Words[0]))
+    return Failure;
+  if (hasFlag(Words, "-dryrun", "--dryrun"))
+    return become(Words);
+
+  SmallString<128> Folder;
+  sys::path::system_temp_directory(/*ErasedOnReboot=*/true, Folder);
+  sys::fs::make_absolute(Folder);
+  std::string Work = Folder.str().str() + "/ptxfold-nvcc-XXXXXX";
+  if (!mkdtemp(Work.data()))
+    return createFileError(Folder, errnoAsErrorCode());
+  scope_exit Cleanup([&] {
+    if (Chosen.Keep)
+      errs() << "ptxfold-nvcc: note: the intermediate files are in " << Work
+             << '\n';
+    else
+      (void)sys::fs::remove_directories(Work);
+  });
+
+  // If the dry run fails, so will nvcc, with its own diagnostic.
+  Arguments DryRun = Words;
+  DryRun.insert(DryRun.begin() + 1, "--dryrun");
+  Plan Steps(expectedToOptional(capture(DryRun, Work + "/plan")).value_or(""));
+  if (!Steps.compilesDeviceCode())
+    return runToEnd(Words);
+  if (Steps.setting("NVVMIR_LIBRARY_DIR").empty() ||
+      Steps.setting("_HERE_").empty()) {
+    diagnose({{Words[0], "every architecture", "", 0, "it reads no profile"}},
+             Chosen.Strict);
+    return Chosen.Strict ? 1 : runToEnd(Words);
+  }
+
+  // A broken installation is an error, not a reason to keep nvcc's code.
+  library();
+  findStock("clang++");
+  findStock("llc");
+  if (Error Failure = redirectSteps(Words, Steps, Work))
+    return Failure;
+  setenv("PTXFOLD_NVCC_STRICT", Chosen.Strict ? "1" : "0", 1);
+  Expected<int> Status = runToEnd(Words);
+
+  std::vector<Record> Records =
+      findRecords(expectedToOptional(readFile(Work + "/records")).value_or(""));
+  diagnose(Records, Chosen.Strict);
+  if (Chosen.Verbose && Status && *Status == 0)
+    printSummary(Records, errs());
+  return Status;
+}

@@ -1,0 +1,265 @@
+//===- Interface.cpp - What a PTX module shows to the outside -------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Interface.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/MathExtras.h"
+
+using namespace llvm;
+using namespace ptxfold::nvcc;
+
+namespace {
+/// Reads the top level of PTX that a compiler wrote.
+class Reader {
+public:
+  explicit Reader(StringRef PTX) : Rest(PTX) { advance(); }
+  Interface read();
+
+private:
+  struct Declarator {
+    StringRef Name;
+    uint64_t Size = 0, Alignment = 0;
+    bool IsArray = false, Managed = false;
+  };
+
+  void advance();
+  StringRef take() {
+    StringRef Taken = Token;
+    advance();
+    return Taken;
+  }
+  uint64_t takeNumber() {
+    uint64_t Value = 0;
+    return take().getAsInteger(0, Value) ? 0 : Value;
+  }
+  bool accept(StringRef Text) { return Token == Text && !take().empty(); }
+  void skipBlock();
+  Declarator readDeclarator();
+  std::string readParameters(bool IsKernel);
+  StringRef readFunction(Symbol &S);
+  StringRef readVariable(Symbol &S, const char *Start);
+
+  StringRef Token, Rest;
+};
+} // namespace
+
+static bool isWordCharacter(char C) {
+  return isAlnum(C) || C == '_' || C == '$' || C == '%' || C == '.';
+}
+
+void Reader::advance() {
+  for (Rest = Rest.ltrim(); Rest.starts_with("//") || Rest.starts_with("/*");)
+    Rest = Rest.split(Rest[1] == '/' ? "\n" : "*/").second.ltrim();
+  size_t Length = std::max<size_t>(Rest.take_while(isWordCharacter).size(), 1);
+  if (Rest.starts_with("\"")) {
+    while (Length < Rest.size() && Rest[Length] != '"')
+      Length += Rest[Length] == '\\' ? 2 : 1;
+    ++Length;
+  }
+  Token = Rest.take_front(Length);
+  Rest = Rest.substr(Length);
+}
+
+/// Skips to the end of a block whose opening brace has been read.
+void Reader::skipBlock() {
+  for (unsigned Depth = 1; Depth && !Token.empty(); advance())
+    Depth += (Token == "{") - (Token == "}");
+}
+
+Reader::Declarator Reader::readDeclarator() {
+  Declarator D;
+  uint64_t Elements = 1;
+  bool DescribesPointee = false;
+  while (Token.starts_with(".")) {
+    StringRef Word = take();
+    unsigned Number = 0;
+    if (Word == ".align") {
+      uint64_t Alignment = takeNumber();
+      if (!DescribesPointee)
+        D.Alignment = Alignment;
+    } else if (Word == ".ptr") {
+      DescribesPointee = true;
+    } else if (Word == ".attribute") {
+      while (!Token.empty() && !accept(")"))
+        D.Managed |= take() == ".managed";
+    } else if (!Word.substr(2).getAsInteger(10, Number)) {
+      (Word[1] == 'v' ? Elements : D.Size) =
+          Word[1] == 'v' ? Number : Number / 8;
+    }
+  }
+  D.Size *= Elements;
+  if (!D.Alignment)
+    D.Alignment = std::max<uint64_t>(D.Size, 1);
+  D.Name = take();
+  while (accept("[")) {
+    D.IsArray = true;
+    D.Size *= Token == "]" ? 0 : takeNumber();
+    accept("]");
+  }
+  return D;
+}
+
+/// A launch fills a buffer, but a call must match the declaration's form.
+std::string Reader::readParameters(bool IsKernel) {
+  std::vector<std::string> Parts;
+  uint64_t Offset = 0;
+  if (accept("("))
+    while (!Token.empty() && !accept(")")) {
+      Declarator D = readDeclarator();
+      accept(",");
+      Offset = alignTo(Offset, D.Alignment);
+      Parts.push_back(utostr(D.Size) +
+                      (IsKernel    ? " bytes at " + utostr(Offset)
+                       : D.IsArray ? " bytes aligned to " + utostr(D.Alignment)
+                                   : "-byte scalar"));
+      Offset += D.Size;
+    }
+  return "(" + join(Parts, ", ") + ")";
+}
+
+StringRef Reader::readFunction(Symbol &S) {
+  bool IsKernel = take() == ".entry";
+  S.Kind = IsKernel ? Symbol::Kernel : Symbol::Function;
+  std::string Result = Token == "(" ? " -> " + readParameters(false) : "";
+  StringRef Name = take();
+  S.Layout = readParameters(IsKernel) + Result;
+
+  while (Token.starts_with(".")) {
+    StringRef Directive = take();
+    if (Directive == ".pragma") {
+      while (!Token.empty() && take() != ";")
+        ;
+      continue;
+    }
+    SmallVector<std::string, 3> Values;
+    for (; !Token.empty() && isDigit(Token[0]); accept(","))
+      Values.push_back(take().str());
+    while (Values.size() > 1 && Values.back() == "1")
+      Values.pop_back();
+    // The others only guide the register allocator.
+    if (IsKernel && Directive != ".minnctapersm" && Directive != ".maxnreg")
+      S.Directives[Directive.str()] = join(Values, ", ");
+  }
+  if (accept("{"))
+    skipBlock();
+  return Name;
+}
+
+StringRef Reader::readVariable(Symbol &S, const char *Start) {
+  S.Space = take();
+  Declarator D = readDeclarator();
+  S.Layout = "(" + utostr(D.Size) + " bytes)";
+  S.Alignment = D.Alignment;
+  S.Managed = D.Managed;
+  while (!Token.empty() && Token != ";")
+    advance();
+  S.Text.assign(Start, Token.end());
+  return D.Name;
+}
+
+Interface Reader::read() {
+  Interface Result;
+  while (!Token.empty()) {
+    const char *Start = Token.begin();
+    Symbol S;
+    S.Linkage = StringSwitch<Symbol::LinkageType>(Token)
+                    .Case(".visible", Symbol::Visible)
+                    .Cases({".weak", ".common"}, Symbol::Weak)
+                    .Case(".extern", Symbol::Extern)
+                    .Default(Symbol::Internal);
+    if (S.Linkage != Symbol::Internal)
+      advance();
+
+    StringRef Name;
+    if (Token == ".entry" || Token == ".func")
+      Name = readFunction(S);
+    else if (Token == ".global" || Token == ".const" || Token == ".shared")
+      Name = readVariable(S, Start);
+    else if (accept(".version"))
+      Result.Version = take();
+    else if (take() == "{")
+      skipBlock();
+    // A definition follows its declarations.
+    if (!Name.empty())
+      Result.Symbols[Name.str()] = std::move(S);
+  }
+  return Result;
+}
+
+Interface Interface::parse(StringRef PTX) { return Reader(PTX).read(); }
+
+const Symbol *Interface::find(StringRef Name) const {
+  auto Found = Symbols.find(Name.str());
+  return Found == Symbols.end() ? nullptr : &Found->second;
+}
+
+std::vector<std::string> Interface::kernels() const {
+  std::vector<std::string> Names;
+  for (const auto &[Name, S] : Symbols)
+    if (S.Kind == Symbol::Kernel && S.Linkage != Symbol::Extern)
+      Names.push_back(Name);
+  return Names;
+}
+
+bool ptxfold::nvcc::isHostVariable(StringRef Name, const Symbol &S) {
+  if (S.Kind != Symbol::Variable || S.Space == ".shared" ||
+      S.Linkage == Symbol::Extern)
+    return false;
+  return S.Managed ||
+         none_of(ArrayRef<StringRef>{"$", "__const_$", "__unnamed_",
+                                     "__cudart_", "_ZZ", "_ZT", "_ZG"},
+                 [&](StringRef Prefix) { return Name.starts_with(Prefix); });
+}
+
+static Error difference(StringRef Name, const Twine &What) {
+  return createStringError("'" + demangle(Name) + "' " + What);
+}
+
+static Error compare(StringRef Name, const Symbol &Theirs, const Symbol &Ours) {
+  if (Theirs.Kind != Ours.Kind || Theirs.Layout != Ours.Layout)
+    return difference(Name, "has the layout " + Theirs.Layout +
+                                " in nvcc, but " + Ours.Layout + " in clang");
+  if (Theirs.Directives != Ours.Directives)
+    return difference(Name, "has other launch bounds in clang");
+  if (Theirs.Space != Ours.Space || Theirs.Managed != Ours.Managed)
+    return difference(Name, "is in another kind of memory in clang");
+  if (Theirs.Linkage != Ours.Linkage)
+    return difference(Name, "has another linkage in clang");
+  if (Theirs.Alignment > Ours.Alignment)
+    return difference(Name, "is less aligned in clang");
+  return Error::success();
+}
+
+Error ptxfold::nvcc::checkInterface(const Interface &Theirs,
+                                    const Interface &Ours, bool IsRelocatable) {
+  for (const auto &[Name, S] : Theirs.Symbols) {
+    bool IsRequired = (IsRelocatable && S.Linkage == Symbol::Visible) ||
+                      isHostVariable(Name, S) ||
+                      (S.Kind == Symbol::Kernel && S.Linkage != Symbol::Extern);
+    const Symbol *Mine = Ours.find(Name);
+    if (!Mine && IsRequired)
+      return difference(Name, "is missing from clang's code");
+    if (Mine && (IsRequired || Mine->Linkage != Symbol::Internal))
+      if (Error Failure = compare(Name, S, *Mine))
+        return Failure;
+  }
+
+  for (const auto &[Name, S] : Ours.Symbols) {
+    // The driver defines these functions. The variables hold no state that
+    // another object could know under another name.
+    if (S.Linkage == Symbol::Internal || Theirs.find(Name) ||
+        is_contained({"vprintf", "malloc", "free", "__assertfail"}, Name) ||
+        (S.Space == ".shared" && S.Linkage != Symbol::Visible) ||
+        (S.Linkage == Symbol::Weak && StringRef(Name).starts_with("_ZT")))
+      continue;
+    return difference(Name, S.Linkage == Symbol::Extern
+                                ? "is not defined in clang's code"
+                                : "is exported only by clang's code");
+  }
+  return Error::success();
+}

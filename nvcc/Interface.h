@@ -1,0 +1,56 @@
+//===- Interface.h - What a PTX module shows to the outside -----*- C++ -*-===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The host's code, other objects and the driver API reach a module through the
+// symbols at its top level. PTXFold's module replaces nvcc's only if they
+// cannot tell the two apart.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_NVCC_INTERFACE_H
+#define PTXFOLD_NVCC_INTERFACE_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <map>
+
+namespace ptxfold::nvcc {
+
+struct Symbol {
+  enum KindType { Kernel, Function, Variable } Kind = Variable;
+  enum LinkageType { Internal, Visible, Weak, Extern } Linkage = Internal;
+  /// The sizes and offsets of the parameters, or the variable's size, in words.
+  std::string Layout;
+  /// The directives that limit how a kernel can be launched.
+  std::map<std::string, std::string> Directives;
+  /// The rest are for variables.
+  std::string Space;
+  uint64_t Alignment = 1;
+  bool Managed = false;
+  /// The whole statement.
+  std::string Text;
+};
+
+struct Interface {
+  static Interface parse(llvm::StringRef PTX);
+
+  const Symbol *find(llvm::StringRef Name) const;
+  std::vector<std::string> kernels() const;
+
+  std::string Version;
+  std::map<std::string, Symbol> Symbols;
+};
+
+/// Whether the host can name the variable, unlike a string or a virtual table.
+bool isHostVariable(llvm::StringRef Name, const Symbol &S);
+
+/// Fails with the first difference that the outside could see.
+llvm::Error checkInterface(const Interface &Theirs, const Interface &Ours,
+                           bool IsRelocatable);
+
+} // namespace ptxfold::nvcc
+
+#endif // PTXFOLD_NVCC_INTERFACE_H

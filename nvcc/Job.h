@@ -1,0 +1,49 @@
+//===- Job.h - One source file for one architecture -------------*- C++ -*-===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_NVCC_JOB_H
+#define PTXFOLD_NVCC_JOB_H
+
+#include "Plan.h"
+
+namespace ptxfold::nvcc {
+
+/// The target of a cicc command, such as sm_90a.
+std::string targetOf(const Arguments &Cicc);
+
+/// What nvcc asks of cicc, in the terms that the other steps need.
+struct Job {
+  /// Fails if \p Cicc asks for something that PTXFold cannot do.
+  static llvm::Expected<Job> read(const Arguments &Cicc, const Plan &Steps,
+                                  const std::string &Folder);
+
+  std::string file(const char *Name) const { return Folder + "/" + Name; }
+
+  /// A directory for this job's intermediate files.
+  std::string Folder;
+  std::string Source;
+  std::string Target;
+  std::string Standard = "c++17";
+  /// The directory of libdevice, and of the toolkit's tools.
+  std::string Libdevice, Tools;
+  Neighbours Steps;
+
+  bool Relocatable = false;
+  bool ExtendedLambdas = false;
+  bool Optimize = true;
+  bool DebugInfo = false;
+  bool LineInfo = false;
+
+  bool FlushDenormals = false;
+  bool PreciseDivision = true;
+  bool PreciseSquareRoot = true;
+  bool FuseMultiplyAdd = true;
+  bool FastMath = false;
+};
+
+} // namespace ptxfold::nvcc
+
+#endif // PTXFOLD_NVCC_JOB_H

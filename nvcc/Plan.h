@@ -1,0 +1,53 @@
+//===- Plan.h - The steps that nvcc will take -------------------*- C++ -*-===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// `nvcc --dryrun` prints its settings and then its shell commands. Reading
+// those, instead of nvcc's command line, leaves options files,
+// NVCC_APPEND_FLAGS and every form of -gencode to nvcc.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_NVCC_PLAN_H
+#define PTXFOLD_NVCC_PLAN_H
+
+#include "System.h"
+#include <map>
+
+namespace ptxfold::nvcc {
+
+/// The steps around one run of cicc, nvcc's compiler from CUDA to PTX.
+struct Neighbours {
+  /// The host compiler's command that preprocesses the source.
+  Arguments Preprocess;
+  /// The ptxas commands that read the PTX, without their files.
+  std::vector<Arguments> Assemble;
+};
+
+class Plan {
+public:
+  explicit Plan(llvm::StringRef DryRun);
+
+  /// The environment variables that nvcc takes from its profile.
+  const std::map<std::string, std::string> &settings() const {
+    return Settings;
+  }
+  std::string setting(const std::string &Name) const;
+
+  bool compilesDeviceCode() const;
+
+  /// Finds the steps around the cicc command \p Actual, whose temporary files
+  /// have other names than in the dry run. Writes to the file \p Scratch.
+  llvm::Expected<Neighbours> neighboursOf(const Arguments &Actual,
+                                          const std::string &Scratch) const;
+
+private:
+  std::map<std::string, std::string> Settings;
+  std::vector<std::string> Steps;
+};
+
+} // namespace ptxfold::nvcc
+
+#endif // PTXFOLD_NVCC_PLAN_H

@@ -1,0 +1,71 @@
+//===- __ptxfold_nvcc_functions.h - What clang's CUDA lacks ---------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Functions that nvcc declares and clang's CUDA headers do not. Only the
+// device's side is compiled, so a host function needs no body.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef __PTXFOLD_NVCC_FUNCTIONS_H__
+#define __PTXFOLD_NVCC_FUNCTIONS_H__
+
+__host__ int min(int, int);
+__host__ int max(int, int);
+
+// An access with a cache operator moves any type as words of its size.
+#define __PTXFOLD_LOAD(__op)                                                   \
+  template <class _Tp> __PTXFOLD_INLINE _Tp __ld##__op(const _Tp *__p) {       \
+    unsigned long long __w[2];                                                 \
+    if (sizeof(_Tp) == 16)                                                     \
+      asm volatile("ld.global." #__op ".v2.b64 {%0, %1}, [%2];"                \
+                   : "=l"(__w[0]), "=l"(__w[1])                                \
+                   : "l"(__p)                                                  \
+                   : "memory");                                                \
+    else                                                                       \
+      asm volatile("ld.global." #__op ".u%2 %0, [%1];"                         \
+                   : "=l"(__w[0])                                              \
+                   : "l"(__p), "n"(8 * sizeof(_Tp))                            \
+                   : "memory");                                                \
+    _Tp __result;                                                              \
+    __builtin_memcpy(&__result, __w, sizeof(_Tp));                             \
+    return __result;                                                           \
+  }
+#define __PTXFOLD_STORE(__op)                                                  \
+  template <class _Tp>                                                         \
+  __PTXFOLD_INLINE void __st##__op(_Tp *__p, __PTXFOLD_VALUE __v) {            \
+    unsigned long long __w[2] = {};                                            \
+    __builtin_memcpy(__w, &__v, sizeof(_Tp));                                  \
+    if (sizeof(_Tp) == 16)                                                     \
+      asm volatile("st.global." #__op ".v2.b64 [%0], {%1, %2};"                \
+                   :                                                           \
+                   : "l"(__p), "l"(__w[0]), "l"(__w[1])                        \
+                   : "memory");                                                \
+    else                                                                       \
+      asm volatile("st.global." #__op ".u%2 [%0], %1;"                         \
+                   :                                                           \
+                   : "l"(__p), "l"(__w[0]), "n"(8 * sizeof(_Tp))               \
+                   : "memory");                                                \
+  }
+__PTXFOLD_LOAD(ca)
+__PTXFOLD_LOAD(lu)
+__PTXFOLD_STORE(cg)
+__PTXFOLD_STORE(cs)
+__PTXFOLD_STORE(wb)
+
+// The toolkit's inline functions call these.
+#define __PTXFOLD_BUILTIN                                                      \
+  extern "C" __device__ inline __attribute__((always_inline))
+__PTXFOLD_BUILTIN unsigned short __nv_bswap16_impl(unsigned short __x) {
+  return __builtin_bswap16(__x);
+}
+__PTXFOLD_BUILTIN unsigned __nv_bswap32_impl(unsigned __x) {
+  return __builtin_bswap32(__x);
+}
+__PTXFOLD_BUILTIN unsigned long long __nv_bswap64_impl(unsigned long long __x) {
+  return __builtin_bswap64(__x);
+}
+
+#endif // __PTXFOLD_NVCC_FUNCTIONS_H__

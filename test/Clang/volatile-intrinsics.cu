@@ -1,0 +1,31 @@
+// An atomic is kept when its result is unused, and a load is repeated after a
+// store. A funnel shift is still a pure function.
+//
+// RUN: clang++ %cuda-flags -O3 --cuda-gpu-arch=sm_90 --cuda-device-only -S %s \
+// RUN:   -o - | %assemble | FileCheck %s
+// REQUIRES: cuda
+
+// CHECK-LABEL: .entry add(
+// CHECK: atom.add.v2.f32
+// CHECK: atom.cta.add.v4.f32
+extern "C" __global__ void add(float2 *P, float4 *Q) {
+  atomicAdd(P, P[1]);
+  atomicAdd_block(Q, Q[1]);
+}
+
+// CHECK-LABEL: .entry reload(
+// CHECK: ld.global.cg
+// CHECK: st.global
+// CHECK: ld.global.cg
+extern "C" __global__ void reload(int *P) {
+  *P = __ldcg(P) + 1;
+  P[1] = __ldcg(P);
+}
+
+// CHECK-LABEL: .entry shift(
+// CHECK: shf.r.clamp.b32
+// CHECK-NOT: shf
+extern "C" __global__ void shift(unsigned *P, unsigned X, unsigned Y) {
+  P[0] = __funnelshift_rc(X, Y, X);
+  P[1] = __funnelshift_rc(X, Y, X);
+}

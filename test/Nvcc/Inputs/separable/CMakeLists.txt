@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.20)
+project(Separable LANGUAGES CUDA)
+add_library(scale STATIC scale.cu)
+add_executable(app app.cu)
+target_link_libraries(app PRIVATE scale)
+set_target_properties(scale app PROPERTIES CUDA_SEPARABLE_COMPILATION ON)

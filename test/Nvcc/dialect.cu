@@ -1,0 +1,67 @@
+// The source sees nvcc's macros, headers and built-in functions.
+//
+// RUN: %strict -arch=sm_90 -DNDEBUG -Xcompiler -fopenmp -ptx %s -o - \
+// RUN:   | %assemble | FileCheck %s
+
+#if !defined(__NVCC__) || __CUDACC_VER_MAJOR__ != 12 || defined(__clang__) ||  \
+    defined(__CUDA__) || __GNUC__ < 5 || !defined(_OPENMP)
+#error "the layout of a type could differ from the host's"
+#endif
+
+#include <cuda/std/cassert>
+#include <omp.h>
+
+// CHECK-LABEL: .entry a_atomics(
+// CHECK: atom.relaxed.gpu.global.add.u32
+// CHECK: atom.acq_rel.cta.global.max.u32
+// CHECK: fence.sc.cluster
+// CHECK: atom.acquire.cluster.global.add.f32
+// CHECK: ld.acquire.sys.global.u32
+// CHECK: st.release.cta.global.u32
+// CHECK: atom.relaxed.gpu.global.cas.b32
+// CHECK: atom.relaxed.sys.global.exch.b32
+// CHECK: fence.sc.gpu
+extern "C" __global__ void a_atomics(int *P, unsigned *U, float *F) {
+  P[1] = __nv_atomic_fetch_add(P, 1, __NV_ATOMIC_RELAXED,
+                               __NV_THREAD_SCOPE_DEVICE);
+  __nv_atomic_max(U, 3, __NV_ATOMIC_ACQ_REL, __NV_THREAD_SCOPE_BLOCK);
+  __nv_atomic_add(F, 3.f, __NV_ATOMIC_SEQ_CST, __NV_THREAD_SCOPE_CLUSTER);
+  int Seen = __nv_atomic_load_n(P + 2, __NV_ATOMIC_ACQUIRE);
+  __nv_atomic_store_n(P, Seen, __NV_ATOMIC_RELEASE, __NV_THREAD_SCOPE_THREAD);
+  P[3] = __nv_atomic_compare_exchange_n(P, &Seen, 4, false, __NV_ATOMIC_RELAXED,
+                                        __NV_ATOMIC_RELAXED,
+                                        __NV_THREAD_SCOPE_DEVICE);
+  P[4] = __nv_atomic_exchange_n(P, 4, __NV_ATOMIC_RELAXED);
+  __nv_atomic_thread_fence(__NV_ATOMIC_SEQ_CST, __NV_THREAD_SCOPE_DEVICE);
+}
+
+// CHECK-LABEL: .entry b_caches(
+// CHECK: ld.global.ca.v2.b64
+// CHECK: st.global.cs.v2.b64
+// CHECK: ld.global.lu.u16
+// CHECK: st.global.cg.u16
+extern "C" __global__ void b_caches(float4 *V, short *S) {
+  __stcs(V, __ldca(V + 1));
+  __stcg(S, __ldlu(S + 1));
+}
+
+// CHECK-LABEL: .entry c_surface(
+// CHECK: suld.b.1d
+// CHECK: sust.b.1d
+// CHECK: suld.b.1d
+extern "C" __global__ void c_surface(cudaSurfaceObject_t S, int *Out) {
+  surf1Dwrite(surf1Dread<int>(S, 0) + 1, S, 0);
+  *Out = surf1Dread<int>(S, 0);
+}
+
+// Programs reinterpret memory, so the store must not move past the load.
+// CHECK-LABEL: .entry d_aliasing(
+// CHECK: st.global
+// CHECK: ld.global
+extern "C" __global__ void d_aliasing(int *I, float *F) {
+  *I = 1;
+  *F = 2;
+  I[1] = *I;
+}
+
+int host(int A) { return printf("%d %ld", min(A, 2), time(nullptr)); }
