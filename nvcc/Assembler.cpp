@@ -100,8 +100,10 @@ Expected<RegisterLimits> nvcc::tryAssembling(const Job &J,
     if (!Mine)
       return Mine.takeError();
     std::string Entry = cacheEntry(Cache, Words, *PTX);
-    if (!sys::fs::rename(J.file("ours.log"), Entry + ".log"))
-      (void)sys::fs::rename(J.file("ours.cubin"), Entry + ".cubin");
+    for (const char *Extension : {".log", ".cubin"})
+      if (auto Failure =
+              sys::fs::rename(J.file("ours") + Extension, Entry + Extension))
+        return createFileError(Entry, Failure);
     if (none_of(*Mine, [&](const auto &Kernel) {
           return MayLimitBlock(Kernel.first, Kernel.second) ||
                  (HasDynamicShared && Kernel.second.SharedBytes);

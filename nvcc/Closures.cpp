@@ -36,6 +36,10 @@ static std::vector<std::string> fieldsOf(StringRef Body) {
   return Fields;
 }
 
+static bool isSameCapture(StringRef Ours, StringRef Theirs) {
+  return Ours == Theirs || (Ours == "this" && Theirs.starts_with("__T"));
+}
+
 Error nvcc::checkClosures(const Closures &Ours, StringRef Stub,
                           StringRef DeviceC) {
   for (StringRef Line : split(Stub, '\n')) {
@@ -52,7 +56,8 @@ Error nvcc::checkClosures(const Closures &Ours, StringRef Stub,
     if (Definition.empty() || Ours.count(Name) != 1)
       return createStringError("the captures of '" + Twine(Name) +
                                "' cannot be compared");
-    if (const auto &Mine = Ours.find(Name)->second; Mine != Theirs)
+    if (const auto &Mine = Ours.find(Name)->second;
+        !llvm::equal(Mine, Theirs, isSameCapture))
       return createStringError("'" + Twine(Name) + "' holds [" +
                                join(Theirs, ", ") + "] in nvcc, but [" +
                                join(Mine, ", ") + "] in clang");

@@ -69,7 +69,7 @@ static Expected<HostFlags> splitHostFlags(const Arguments &Preprocess) {
     }
     append_range(Flags.Rest, Words);
     // clang's own CUDA headers must not take it for nvcc.
-    if (startsWithAny(Flag, {"-D__CUDACC", "-D__NVCC", "-D__CUDA_ARCH"}))
+    if (startsWithAny(Flag, {"-D__CUDACC", "-D__NVCC", "-D__CUDA_ARCH__"}))
       continue;
     if (startsWithAny(Flag, {"-D", "-U", "-I", "-isystem", "-iquote",
                              "-idirafter", "--sysroot", "-isysroot", "-Wp,-D",
@@ -80,7 +80,7 @@ static Expected<HostFlags> splitHostFlags(const Arguments &Preprocess) {
 }
 
 /// Makes a header from the host compiler's list of its macros.
-static std::string macroHeader(StringRef Listing, const Job &J) {
+static std::string macroHeader(StringRef Listing, StringRef Preprocessed) {
   std::string Text = "#pragma clang system_header\n";
   for (StringRef Name : {"__clang__",
                          "__clang_major__",
@@ -105,9 +105,9 @@ static std::string macroHeader(StringRef Listing, const Job &J) {
                          "__pie__",
                          "__STRICT_ANSI__"})
     Text += "#undef " + Name.str() + "\n";
-  if (clangTarget(J) != J.Target)
-    Text += "#undef __CUDA_ARCH_FEAT_SM" +
-            J.Target.substr(3, J.Target.size() - 4) + "_ALL\n";
+  // clang's headers include cuda.h, and nvcc's do not.
+  if (!Preprocessed.contains("/cuda.h\""))
+    Text += "#undef CUDA_VERSION\n";
 
   for (StringRef Line : split(Listing, '\n')) {
     StringRef Rest = Line;
@@ -148,10 +148,11 @@ static Expected<std::string> linkToolkit(const Job &J) {
         sys::fs::exists(Word + "/crt/host_config.h"))
       Headers = Word;
   SmallString<128> Include(Headers.empty() ? "/usr/include" : Headers);
-  sys::fs::make_absolute(Include);
 
   std::string Toolkit = J.file("cuda");
-  std::error_code Failure = sys::fs::create_directories(Toolkit + "/nvvm");
+  std::error_code Failure = sys::fs::make_absolute(Include);
+  if (!Failure)
+    Failure = sys::fs::create_directories(Toolkit + "/nvvm");
   for (auto [Target, Link] : {std::pair<StringRef, StringRef>{J.Tools, "/bin"},
                               {Include, "/include"},
                               {J.Libdevice, "/nvvm/libdevice"}})
@@ -202,7 +203,11 @@ Expected<Arguments> nvcc::frontEndCommand(const Job &J) {
   Expected<std::string> Macros = readFile(J.file("macros"));
   if (!Macros)
     return Macros.takeError();
-  if (Error Failure = writeFile(J.file("macros.h"), macroHeader(*Macros, J)))
+  Expected<std::string> Input = readFile(J.Preprocessed);
+  if (!Input)
+    return Input.takeError();
+  if (Error Failure =
+          writeFile(J.file("macros.h"), macroHeader(*Macros, *Input)))
     return Failure;
   Expected<std::string> Toolkit = linkToolkit(J);
   if (!Toolkit)
@@ -219,6 +224,8 @@ Expected<Arguments> nvcc::frontEndCommand(const Job &J) {
                      installedFile("ptxfold/include"),
                      "-include",
                      J.file("macros.h")};
+  if (clangTarget(J) != J.Target)
+    Words.push_back("-D__PTXFOLD_FAMILY_" + J.Target.substr(3, 3) + "0=1");
   // clang asks for the newest PTX that it knows, which is too old for these.
   if (startsWithAny(J.Target, {"sm_88", "sm_110"}))
     Words.push_back("--cuda-feature=+ptx90");

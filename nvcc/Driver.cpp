@@ -119,7 +119,8 @@ Expected<int> nvcc::runDriver(Arguments Words, Options Chosen) {
 
   SmallString<128> Folder;
   sys::path::system_temp_directory(/*ErasedOnReboot=*/true, Folder);
-  sys::fs::make_absolute(Folder);
+  if (std::error_code Failure = sys::fs::make_absolute(Folder))
+    return createFileError(Folder, Failure);
   std::string Work = Folder.str().str() + "/ptxfold-nvcc-XXXXXX";
   if (!mkdtemp(Work.data()))
     return createFileError(Folder, errnoAsErrorCode());
@@ -127,8 +128,9 @@ Expected<int> nvcc::runDriver(Arguments Words, Options Chosen) {
     if (Chosen.Keep)
       errs() << "ptxfold-nvcc: note: the intermediate files are in " << Work
              << '\n';
-    else
-      (void)sys::fs::remove_directories(Work);
+    else if (std::error_code Failure = sys::fs::remove_directories(Work))
+      errs() << "ptxfold-nvcc: note: cannot remove " << Work << ": "
+             << Failure.message() << '\n';
   });
 
   // If the dry run fails, so will nvcc, with its own diagnostic.

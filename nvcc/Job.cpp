@@ -99,8 +99,10 @@ Expected<Job> Job::read(const Arguments &Cicc, const Plan &Steps,
       return createStringError("link-time optimization needs nvcc's own IR");
     if (isIgnoredWithValue(Word) && !Word.contains('='))
       ++I;
+    else if (!Word.starts_with("-"))
+      J.Preprocessed = Word;
     // An unknown flag may change what the program means.
-    else if (Word.starts_with("-") && !apply(Word, J) && !isIgnored(Word))
+    else if (!apply(Word, J) && !isIgnored(Word))
       return createStringError("the cicc flag '" + Word + "' is not supported");
   }
 

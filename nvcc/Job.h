@@ -24,7 +24,8 @@ struct Job {
 
   /// A directory for this job's intermediate files.
   std::string Folder;
-  std::string Source;
+  /// The source, and cicc's input.
+  std::string Source, Preprocessed;
   std::string Target;
   std::string Standard = "c++17";
   /// The directory of libdevice, and of the toolkit's tools.

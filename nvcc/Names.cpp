@@ -33,17 +33,29 @@ std::string nvcc::sourceName(StringRef Name) {
   return withoutFileNamespace(demangle(withoutFileTag(Name)));
 }
 
-/// A function template's name and arguments. The compilers often write the
-/// dependent types in its signature differently.
-static std::string specializationName(StringRef Name) {
+/// One part of a function's name, or an empty string for another symbol.
+static std::string
+partOf(StringRef Name,
+       char *(ItaniumPartialDemangler::*Part)(char *, size_t *) const) {
   std::string Mangled = withoutFileTag(Name);
   ItaniumPartialDemangler Demangler;
   if (Demangler.partialDemangle(Mangled.c_str()) || !Demangler.isFunction())
     return "";
-  char *Buffer = Demangler.getFunctionName(nullptr, nullptr);
+  char *Buffer = (Demangler.*Part)(nullptr, nullptr);
   std::string Text = withoutFileNamespace(Buffer);
   std::free(Buffer);
-  return Text.back() == '>' ? Text : "";
+  return Text;
+}
+
+std::string nvcc::className(StringRef Name) {
+  return partOf(Name, &ItaniumPartialDemangler::getFunctionDeclContextName);
+}
+
+/// A function template's name and arguments. The compilers often write the
+/// dependent types in its signature differently.
+static std::string specializationName(StringRef Name) {
+  std::string Text = partOf(Name, &ItaniumPartialDemangler::getFunctionName);
+  return StringRef(Text).ends_with(">") ? Text : "";
 }
 
 std::map<std::string, std::string>

@@ -22,6 +22,9 @@ namespace ptxfold::nvcc {
 /// The demangled \p Name, without what makes it unique to its file.
 std::string sourceName(llvm::StringRef Name);
 
+/// The source name of the class that the function \p Name is a member of.
+std::string className(llvm::StringRef Name);
+
 /// Maps each of \p Ours to the one of \p Theirs that names the same entity.
 /// Leaves a name out if there is no such one, or if there may be several.
 std::map<std::string, std::string>

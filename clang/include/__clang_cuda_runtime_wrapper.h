@@ -24,7 +24,9 @@
 #undef __CUDA_ARCH_FEAT_SM110_ALL
 #undef __CUDA_ARCH_FEAT_SM120_ALL
 #undef __CUDA_ARCH_FEAT_SM121_ALL
+#ifndef __CUDA_ARCH_FAMILY_SPECIFIC__
 #define __CUDA_ARCH_FAMILY_SPECIFIC__ __CUDA_ARCH__
+#endif
 #endif
 
 #include_next <__clang_cuda_runtime_wrapper.h>

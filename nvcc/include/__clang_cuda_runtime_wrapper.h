@@ -60,7 +60,7 @@ template <class _Tp> struct __ptxfold_value {
 #include <__ptxfold_nvcc_atomics.h>
 #include <__ptxfold_nvcc_functions.h>
 
-// The IR does not tell these from other variables. See Bitcode.cpp.
+// The IR does not tell these from other variables. See Prepare.cpp.
 #undef __constant__
 #define __constant__ __attribute__((constant, annotate("ptxfold.constant")))
 #undef __managed__

@@ -4,7 +4,8 @@
 // RUN:   | %assemble | FileCheck %s
 
 #if !defined(__NVCC__) || __CUDACC_VER_MAJOR__ != 12 || defined(__clang__) ||  \
-    defined(__CUDA__) || __GNUC__ < 5 || !defined(_OPENMP)
+    defined(__CUDA__) || __GNUC__ < 5 || !defined(_OPENMP) ||                  \
+    defined(CUDA_VERSION)
 #error "the layout of a type could differ from the host's"
 #endif
 

@@ -1,21 +1,23 @@
-//===- Bitcode.cpp - Making clang's module look like nvcc's ---------------===//
+//===- Prepare.cpp - Giving clang's IR nvcc's meaning ---------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// This runs on the front end's output, before any optimization, and without
+// knowledge of nvcc's PTX.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Bitcode.h"
+#include "Editing.h"
 #include "Names.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Bitcode/BitcodeReader.h"
-#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/IR/Module.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -23,43 +25,6 @@ using namespace llvm;
 using namespace llvm::NVPTXAS;
 using namespace ptxfold;
 using namespace ptxfold::nvcc;
-
-/// Reads \p Input, applies \p Edit and writes \p Output.
-static Error rewrite(const std::string &Input, const std::string &Output,
-                     function_ref<Error(Module &)> Edit) {
-  Expected<std::string> Bytes = readFile(Input);
-  if (!Bytes)
-    return Bytes.takeError();
-  LLVMContext Context;
-  auto M = parseBitcodeFile(MemoryBufferRef(*Bytes, Input), Context);
-  if (!M)
-    return M.takeError();
-  if (Error Failure = Edit(**M))
-    return Failure;
-  std::string Result;
-  raw_string_ostream Stream(Result);
-  WriteBitcodeToFile(**M, Stream, /*ShouldPreserveUseListOrder=*/true);
-  return writeFile(Output, Result);
-}
-
-static bool isKernel(const GlobalValue &GV) {
-  const auto *F = dyn_cast<Function>(&GV);
-  return F && F->getCallingConv() == CallingConv::PTX_Kernel;
-}
-
-static bool isReserved(const GlobalValue &GV) {
-  return GV.getName().starts_with("llvm.") ||
-         GV.getSection() == "llvm.metadata";
-}
-
-static void internalize(GlobalObject &GO) {
-  GO.setLinkage(GlobalValue::InternalLinkage);
-  GO.setComdat(nullptr);
-}
-
-//===----------------------------------------------------------------------===//
-// Before optimization
-//===----------------------------------------------------------------------===//
 
 static Closures findClosures(const Module &M) {
   Closures Result;
@@ -75,8 +40,7 @@ static Closures findClosures(const Module &M) {
     for (const DINode *Element : Type->getElements())
       if (const auto *Member = dyn_cast<DIDerivedType>(Element))
         Captures.push_back(Member->getName().str());
-    std::string Name = sourceName(F.getName());
-    Result.emplace(Name.substr(0, Name.rfind("::operator()")), Captures);
+    Result.emplace(className(F.getName()), Captures);
   }
   return Result;
 }
@@ -207,6 +171,55 @@ static void allowReciprocals(Function &F) {
       I.setHasAllowReciprocal(true);
 }
 
+static bool holdsPointer(Type *T) {
+  return T->isPointerTy() || any_of(T->subtypes(), holdsPointer);
+}
+
+/// Whether the program could tell the by-value argument \p Object from a copy
+/// of its bytes: it has a destructor, or a function may have stored its address
+/// in it.
+static bool hasIdentity(const Value &Object, Type *T) {
+  return any_of(Object.uses(), [&](const Use &U) {
+    const auto *Call = dyn_cast<CallBase>(U.getUser());
+    if (!Call || Call->getIntrinsicID() || !Call->isArgOperand(&U) ||
+        Call->isByValArgument(U.getOperandNo()))
+      return false;
+    StringRef Callee = Call->getCalledOperand()->getName();
+    return holdsPointer(T) || Callee.contains("D1Ev") ||
+           Callee.contains("D2Ev");
+  });
+}
+
+/// clang copies the bytes of every class that is passed by value, even after
+/// its copy constructor has run. If the callee moves from that copy, the caller
+/// still destroys the original. Such classes are passed by address instead, as
+/// nvcc passes them. checkInterface rejects exported functions that take one.
+static void passClassesByAddress(Module &M) {
+  SmallVector<std::pair<CallBase *, unsigned>> Arguments;
+  SmallPtrSet<Type *, 8> Classes;
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        for (unsigned N = 0; N < Call->arg_size(); ++N)
+          if (Type *T = Call->getParamByValType(N)) {
+            Arguments.emplace_back(Call, N);
+            if (hasIdentity(*Call->getArgOperand(N), T))
+              Classes.insert(T);
+          }
+
+  auto IsOurs = [](const Function *F) {
+    return !F || (F->hasLocalLinkage() && !isKernel(*F));
+  };
+  for (auto [Call, N] : Arguments)
+    if (IsOurs(Call->getCalledFunction()) &&
+        Classes.contains(Call->getParamByValType(N)))
+      Call->removeParamAttr(N, Attribute::ByVal);
+  for (Function &F : M)
+    for (Argument &Parameter : F.args())
+      if (IsOurs(&F) && Classes.contains(Parameter.getParamByValType()))
+        Parameter.removeAttr(Attribute::ByVal);
+}
+
 static Error prepareFunctions(Module &M, const Job &J) {
   for (Function &F : M) {
     if (J.Relocatable)
@@ -225,6 +238,7 @@ static Error prepareFunctions(Module &M, const Job &J) {
     else if (isKernel(F) && F.isDiscardableIfUnused())
       F.setLinkage(GlobalValue::WeakODRLinkage);
   }
+  passClassesByAddress(M);
   return Error::success();
 }
 
@@ -261,137 +275,4 @@ Expected<Closures> nvcc::prepareBitcode(const Job &J, const std::string &Path) {
       }))
     return Failure;
   return Found;
-}
-
-//===----------------------------------------------------------------------===//
-// After optimization
-//===----------------------------------------------------------------------===//
-
-static void adopt(GlobalObject &GO, const Symbol &Theirs) {
-  if (auto *GV = dyn_cast<GlobalVariable>(&GO))
-    GV->setAlignment(std::max(GV->getDataLayout().getPreferredAlign(GV),
-                              Align(Theirs.Alignment)));
-  if (GO.isDeclaration() || Theirs.Linkage == Symbol::Extern)
-    return;
-  GO.setComdat(nullptr);
-  GO.setVisibility(GlobalValue::DefaultVisibility);
-  GO.setLinkage(Theirs.Linkage == Symbol::Visible ? GlobalValue::ExternalLinkage
-                : Theirs.Linkage == Symbol::Weak
-                    ? GlobalValue::WeakODRLinkage
-                    : GlobalValue::InternalLinkage);
-}
-
-/// Whether nvcc may know \p GO. The optimizer may have changed any other.
-static bool isCandidate(const GlobalObject &GO,
-                        const SmallPtrSetImpl<GlobalValue *> &Kept) {
-  const auto *GV = dyn_cast<GlobalVariable>(&GO);
-  return !isReserved(GO) &&
-         (!GO.hasLocalLinkage() || Kept.contains(&GO) ||
-          (GV && GV->isConstant() && !GV->hasPrivateLinkage() &&
-           !GV->getName().starts_with("_ZZ")));
-}
-
-/// Deals with a symbol that nvcc's module does not have.
-static Error disown(GlobalObject &GO, bool IsRelocatable) {
-  std::string Name = sourceName(GO.getName());
-  if (isKernel(GO) && !GO.isDeclaration()) {
-    // Lambdas are numbered, so with one more the others may have moved.
-    if (StringRef(Name).contains("'lambda"))
-      return createStringError("only clang instantiates '" + Twine(Name) + "'");
-    internalize(GO);
-    if (GO.use_empty())
-      GO.eraseFromParent();
-    return Error::success();
-  }
-  auto *GV = dyn_cast<GlobalVariable>(&GO);
-  if (GV && GV->hasInitializer() &&
-      (!IsRelocatable || (GV->isConstant() && !GV->isExternallyInitialized())))
-    internalize(GO);
-  return Error::success();
-}
-
-static StringRef unqualified(StringRef Name) {
-  Name = Name.split('<').first;
-  return Name.substr(Name.rfind(':') + 1);
-}
-
-/// The PTX of nvcc's variables that \p M lacks. None may be one of \p Unmatched
-/// under another name, or the host and the device would each have their own.
-static Expected<std::string> missingVariables(const Module &M,
-                                              const Interface &Theirs,
-                                              ArrayRef<std::string> Unmatched) {
-  std::string PTX;
-  for (const auto &[Name, S] : Theirs.Symbols) {
-    if (!isHostVariable(Name, S) || M.getNamedValue(Name))
-      continue;
-    std::string Source = sourceName(Name);
-    for (const std::string &Other : Unmatched)
-      if (unqualified(Other) == unqualified(Source))
-        return createStringError("'" + Twine(Source) + "' may be clang's '" +
-                                 Other + "'");
-    PTX += S.Text + "\n";
-  }
-  return PTX;
-}
-
-static Expected<std::string> bindSymbols(Module &M, const Interface &Theirs,
-                                         bool IsRelocatable) {
-  SmallVector<GlobalValue *> Used;
-  collectUsedGlobalVariables(M, Used, /*CompilerUsed=*/true);
-  SmallPtrSet<GlobalValue *, 32> Kept(Used.begin(), Used.end());
-  std::vector<GlobalObject *> Candidates;
-  std::vector<std::string> OurNames, TheirNames, Unmatched;
-  for (GlobalObject &GO : M.global_objects())
-    if (isCandidate(GO, Kept)) {
-      Candidates.push_back(&GO);
-      OurNames.push_back(GO.getName().str());
-    }
-  for (const auto &[Name, S] : Theirs.Symbols)
-    TheirNames.push_back(Name);
-  auto Matches = matchNames(OurNames, TheirNames);
-
-  SmallVector<GlobalValue *> Matched;
-  for (GlobalObject *GO : Candidates) {
-    auto Match = Matches.find(GO->getName().str());
-    if (Match == Matches.end()) {
-      if (auto *GV = dyn_cast<GlobalVariable>(GO);
-          GV && GV->isExternallyInitialized())
-        Unmatched.push_back(sourceName(GO->getName()));
-      if (Error Failure = disown(*GO, IsRelocatable))
-        return Failure;
-      continue;
-    }
-    GO->setName(Match->second);
-    if (GO->getName() != Match->second)
-      return createStringError("clang has two symbols named '" +
-                               Twine(Match->second) + "'");
-    adopt(*GO, *Theirs.find(Match->second));
-    if (isa<GlobalVariable>(GO) && !GO->isDeclaration())
-      Matched.push_back(GO);
-  }
-  appendToCompilerUsed(M, Matched);
-  return missingVariables(M, Theirs, Unmatched);
-}
-
-Expected<std::string> nvcc::bindBitcode(const Job &J, const Interface &Theirs,
-                                        const RegisterLimits &Limits,
-                                        const std::string &Input,
-                                        const std::string &Output) {
-  std::string Missing;
-  if (Error Failure = rewrite(Input, Output, [&](Module &M) -> Error {
-        if (Error Failure =
-                bindSymbols(M, Theirs, J.Relocatable).moveInto(Missing))
-          return Failure;
-        for (Function &F : M) {
-          // llc's flags give the target.
-          F.removeFnAttr("target-cpu");
-          F.removeFnAttr("target-features");
-          if (auto Limit = Limits.find(F.getName().str());
-              Limit != Limits.end())
-            F.addFnAttr("nvvm.maxnreg", utostr(Limit->second));
-        }
-        return Error::success();
-      }))
-    return Failure;
-  return Missing;
 }
