@@ -15,17 +15,21 @@ ptxfold_tablegen(PTXFoldTables PTX.td
 # Each folder uses only those above it.
 add_subdirectory(Support)
 add_subdirectory(Intrinsics)
+add_subdirectory(Analysis)
+add_subdirectory(Loops)
+add_subdirectory(Division)
 add_subdirectory(Addressing)
-add_subdirectory(Transforms)
+add_subdirectory(Vectorize)
+add_subdirectory(Legalize)
+add_subdirectory(Placement)
 add_subdirectory(MCTargetDesc)
 add_subdirectory(Machine)
 add_subdirectory(Workarounds)
 add_subdirectory(Lowering)
 add_subdirectory(Printer)
+add_subdirectory(Passes)
 
 ptxfold_component(Target
-  PassPipeline.cpp
-  PassPlugin.cpp
   Registration.cpp
   Subtarget.cpp
   TargetMachine.cpp

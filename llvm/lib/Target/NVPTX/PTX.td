@@ -18,7 +18,7 @@ include "Instructions/Integer.td"
 include "Instructions/FloatingPoint.td"
 include "Instructions/Comparisons.td"
 include "Instructions/Conversions.td"
-include "Instructions/ShortNegation.td"
+include "Workarounds/ShortNegation.td"
 include "Instructions/Vectors.td"
 include "Instructions/Addresses.td"
 include "Instructions/LoadsAndStores.td"
@@ -28,7 +28,7 @@ include "Instructions/Intrinsics.td"
 
 defm : RemapAllTargetPseudoPointerOperands<B64>;
 
-// Chips and PTX versions are not subtarget features: see Support/Chip.h.
+// Chips and PTX versions are not subtarget features: see Support/SubtargetDesc.h.
 def : ProcessorModel<"generic", NoSchedModel, []>;
 
 def PTXInstrInfo : InstrInfo;

@@ -12,6 +12,7 @@
 
 #include "MCTargetDesc/MCTargetDesc.h"
 #include "PTXFold.h"
+#include "Passes/LegacyPasses.h"
 #include "Printer/Printer.h"
 #include "TargetMachine.h"
 #include "llvm/ADT/StringExtras.h"
@@ -60,7 +61,8 @@ static TargetMachine *createMachine(const Target &, const Triple &TT,
       JIT));
   if (UseStock)
     return Stock.release();
-  Expected<Chip> GPU = Chip::describedBy(*Stock->getMCSubtargetInfo());
+  Expected<SubtargetDesc> GPU =
+      SubtargetDesc::describedBy(*Stock->getMCSubtargetInfo());
   if (!GPU)
     reportFatalUsageError(GPU.takeError());
   return new PTXTargetMachine(Targets.Ours, std::move(Stock), *GPU);
@@ -69,7 +71,7 @@ static TargetMachine *createMachine(const Target &, const Triple &TT,
 static AsmPrinter *createPrinter(TargetMachine &TM,
                                  std::unique_ptr<MCStreamer> &&Streamer) {
   return new Printer(TM, std::move(Streamer),
-                     static_cast<PTXTargetMachine &>(TM).chip());
+                     static_cast<PTXTargetMachine &>(TM).description());
 }
 
 static constexpr const char *TargetNames[] = {"nvptx", "nvptx64"};
@@ -117,5 +119,6 @@ extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT void LLVMInitializeNVPTXTarget() {
 
 [[gnu::constructor]] static void takeOverOnLoad() {
   copyTargets();
+  registerLegacyPasses();
   LLVMInitializePTXFold();
 }

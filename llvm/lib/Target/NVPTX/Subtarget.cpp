@@ -13,6 +13,6 @@
 using namespace llvm;
 using namespace llvm::ptxfold;
 
-Subtarget::Subtarget(const TargetMachine &TM, const Chip &Target)
+Subtarget::Subtarget(const TargetMachine &TM, const SubtargetDesc &Target)
     : PTXGenSubtargetInfo(TM.getTargetTriple(), "", "", ""),
       Instructions(*this, Registers), Lowering(TM, *this, Target) {}

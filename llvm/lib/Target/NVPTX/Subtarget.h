@@ -23,7 +23,7 @@ namespace llvm::ptxfold {
 
 class Subtarget final : public PTXGenSubtargetInfo {
 public:
-  Subtarget(const TargetMachine &TM, const Chip &Target);
+  Subtarget(const TargetMachine &TM, const SubtargetDesc &Target);
 
   const RegisterInfo *getRegisterInfo() const override { return &Registers; }
   const InstrInfo *getInstrInfo() const override { return &Instructions; }

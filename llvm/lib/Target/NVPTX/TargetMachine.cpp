@@ -6,10 +6,14 @@
 
 #include "TargetMachine.h"
 #include "Machine/FunctionInfo.h"
+#include "Machine/FunctionInfoYAML.h"
+#include "Passes/NewPasses.h"
+#include "Passes/Pipeline.h"
 #include "Support/StockOptions.h"
 #include "TransformInfo.h"
-#include "Transforms/Transforms.h"
+#include "llvm/CodeGen/MIRParser/MIParser.h"
 #include "llvm/IR/LegacyPassManager.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Target/TargetLoweringObjectFile.h"
 
 using namespace llvm;
@@ -31,7 +35,7 @@ struct SingleSection final : TargetLoweringObjectFile {
 
 PTXTargetMachine::PTXTargetMachine(const Target &T,
                                    std::unique_ptr<TargetMachine> Original,
-                                   const Chip &GPU)
+                                   const SubtargetDesc &GPU)
     : CodeGenTargetMachineImpl(
           T, Original->createDataLayout().getStringRepresentation(),
           Original->getTargetTriple(), Original->getTargetCPU(),
@@ -61,21 +65,55 @@ bool PTXTargetMachine::addPassesToEmitFile(PassManagerBase &PM,
                                            CodeGenFileType FileType,
                                            bool DisableVerify,
                                            MachineModuleInfoWrapperPass *MMI) {
-  // TargetPassConfig has no hook before its own expansion of memcpy.
-  PM.add(createPreparePass(*this, *Stock, GPU));
+  SaveAndRestore Emitting(IsEmittingFile, true);
   return CodeGenTargetMachineImpl::addPassesToEmitFile(
       PM, Out, DwoOut, FileType, DisableVerify, MMI);
 }
 
 TargetTransformInfo
+PTXTargetMachine::codeGenTransformInfo(const Function &F) const {
+  return createCodeGenTransformInfo(*this, F, Stock->getTargetTransformInfo(F));
+}
+
+TargetTransformInfo
 PTXTargetMachine::getTargetTransformInfo(const Function &F) const {
-  TargetTransformInfo OfStock = Stock->getTargetTransformInfo(F);
-  if (!isBeingLowered(*F.getParent()))
-    return OfStock;
-  return createCodeGenTransformInfo(*this, F, std::move(OfStock));
+  return isBeingLowered(*F.getParent()) ? codeGenTransformInfo(F)
+                                        : Stock->getTargetTransformInfo(F);
+}
+
+std::shared_ptr<PassContext> PTXTargetMachine::createPassContext() {
+  return std::make_shared<PassContext>(
+      *this, *Stock, GPU, TargetIRAnalysis([this](const Function &F) {
+        return codeGenTransformInfo(F);
+      }));
+}
+
+TargetPassConfig *PTXTargetMachine::createPassConfig(PassManagerBase &PM) {
+  return createPipeline(*this, PM, createPassContext(), IsEmittingFile);
 }
 
 void PTXTargetMachine::registerPassBuilderCallbacks(PassBuilder &Builder) {
   Stock->registerPassBuilderCallbacks(Builder);
-  addToMiddleEnd(Builder);
+  std::shared_ptr<PassContext> Context = createPassContext();
+  registerPassNames(Builder, Context);
+  addToMiddleEnd(Builder, Context);
+}
+
+yaml::MachineFunctionInfo *PTXTargetMachine::createDefaultFuncInfoYAML() const {
+  return new FunctionInfoYAML;
+}
+
+yaml::MachineFunctionInfo *
+PTXTargetMachine::convertFuncInfoToYAML(const MachineFunction &MF) const {
+  auto *Written = new FunctionInfoYAML;
+  Written->Calls = MF.getInfo<FunctionInfo>()->Calls;
+  return Written;
+}
+
+bool PTXTargetMachine::parseMachineFunctionInfo(
+    const yaml::MachineFunctionInfo &Read, PerFunctionMIParsingState &State,
+    SMDiagnostic &, SMRange &) const {
+  State.MF.getInfo<FunctionInfo>()->Calls =
+      static_cast<const FunctionInfoYAML &>(Read).Calls;
+  return false;
 }

@@ -6,7 +6,7 @@
 //
 // It holds a stock machine, which answers for the data layout and for all that
 // the middle end asks. IR is therefore optimised exactly as for stock, but for
-// what Transforms/MiddleEnd.cpp adds.
+// what Passes/Pipeline.cpp adds.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,13 +18,15 @@
 
 namespace llvm::ptxfold {
 
+class PassContext;
+
 class PTXTargetMachine final : public CodeGenTargetMachineImpl {
 public:
   PTXTargetMachine(const Target &T, std::unique_ptr<TargetMachine> Stock,
-                   const Chip &GPU);
+                   const SubtargetDesc &GPU);
   ~PTXTargetMachine() override;
 
-  const Chip &chip() const { return GPU; }
+  const SubtargetDesc &description() const { return GPU; }
   const Subtarget &subtarget() const { return Parts; }
 
   const Subtarget *getSubtargetImpl(const Function &) const override {
@@ -46,7 +48,6 @@ public:
                          bool) override {
     return true;
   }
-  /// In PassPipeline.cpp.
   TargetPassConfig *createPassConfig(PassManagerBase &PM) override;
 
   TargetTransformInfo getTargetTransformInfo(const Function &F) const override;
@@ -62,11 +63,23 @@ public:
     return Stock->getPredicatedAddrSpace(V);
   }
 
+  // For -stop-after and -start-before.
+  yaml::MachineFunctionInfo *createDefaultFuncInfoYAML() const override;
+  yaml::MachineFunctionInfo *
+  convertFuncInfoToYAML(const MachineFunction &MF) const override;
+  bool parseMachineFunctionInfo(const yaml::MachineFunctionInfo &Read,
+                                PerFunctionMIParsingState &State,
+                                SMDiagnostic &, SMRange &) const override;
+
 private:
+  TargetTransformInfo codeGenTransformInfo(const Function &F) const;
+  std::shared_ptr<PassContext> createPassContext();
+
   std::unique_ptr<TargetMachine> Stock;
-  Chip GPU;
+  SubtargetDesc GPU;
   Subtarget Parts;
   std::unique_ptr<TargetLoweringObjectFile> ObjectFile;
+  bool IsEmittingFile = false;
 };
 
 } // namespace llvm::ptxfold

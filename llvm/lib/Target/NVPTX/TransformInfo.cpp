@@ -5,12 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "TransformInfo.h"
-#include "Addressing/VectorizeAccesses.h"
 #include "Intrinsics/IntrinsicTable.h"
+#include "Legalize/Legalize.h"
 #include "Support/AddressSpaces.h"
 #include "Support/WidenedLoads.h"
 #include "TargetMachine.h"
-#include "Transforms/Transforms.h"
+#include "Vectorize/VectorizeAccesses.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/BasicTTIImpl.h"
 
@@ -64,7 +64,7 @@ public:
 
   // Wide accesses.
   unsigned getLoadStoreVecRegBitWidth(unsigned AS) const override {
-    return maxAccessSize(TM.chip(), AS) * 8;
+    return maxAccessSize(TM.description(), AS) * 8;
   }
   bool isLegalToVectorizeLoad(LoadInst *Load) const override {
     return hasOpaqueBase(*Load);
@@ -83,7 +83,7 @@ public:
   bool isLegalMaskedLoad(Type *Ty, Align Alignment, unsigned AS,
                          TargetTransformInfo::MaskKind Mask) const override {
     return Mask == TargetTransformInfo::MaskKind::ConstantMask &&
-           AS == Space::Global && TM.chip().PTX >= 83 &&
+           AS == Space::Global && TM.description().PTX >= 83 &&
            Alignment >= WidenedLoadSize && Ty->getScalarSizeInBits() == 32 &&
            getDataLayout().getTypeStoreSize(Ty) == WidenedLoadSize;
   }

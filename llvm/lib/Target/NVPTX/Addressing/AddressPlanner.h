@@ -19,15 +19,9 @@
 #ifndef PTXFOLD_ADDRESSING_ADDRESSPLANNER_H
 #define PTXFOLD_ADDRESSING_ADDRESSPLANNER_H
 
-#include "Support/FunctionSteps.h"
-#include "llvm/IR/PassManager.h"
+#include "Support/LoopAnalyses.h"
 
 namespace llvm::ptxfold {
-
-/// `opt -passes=ptxfold-addresses`.
-struct AddressPlannerPass : PassInfoMixin<AddressPlannerPass> {
-  PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses);
-};
 
 bool planAddresses(Function &F, const LoopAnalyses &Analyses);
 

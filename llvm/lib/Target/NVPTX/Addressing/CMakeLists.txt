@@ -4,18 +4,8 @@ ptxfold_component(Addressing
   Chooser.cpp
   CostModel.cpp
   Decomposer.cpp
-  DivisionChains.cpp
-  LoopCounters.cpp
-  NarrowDivisions.cpp
   Polynomial.cpp
-  Preheaders.cpp
   Proofs.cpp
-  RangeFacts.cpp
   Recipe.cpp
-  Reciprocals.cpp
   Remarks.cpp
-  Rewriter.cpp
-  Uniformity.cpp
-  Unrolling.cpp
-  VectorizeAccesses.cpp
-  )
+  Rewriter.cpp)

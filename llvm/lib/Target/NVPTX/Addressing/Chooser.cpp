@@ -15,7 +15,7 @@
 
 #include "Addressing/Chooser.h"
 #include "Addressing/CostModel.h"
-#include "Addressing/Legality.h"
+#include "Support/Offsets.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -389,7 +389,7 @@ void Chooser::proposeRecurrence(const Polynomial &P, Candidates &Out) {
     Choice Initial = solve(From, Constants::Left);
     const Step *First = Initial.Base ? Initial.Base : Book.constant(0, Width);
     return {Book.recurrence(*L, First, Each), Initial.Offset,
-            Strategy::BumpedPointer};
+            Strategy::PointerInduction};
   };
   Out.push_back(Carried(Fixed.plus(Start)));
   if (InSharedMemory && !Fixed.isConstant()) {
@@ -435,17 +435,17 @@ Choice Chooser::solve(const Polynomial &P, Constants Mode) {
   }
 
   std::optional<Choice> Best;
-  float BestPrice = 0;
+  float BestCost = 0;
   for (const Choice &Proposal : Proposals) {
     Choice C = Finish(Proposal);
     if (Before && Before->contains(C.Base->Earliest))
       continue;
     Costs.noteCandidate(*C.Base, Proposal.Chained);
     constexpr float Tie = 1e-3;
-    if (float Price = Costs.priceOf(*C.Base, InSharedMemory && Depth == 1);
-        !Best || Price < BestPrice - Tie) {
+    if (float Cost = Costs.costOf(*C.Base, InSharedMemory && Depth == 1);
+        !Best || Cost < BestCost - Tie) {
       Best = C;
-      BestPrice = Price;
+      BestCost = Cost;
     }
   }
   Choice C = Best ? *Best : Finish(termByTerm(P));
@@ -518,9 +518,9 @@ std::vector<Choice> ptxfold::chooseBases(Decomposition &Addresses,
                                          const DominatorTree &DT,
                                          const LoopInfo &LI) {
   CostModel Costs(*DT.getRoot()->getParent(), LI, Addresses, Book);
-  std::vector<Choice> Rehearsal = Chooser(Addresses, Book, Costs).run(DT);
-  float RehearsalPrice = Costs.endPlan();
+  std::vector<Choice> FirstPlan = Chooser(Addresses, Book, Costs).run(DT);
+  float FirstPlanCost = Costs.endPlan();
   std::vector<Choice> Shared = Chooser(Addresses, Book, Costs).run(DT);
   // Work that many could share is a poor choice if few of them then do.
-  return Costs.endPlan() < RehearsalPrice ? Shared : Rehearsal;
+  return Costs.endPlan() < FirstPlanCost ? Shared : FirstPlan;
 }

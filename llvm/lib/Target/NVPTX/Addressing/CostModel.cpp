@@ -11,7 +11,7 @@
 
 #include "Addressing/CostModel.h"
 #include "Addressing/Decomposer.h"
-#include "Addressing/Unrolling.h"
+#include "Loops/Unrolling.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -26,21 +26,21 @@ static constexpr float LoopWeight = 3;
 /// The remainder of an unrolled loop has one to three trips, or none.
 static constexpr float BriefLoopWeight = 1.5;
 /// A register that is live throughout a loop, in instructions of that loop.
-static constexpr float RegisterPrice = 0.15;
+static constexpr float RegisterCost = 0.15;
 
 /// ptxas makes four copies of a body, and keeps one of each constant bump.
 static constexpr float UnrollWeight = 2.5;
 
 /// A counter that no address needs can move to the uniform datapath.
-static constexpr float CounterPrice = 0.8;
+static constexpr float CounterCost = 0.8;
 /// ptxas often copies a 64-bit sum to the register pair that a phi needs.
-static constexpr float PairCopyPrice = 0.7;
+static constexpr float PairCopyCost = 0.7;
 
 /// Not zero, for ptxas sometimes runs out of uniform registers.
-static constexpr float UniformAddPrice = 0.15;
+static constexpr float UniformAddCost = 0.15;
 
 /// Three of the four copies have to work out their own value of a counter.
-static constexpr float CopiedCounterPrice = 0.75;
+static constexpr float CopiedCounterCost = 0.75;
 
 float CostModel::weightAt(unsigned Level) const {
   constexpr unsigned MaxLevel = 6;
@@ -107,7 +107,7 @@ CostModel::State &CostModel::stateOf(const Step &S) {
 }
 
 float CostModel::share(const Step &S) {
-  return Rehearsing || Undivided ? 1 : 1.0F / std::max(stateOf(S).Sharers, 1U);
+  return IsFirstPlan || Undivided ? 1 : 1.0F / std::max(stateOf(S).Sharers, 1U);
 }
 
 static float wideMulAddInstructions(const Step &S) {
@@ -134,7 +134,7 @@ float CostModel::machineInstructions(const Step &S) {
   case Step::Given:
     if (!isa<PHINode>(S.Existing))
       return 0;
-    return registersFor(S) * (survives(S.Existing) ? CounterPrice : 1);
+    return registersFor(S) * (survives(S.Existing) ? CounterCost : 1);
   case Step::Operation:
     if (S.isExtension())
       return S.X->Width < 32;
@@ -179,58 +179,58 @@ static bool foldsWhenUnrolled(const Step &S) {
 }
 
 /// The price of \p S without its operands, in one iteration at \p Level.
-float CostModel::priceOfStep(const Step &S, unsigned Level) {
+float CostModel::costOfStep(const Step &S, unsigned Level) {
   bool Carried = S.Kind == Step::Recurrence;
-  float Price = machineInstructions(S);
+  float Cost = machineInstructions(S);
   if (Carried && S.Width > 32 && !S.isWideProduct())
-    Price += PairCopyPrice;
+    Cost += PairCopyCost;
   if (Level == Book.currentLevel() &&
       UnrolledLater.contains(Book.currentLoop())) {
     if (foldsWhenUnrolled(S))
-      Price /= UnrollWeight;
+      Cost /= UnrollWeight;
     else if (S.Kind == Step::MulAdd && any_of(S.operands(), isCounter))
-      Price = (Price + CopiedCounterPrice) * UnrollWeight;
+      Cost = (Cost + CopiedCounterCost) * UnrollWeight;
     else
-      Price *= UnrollWeight;
+      Cost *= UnrollWeight;
   }
-  return Carried ? Price + RegisterPrice * registersFor(S) : Price;
+  return Carried ? Cost + RegisterCost * registersFor(S) : Cost;
 }
 
-float CostModel::priceOfUse(const Step &Used, unsigned UserLevel) {
+float CostModel::costOfUse(const Step &Used, unsigned UserLevel) {
   const Step &S = *heldFor(&Used);
   unsigned Level = Book.levelOf(S);
-  float Price = 0;
+  float Cost = 0;
   State &Its = stateOf(S);
   if (UserLevel > std::max(Level, Its.CarriedTo) && !isFreeToHold(S) &&
       std::exchange(Its.LastCarry, Visit) != Visit)
-    Price += RegisterPrice * registersFor(S) * weightAt(UserLevel) * share(S);
+    Cost += RegisterCost * registersFor(S) * weightAt(UserLevel) * share(S);
   if (Its.Committed || std::exchange(Its.LastVisit, Visit) == Visit)
-    return Price;
+    return Cost;
 
-  Price += priceOfStep(S, Level) * weightAt(Level) * share(S);
+  Cost += costOfStep(S, Level) * weightAt(Level) * share(S);
   for (const Step *Operand : S.operands())
     if (Operand)
-      Price += priceOfUse(*Operand, S.Cycle && Operand == S.Z ? 0 : Level);
-  return Price;
+      Cost += costOfUse(*Operand, S.Cycle && Operand == S.Z ? 0 : Level);
+  return Cost;
 }
 
-float CostModel::priceOf(const Step &S, bool AsSharedAddress) {
+float CostModel::costOf(const Step &S, bool AsSharedAddress) {
   ++Visit;
   unsigned Level = Book.currentLevel();
   // The access itself adds a uniform register to the thread's.
   if (AsSharedAddress && S.Kind == Step::MulAdd && !S.Y &&
       S.X->Kind == Step::Recurrence && S.X->IsUniform &&
       Book.levelOf(S) == Level && !isCommitted(S))
-    return priceOfUse(*S.X, Level) + priceOfUse(*S.Z, Level) +
-           UniformAddPrice * weightAt(Level);
-  return priceOfUse(S, Level);
+    return costOfUse(*S.X, Level) + costOfUse(*S.Z, Level) +
+           UniformAddCost * weightAt(Level);
+  return costOfUse(S, Level);
 }
 
 void CostModel::noteCandidate(const Step &S, const Step *Chained,
                               unsigned Depth) {
   constexpr unsigned MaxDepth = 6;
   State &Its = stateOf(S);
-  if (!Rehearsing || Depth == MaxDepth || &S == Chained ||
+  if (!IsFirstPlan || Depth == MaxDepth || &S == Chained ||
       std::exchange(Its.LastSharer, AddressNumber) == AddressNumber)
     return;
   ++Its.Sharers;
@@ -253,13 +253,13 @@ void CostModel::commitUse(const Step &Used, unsigned UserLevel) {
 
 void CostModel::commit(const Step &S, bool AsSharedAddress) {
   SaveAndRestore InFull(Undivided, true);
-  PlanPrice += priceOf(S, AsSharedAddress);
+  PlanCost += costOf(S, AsSharedAddress);
   commitUse(S, Book.currentLevel());
 }
 
 float CostModel::endPlan() {
   for (State &S : States)
     S = {S.Sharers};
-  Rehearsing = false;
-  return std::exchange(PlanPrice, 0);
+  IsFirstPlan = false;
+  return std::exchange(PlanCost, 0);
 }

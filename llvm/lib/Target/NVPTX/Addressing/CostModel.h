@@ -35,7 +35,7 @@ public:
 
   /// What it adds to the plan to use \p S in the book's current block.
   /// \p AsSharedAddress: the user is an access to shared memory.
-  float priceOf(const Step &S, bool AsSharedAddress);
+  float costOf(const Step &S, bool AsSharedAddress);
   /// Notes that the current address could use \p S. \p Chained, an earlier base
   /// within it, will be there however it is computed, and gains no sharer.
   void noteCandidate(const Step &S, const Step *Chained, unsigned Depth = 0);
@@ -57,8 +57,8 @@ private:
   float weightAt(unsigned Level) const;
   float share(const Step &S);
   float machineInstructions(const Step &S);
-  float priceOfStep(const Step &S, unsigned Level);
-  float priceOfUse(const Step &S, unsigned UserLevel);
+  float costOfStep(const Step &S, unsigned Level);
+  float costOfUse(const Step &S, unsigned UserLevel);
   void commitUse(const Step &S, unsigned UserLevel);
 
   const RecipeBook &Book;
@@ -67,8 +67,8 @@ private:
   DenseSet<const Loop *> UnrolledLater;
   std::vector<State> States;
   unsigned AddressNumber = 0, Visit = 0;
-  float PlanPrice = 0;
-  bool Rehearsing = true, Undivided = false;
+  float PlanCost = 0;
+  bool IsFirstPlan = true, Undivided = false;
 };
 
 } // namespace ptxfold

@@ -21,8 +21,8 @@
 
 #include "Addressing/Accesses.h"
 #include "Addressing/Polynomial.h"
-#include "Addressing/RangeFacts.h"
 #include "Addressing/Rules.h"
+#include "Analysis/RangeFacts.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 namespace llvm {

@@ -12,7 +12,7 @@
 
 #include "Addressing/Proofs.h"
 #include "Addressing/Polynomial.h"
-#include "Addressing/RangeFacts.h"
+#include "Analysis/RangeFacts.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"

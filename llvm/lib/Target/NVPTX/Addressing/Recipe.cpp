@@ -9,7 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Addressing/Recipe.h"
-#include "Addressing/Uniformity.h"
+#include "Analysis/Uniformity.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/Dominators.h"

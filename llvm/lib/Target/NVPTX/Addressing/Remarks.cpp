@@ -9,7 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Addressing/Remarks.h"
-#include "Addressing/Legality.h"
+#include "Support/Offsets.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -74,7 +74,7 @@ static Wording wordingOf(Strategy How) {
     return {"shared-base", "address shares the base of an earlier access"};
   case Strategy::StrideChain:
     return {"stride-chain", "address is one stride from an earlier access"};
-  case Strategy::BumpedPointer:
+  case Strategy::PointerInduction:
     return {"bumped-pointer", "address is carried round the loop"};
   case Strategy::SharedIndex:
     return {"shared-index", "address takes an offset that the loop carries"};
@@ -82,20 +82,6 @@ static Wording wordingOf(Strategy How) {
     return {"own-base", "address has a base of its own"};
   }
   llvm_unreachable("unknown strategy");
-}
-
-static Wording wordingOf(Rewrite What) {
-  switch (What) {
-  case Rewrite::Reciprocal:
-    return {"reciprocal", "division multiplies by a shared reciprocal"};
-  case Rewrite::DivisionChain:
-    return {"division-chain",
-            "64-bit divisions share one test for 32-bit operands"};
-  case Rewrite::StridedLoop:
-    return {"strided-loop",
-            "loop is unrolled, so that its strides become offsets"};
-  }
-  llvm_unreachable("unknown rewrite");
 }
 
 /// The rules met in \p Root's tree, outermost first.
@@ -130,10 +116,10 @@ void ptxfold::remarkOn(const Address &A, const Choice &C,
     return;
 
   SmallSetVector<Rule, 4> Rules = rulesOf(A.Tree);
-  const auto *Refusal =
-      find_if(Rules, [](Rule R) { return R >= Rule::FirstRefusal; });
-  if (Refusal != Rules.end() && C.How != Strategy::SharedBase)
-    remarkMissed(I, "constant not folded", wordingOf(*Refusal), Emitter);
+  const auto *Missed =
+      find_if(Rules, [](Rule R) { return R >= Rule::FirstMissed; });
+  if (Missed != Rules.end() && C.How != Strategy::SharedBase)
+    remarkMissed(I, "constant not folded", wordingOf(*Missed), Emitter);
   if (!C.Offset && C.How == Strategy::Recomputed)
     return;
 
@@ -142,19 +128,11 @@ void ptxfold::remarkOn(const Address &A, const Choice &C,
   Remark << Plan.Text;
   if (C.Offset) {
     Wording Proof = wordingOf(
-        Rules.empty() || Rules.front() >= Rule::FirstRefusal ? Rule::None
-                                                             : Rules.front());
+        Rules.empty() || Rules.front() >= Rule::FirstMissed ? Rule::None
+                                                            : Rules.front());
     Remark << "; folded " << ore::NV("Offset", C.Offset)
            << " bytes: " << Proof.Text << " (" << ore::NV("Rule", Proof.Name)
            << ")";
   }
   Emitter.emit(Remark);
-}
-
-void ptxfold::remarkOn(const Instruction &I, Rewrite What) {
-  Wording Done = wordingOf(What);
-  OptimizationRemarkEmitter(I.getFunction(), /*BFI=*/nullptr).emit([&] {
-    return OptimizationRemark(PassName, Done.Name, &I)
-           << Done.Text << " (" << ore::NV("Rule", Done.Name) << ")";
-  });
 }

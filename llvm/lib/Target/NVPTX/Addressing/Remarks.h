@@ -23,8 +23,6 @@ namespace ptxfold {
 void remarkOn(const Address &A, const Choice &C,
               OptimizationRemarkEmitter &Emitter);
 
-void remarkOn(const Instruction &I, Rewrite What);
-
 } // namespace ptxfold
 } // namespace llvm
 

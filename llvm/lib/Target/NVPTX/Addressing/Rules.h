@@ -31,8 +31,8 @@ enum class Rule : uint8_t {
   XorBits,
   Quotient,
 
-  FirstRefusal,
-  SignedMayWrap = FirstRefusal,
+  FirstMissed,
+  SignedMayWrap = FirstMissed,
   UnsignedMayWrap,
   ShortMayWrap,
 };
@@ -44,15 +44,12 @@ enum class Strategy : uint8_t {
   /// It is one stride away from the base of a dominating access.
   StrideChain,
   /// It is carried round a loop.
-  BumpedPointer,
+  PointerInduction,
   /// It is invariant, plus an offset that is carried round a loop for several.
   SharedIndex,
   /// It is summed from its terms, those invariant in a loop first.
   Recomputed,
 };
-
-/// What is done for addresses besides choosing their bases.
-enum class Rewrite : uint8_t { Reciprocal, DivisionChain, StridedLoop };
 
 } // namespace llvm::ptxfold
 

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Transforms/OrderAtomics.cpp has placed the fences by now.
+// Legalize/OrderAtomics.cpp has placed the fences by now.
 //
 //===----------------------------------------------------------------------===//
 

@@ -117,7 +117,7 @@ let AddedComplexity = 1 in
 def SQRT_APPROX : Unary<"sqrt.approx${:ftz}.f32", F32, fsqrt_approx>;
 def RSQRT_APPROX : Unary<"rsqrt.approx${:ftz}.f32", F32, frsqrt>;
 
-// Transforms/CheckInstructions.cpp lets these through only where an
+// Legalize/CheckInstructions.cpp lets these through only where an
 // approximation is allowed.
 def SIN_APPROX : Unary<"sin.approx${:ftz}.f32", F32, fsin>;
 def COS_APPROX : Unary<"cos.approx${:ftz}.f32", F32, fcos>;

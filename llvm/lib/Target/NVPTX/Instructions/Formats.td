@@ -30,10 +30,10 @@ class PTXInst<dag outs, dag ins, string asm, list<dag> pattern = []>
 }
 
 class Needs<int sm, int ptx = 0>
-    : Predicate<"TargetChip.has(" # sm # ", " # ptx # ")">;
+    : Predicate<"Desc.has(" # sm # ", " # ptx # ")">;
 
 // A register or an immediate. Patterns only ever put a register here, and
-// FinishSelection folds constants in, so no instruction comes in two forms.
+// FoldImmediates folds constants in, so no instruction comes in two forms.
 class Source<RegisterClass rc, string printer = "printOperand">
     : RegisterOperand<rc, printer> {
   let OperandNamespace = "PTX";

@@ -25,7 +25,7 @@ def mad : PatFrag<(ops node:$a, node:$b, node:$c),
                   (add (single_mul node:$a, node:$b), node:$c)>;
 
 // ISD::ABS is expanded, because it does not say whether the least integer is
-// poison. See Transforms/Magnitudes.cpp and Workarounds/SignOfAbs.cpp.
+// poison. See Workarounds/SignOfAbs.cpp.
 def exact_neg : PatFrag<(ops node:$a), (sub 0, node:$a), [{
   return N->getFlags().hasNoSignedWrap() ||
          CurDAG->ComputeNumSignBits(N->getOperand(1)) > 1;

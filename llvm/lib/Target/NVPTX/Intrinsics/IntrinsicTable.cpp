@@ -71,7 +71,7 @@ static std::string labelFor(const CallBase &Call,
     return utostr(DL.getTypeStoreSize(Call.getType()).getKnownMinValue());
   case TemplateChoice::ByMode:
     return textureModeLabel(Call.getModule()->getTargetTriple()).str();
-  case TemplateChoice::ByChip:
+  case TemplateChoice::BySubtarget:
     break;
   }
   llvm_unreachable("the call does not know the chip");
@@ -101,8 +101,8 @@ static std::string explainMisfit(const CallBase &Call,
                  Allowed, Given);
 }
 
-std::optional<std::string> ptxfold::whyUnavailable(const CallBase &Call,
-                                                   const Chip &Target) {
+std::optional<std::string>
+ptxfold::whyUnavailable(const CallBase &Call, const SubtargetDesc &Target) {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee || !Callee->getName().starts_with("llvm.nvvm."))
     return std::nullopt;
@@ -121,7 +121,7 @@ std::optional<std::string> ptxfold::whyUnavailable(const CallBase &Call,
           Reason = whyNotMet(Piece.Text, Target);
       },
       [&](const TemplateChoice &Choice) {
-        if (Choice.Key == TemplateChoice::ByChip)
+        if (Choice.Key == TemplateChoice::BySubtarget)
           return Choice.find(Target);
         std::optional<unsigned> Chosen = Choice.find(labelFor(Call, Choice));
         if (!Chosen)

@@ -12,7 +12,7 @@
 #ifndef PTXFOLD_INTRINSICS_INTRINSICTABLE_H
 #define PTXFOLD_INTRINSICS_INTRINSICTABLE_H
 
-#include "Support/Chip.h"
+#include "Support/SubtargetDesc.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/Intrinsics.h"
 #include <optional>
@@ -58,7 +58,7 @@ std::optional<unsigned> spaceTestedBy(Intrinsic::ID ID);
 /// intrinsic's name: "needs sm_80 and PTX 7.0". Nothing if selection will
 /// succeed, or if the callee is not an NVVM intrinsic.
 std::optional<std::string> whyUnavailable(const CallBase &Call,
-                                          const Chip &Target);
+                                          const SubtargetDesc &Target);
 
 /// For TargetTransformInfo::collectFlatAddressOperands: adds the arguments of
 /// \p ID that gain from being in a specific space. False if there is none.

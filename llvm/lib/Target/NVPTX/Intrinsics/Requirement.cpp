@@ -18,15 +18,15 @@ using namespace llvm;
 using namespace llvm::ptxfold;
 
 /// The least chip that a term admits.
-static Chip parseTerm(StringRef Term) {
-  Chip Least;
+static SubtargetDesc parseTerm(StringRef Term) {
+  SubtargetDesc Least;
   unsigned Major = 0, Minor = 0;
   Term.consume_front("sm_");
   Term.consumeInteger(10, Least.SM);
   if (Term.consume_front("a"))
-    Least.Suffix = Chip::Architecture;
+    Least.Suffix = SubtargetDesc::Architecture;
   else if (Term.consume_front("f"))
-    Least.Suffix = Chip::Family;
+    Least.Suffix = SubtargetDesc::Family;
   if (Term.consume_front("/")) {
     Term.consumeInteger(10, Major);
     Term.consume_front(".");
@@ -40,12 +40,13 @@ static Chip parseTerm(StringRef Term) {
 /// Chips of one major version are a family, but for sm_101, which is sm_110.
 static unsigned familyOf(unsigned SM) { return SM == 101 ? 11 : SM / 10; }
 
-static bool admitsHardware(const Chip &Least, const Chip &Target) {
+static bool admitsHardware(const SubtargetDesc &Least,
+                           const SubtargetDesc &Target) {
   if (Target.SM < Least.SM || Target.Suffix < Least.Suffix)
     return false;
-  if (Least.Suffix == Chip::Architecture)
+  if (Least.Suffix == SubtargetDesc::Architecture)
     return Target.SM == Least.SM;
-  return Least.Suffix == Chip::Portable ||
+  return Least.Suffix == SubtargetDesc::Portable ||
          familyOf(Target.SM) == familyOf(Least.SM);
 }
 
@@ -53,10 +54,10 @@ static std::string versionName(unsigned PTX) {
   return formatv("PTX {0}.{1}", PTX / 10, PTX % 10);
 }
 
-static std::string describe(const Chip &Least) {
+static std::string describe(const SubtargetDesc &Least) {
   std::string Name = "sm_" + utostr(Least.SM);
-  if (Least.Suffix != Chip::Portable)
-    Name += Least.Suffix == Chip::Family ? 'f' : 'a';
+  if (Least.Suffix != SubtargetDesc::Portable)
+    Name += Least.Suffix == SubtargetDesc::Family ? 'f' : 'a';
   if (!Least.PTX)
     return Name;
   constexpr unsigned OldestChip = 20;
@@ -66,14 +67,14 @@ static std::string describe(const Chip &Least) {
 }
 
 std::optional<std::string> ptxfold::whyNotMet(StringRef Requirement,
-                                              const Chip &Target) {
+                                              const SubtargetDesc &Target) {
   SmallVector<StringRef, 8> Terms;
   Requirement.split(Terms, ' ', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
 
-  SmallVector<Chip, 8> Admitted;
+  SmallVector<SubtargetDesc, 8> Admitted;
   for (StringRef Term : Terms) {
     bool Withdrawn = Term.consume_front("!");
-    Chip Least = parseTerm(Term);
+    SubtargetDesc Least = parseTerm(Term);
     if (!Withdrawn)
       Admitted.push_back(Least);
     else if (Target.has(Least.SM, Least.PTX))
@@ -83,8 +84,8 @@ std::optional<std::string> ptxfold::whyNotMet(StringRef Requirement,
     return std::nullopt;
 
   // Where only the PTX version is at fault, name the nearest that would do.
-  const Chip *Nearest = nullptr;
-  for (const Chip &Least : Admitted)
+  const SubtargetDesc *Nearest = nullptr;
+  for (const SubtargetDesc &Least : Admitted)
     if (admitsHardware(Least, Target) && (!Nearest || Least.PTX < Nearest->PTX))
       Nearest = &Least;
   if (!Nearest)

@@ -18,7 +18,7 @@
 #ifndef PTXFOLD_INTRINSICS_REQUIREMENT_H
 #define PTXFOLD_INTRINSICS_REQUIREMENT_H
 
-#include "Support/Chip.h"
+#include "Support/SubtargetDesc.h"
 #include "llvm/ADT/StringRef.h"
 #include <optional>
 #include <string>
@@ -27,7 +27,8 @@ namespace llvm::ptxfold {
 
 /// Nothing if \p Target meets \p Requirement; otherwise what it lacks, such as
 /// "needs sm_80 and PTX 7.0".
-std::optional<std::string> whyNotMet(StringRef Requirement, const Chip &Target);
+std::optional<std::string> whyNotMet(StringRef Requirement,
+                                     const SubtargetDesc &Target);
 
 } // namespace llvm::ptxfold
 

@@ -32,7 +32,8 @@ std::optional<unsigned> TemplateChoice::find(StringRef Label) const {
   return findFitting(*this, [&](StringRef Other) { return Other == Label; });
 }
 
-std::optional<unsigned> TemplateChoice::find(const Chip &Target) const {
+std::optional<unsigned>
+TemplateChoice::find(const SubtargetDesc &Target) const {
   return findFitting(*this, [&](StringRef Requirement) {
     return !whyNotMet(Requirement, Target);
   });
@@ -64,7 +65,7 @@ static TemplateChoice takeChoice(StringRef &Rest) {
                             .Case("type", TemplateChoice::ByType)
                             .Case("space", TemplateChoice::BySpace)
                             .Case("bytes", TemplateChoice::ByBytes)
-                            .Case("chip", TemplateChoice::ByChip)
+                            .Case("chip", TemplateChoice::BySubtarget)
                             .Case("mode", TemplateChoice::ByMode)};
   if (StringRef Operand = Key.drop_front(Name.size()); !Operand.empty())
     Choice.Operand = takeNumber(Operand);

@@ -37,7 +37,7 @@
 #ifndef PTXFOLD_INTRINSICS_TEMPLATE_H
 #define PTXFOLD_INTRINSICS_TEMPLATE_H
 
-#include "Support/Chip.h"
+#include "Support/SubtargetDesc.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
@@ -69,7 +69,7 @@ struct TemplatePiece {
 };
 
 struct TemplateChoice {
-  enum KeyKind { ByFlag, ByType, BySpace, ByBytes, ByChip, ByMode };
+  enum KeyKind { ByFlag, ByType, BySpace, ByBytes, BySubtarget, ByMode };
   struct Alternative {
     StringRef Labels;
     StringRef Text;
@@ -81,7 +81,7 @@ struct TemplateChoice {
 
   /// The number of the alternative that fits.
   std::optional<unsigned> find(StringRef Label) const;
-  std::optional<unsigned> find(const Chip &Target) const;
+  std::optional<unsigned> find(const SubtargetDesc &Target) const;
 };
 
 /// Visits the pieces of \p Template in order, through the alternatives that

@@ -25,7 +25,7 @@ static constexpr unsigned Approximated[] = {FSIN, FCOS, FTANH, FEXP2, FLOG2};
 
 PTXTargetLowering::PTXTargetLowering(const TargetMachine &TM,
                                      const TargetSubtargetInfo &STI,
-                                     const Chip &Target)
+                                     const SubtargetDesc &Target)
     : TargetLowering(TM, STI), Target(Target) {
   addRegisterClass(MVT::i1, &PTX::PredRegClass);
   for (MVT VT : {MVT::i16, MVT::f16, MVT::bf16})
@@ -73,7 +73,7 @@ void PTXTargetLowering::setIntegerActions() {
     setOperationAction({SDIVREM, UDIVREM, SMUL_LOHI, UMUL_LOHI, SHL_PARTS,
                         SRA_PARTS, SRL_PARTS, ROTL, ROTR, BSWAP},
                        VT, Expand);
-  // Not ISD::ABS: see Transforms/Magnitudes.cpp.
+  // Not ISD::ABS: see Workarounds/SignOfAbs.cpp.
   for (MVT VT : {MVT::i16, MVT::i32, MVT::i64})
     setOperationAction({SMIN, SMAX, UMIN, UMAX}, VT, Legal);
 

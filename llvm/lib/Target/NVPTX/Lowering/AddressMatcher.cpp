@@ -18,8 +18,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering/AddressMatcher.h"
-#include "Addressing/Legality.h"
 #include "Machine/FunctionInfo.h"
+#include "Support/Offsets.h"
 #include "llvm/CodeGen/SelectionDAG.h"
 #include "llvm/Support/CommandLine.h"
 

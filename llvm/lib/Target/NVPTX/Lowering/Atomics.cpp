@@ -20,7 +20,8 @@ static uint64_t bitsOf(Type *Ty, const Instruction &I) {
   return I.getDataLayout().getTypeSizeInBits(Ty);
 }
 
-static bool hasInstruction(const AtomicRMWInst &RMW, const Chip &Target) {
+static bool hasInstruction(const AtomicRMWInst &RMW,
+                           const SubtargetDesc &Target) {
   Type *Ty = RMW.getType();
   uint64_t Bits = bitsOf(Ty, RMW);
   switch (RMW.getOperation()) {

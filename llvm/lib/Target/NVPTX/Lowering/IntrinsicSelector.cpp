@@ -209,7 +209,7 @@ namespace {
 /// Gathers the machine operands of one intrinsic, in its template's order.
 class OperandBuilder {
 public:
-  OperandBuilder(SelectionDAG &DAG, SDNode *N, const Chip &Target)
+  OperandBuilder(SelectionDAG &DAG, SDNode *N, const SubtargetDesc &Target)
       : DAG(DAG), N(N), DL(N), Target(Target) {}
 
   SmallVector<SDValue, 8> build(const IntrinsicRow &Row);
@@ -228,7 +228,7 @@ private:
   SelectionDAG &DAG;
   SDNode *N;
   SDLoc DL;
-  const Chip &Target;
+  const SubtargetDesc &Target;
   SmallVector<SDValue, 8> Operands;
 };
 } // namespace
@@ -287,7 +287,7 @@ OperandBuilder::choose(const TemplateChoice &Choice) const {
         utostr(cast<MemSDNode>(N)->getMemoryVT().getStoreSize()));
   case TemplateChoice::ByMode:
     return Choice.find(textureModeLabel(DAG.getTarget().getTargetTriple()));
-  case TemplateChoice::ByChip:
+  case TemplateChoice::BySubtarget:
     return Choice.find(Target);
   }
   llvm_unreachable("unknown key");
@@ -356,7 +356,7 @@ static unsigned opcodeFor(const SDNode *N, const IntrinsicRow &Row,
 }
 
 MachineSDNode *ptxfold::selectIntrinsic(SelectionDAG &DAG, SDNode *N,
-                                        const Chip &Target) {
+                                        const SubtargetDesc &Target) {
   const IntrinsicRow *Row = lookupIntrinsic(idOf(N));
   if (!Row)
     return nullptr;

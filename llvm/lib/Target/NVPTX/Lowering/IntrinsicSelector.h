@@ -13,7 +13,7 @@
 #ifndef PTXFOLD_LOWERING_INTRINSICSELECTOR_H
 #define PTXFOLD_LOWERING_INTRINSICSELECTOR_H
 
-#include "Support/Chip.h"
+#include "Support/SubtargetDesc.h"
 #include "llvm/CodeGen/TargetLowering.h"
 
 namespace llvm::ptxfold {
@@ -31,7 +31,7 @@ SDValue combineIntrinsic(SDNode *N, SelectionDAG &DAG);
 /// The instruction for \p N, with the same results. Null if \p N is not an NVVM
 /// intrinsic.
 MachineSDNode *selectIntrinsic(SelectionDAG &DAG, SDNode *N,
-                               const Chip &Target);
+                               const SubtargetDesc &Target);
 
 } // namespace llvm::ptxfold
 

@@ -12,14 +12,14 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Addressing/Legality.h"
 #include "Lowering/TargetLowering.h"
+#include "Support/Offsets.h"
 #include "Support/WidenedLoads.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
 
-unsigned ptxfold::maxAccessSize(const Chip &Target, unsigned AS) {
+unsigned ptxfold::maxAccessSize(const SubtargetDesc &Target, unsigned AS) {
   return AS == Space::Global && Target.has(100, 88) ? 32 : 16;
 }
 
@@ -34,7 +34,7 @@ struct Pieces {
 } // namespace
 
 static std::optional<Pieces> cutIntoPieces(const MemSDNode &Access,
-                                           const Chip &Target,
+                                           const SubtargetDesc &Target,
                                            LLVMContext &Context) {
   EVT VT = Access.getMemoryVT();
   unsigned Size = VT.getStoreSize();

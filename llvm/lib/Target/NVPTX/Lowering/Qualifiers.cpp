@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Follows NVIDIA's atomics ABI. Transforms/OrderAtomics.cpp has put in the
+// Follows NVIDIA's atomics ABI. Legalize/OrderAtomics.cpp has put in the
 // fences, and weakened each access to what is left for it to say.
 //
 //===----------------------------------------------------------------------===//
@@ -32,7 +32,7 @@ static Semantics semanticsOf(AtomicOrdering Ordering) {
 }
 
 static AccessQualifiers plainQualifiers(const MemSDNode &Access, unsigned AS,
-                                        const Chip &Target) {
+                                        const SubtargetDesc &Target) {
   Semantics Order = Semantics::Weak;
   if (Access.isVolatile() || Access.isAtomic())
     Order = Semantics::Volatile;
@@ -43,7 +43,7 @@ static AccessQualifiers plainQualifiers(const MemSDNode &Access, unsigned AS,
 }
 
 AccessQualifiers ptxfold::qualifiersFor(const MemSDNode &Access, unsigned AS,
-                                        const Chip &Target,
+                                        const SubtargetDesc &Target,
                                         const LLVMContext &Context) {
   if (spaceQualifier(AS).empty())
     AS = Space::Generic;
@@ -71,7 +71,7 @@ AccessQualifiers ptxfold::qualifiersFor(const MemSDNode &Access, unsigned AS,
 }
 
 MachineSDNode *ptxfold::selectFence(SelectionDAG &DAG, SDNode *Fence,
-                                    const Chip &Target) {
+                                    const SubtargetDesc &Target) {
   SDLoc DL(Fence);
   SDValue Chain = Fence->getOperand(0);
   MemoryScope Scope =

@@ -7,18 +7,19 @@
 #ifndef PTXFOLD_LOWERING_QUALIFIERS_H
 #define PTXFOLD_LOWERING_QUALIFIERS_H
 
-#include "Support/Chip.h"
 #include "Support/MemoryModel.h"
+#include "Support/SubtargetDesc.h"
 #include "llvm/CodeGen/SelectionDAGNodes.h"
 
 namespace llvm::ptxfold {
 
 /// For a load, store or atomic that reaches the space \p AS.
 AccessQualifiers qualifiersFor(const MemSDNode &Access, unsigned AS,
-                               const Chip &Target, const LLVMContext &Context);
+                               const SubtargetDesc &Target,
+                               const LLVMContext &Context);
 
 MachineSDNode *selectFence(SelectionDAG &DAG, SDNode *Fence,
-                           const Chip &Target);
+                           const SubtargetDesc &Target);
 
 } // namespace llvm::ptxfold
 

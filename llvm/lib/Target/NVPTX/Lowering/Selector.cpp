@@ -16,7 +16,6 @@
 #include "Lowering/TargetLowering.h"
 #include "Lowering/WideMultiplies.h"
 #include "MCTargetDesc/MCTargetDesc.h"
-#include "Machine/FinishSelection.h"
 #include "Machine/FunctionInfo.h"
 #include "Support/FloatModes.h"
 #include "llvm/CodeGen/SelectionDAGISel.h"
@@ -38,30 +37,27 @@ static bool isSignExtendingLoad(const SDNode *N) {
 
 /// Drops the calls that Workarounds/OpaqueAddresses.cpp has added.
 static void revealAddresses(SelectionDAG &DAG) {
-  bool Changed = false;
-  for (SDNode &N : DAG.allnodes())
-    if (N.getOpcode() == ISD::INTRINSIC_WO_CHAIN && !N.use_empty() &&
-        N.getConstantOperandVal(0) == Intrinsic::nvvm_move_ptr) {
-      DAG.ReplaceAllUsesWith(
-          SDValue(&N, 0),
-          DAG.getZExtOrTrunc(N.getOperand(1), SDLoc(&N), N.getValueType(0)));
-      Changed = true;
-    }
-  if (Changed)
-    DAG.RemoveDeadNodes();
+  // Replacing one call can merge another into a call that was visited before.
+  for (bool Changed = true; std::exchange(Changed, false);) {
+    for (SDNode &N : DAG.allnodes())
+      if (N.getOpcode() == ISD::INTRINSIC_WO_CHAIN && !N.use_empty() &&
+          N.getConstantOperandVal(0) == Intrinsic::nvvm_move_ptr) {
+        DAG.ReplaceAllUsesWith(
+            SDValue(&N, 0),
+            DAG.getZExtOrTrunc(N.getOperand(1), SDLoc(&N), N.getValueType(0)));
+        Changed = true;
+      }
+    if (Changed)
+      DAG.RemoveDeadNodes();
+  }
 }
 
 namespace {
 class Selector final : public SelectionDAGISel {
 public:
-  Selector(TargetMachine &TM, const Chip &Target)
-      : SelectionDAGISel(TM, TM.getOptLevel()), TargetChip(Target) {}
+  Selector(TargetMachine &TM, const SubtargetDesc &Target)
+      : SelectionDAGISel(TM, TM.getOptLevel()), Desc(Target) {}
 
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    SelectionDAGISel::runOnMachineFunction(MF);
-    finishSelection(MF);
-    return true;
-  }
   void PreprocessISelDAG() override {
     revealAddresses(*CurDAG);
     formWideMultiplies(*CurDAG);
@@ -82,17 +78,17 @@ private:
   MachineSDNode *selectWithoutPattern(SDNode *N);
   MachineSDNode *addressOf(SDValue Object, EVT VT, const SDLoc &DL);
 
-  const Chip TargetChip;
+  const SubtargetDesc Desc;
 
 #include "PTXGenDAGISel.inc"
 };
 
 struct SelectorPass final : SelectionDAGISelLegacy {
-  static inline char ID = 0;
-  SelectorPass(TargetMachine &TM, const Chip &Target)
-      : SelectionDAGISelLegacy(ID, std::make_unique<::Selector>(TM, Target)) {}
+  SelectorPass(TargetMachine &TM, const SubtargetDesc &Target)
+      : SelectionDAGISelLegacy(SelectorPassID,
+                               std::make_unique<::Selector>(TM, Target)) {}
   StringRef getPassName() const override {
-    return "PTXFold instruction selection";
+    return "PTXFold: Select instructions";
   }
 };
 } // namespace
@@ -112,7 +108,7 @@ bool Selector::selectAddress(SDNode *Parent, SDValue Pointer, SDValue &Base,
   Base = Address.Base;
   Offset = Address.Offset;
   Qualifiers = CurDAG->getTargetConstant(
-      qualifiersFor(Access, AS, TargetChip, *CurDAG->getContext()).pack(),
+      qualifiersFor(Access, AS, Desc, *CurDAG->getContext()).pack(),
       SDLoc(Parent), MVT::i32);
   return true;
 }
@@ -136,9 +132,9 @@ MachineSDNode *Selector::selectWithoutPattern(SDNode *N) {
   case ISD::INTRINSIC_WO_CHAIN:
   case ISD::INTRINSIC_W_CHAIN:
   case ISD::INTRINSIC_VOID:
-    return selectIntrinsic(*CurDAG, N, TargetChip);
+    return selectIntrinsic(*CurDAG, N, Desc);
   case ISD::ATOMIC_FENCE:
-    return selectFence(*CurDAG, N, TargetChip);
+    return selectFence(*CurDAG, N, Desc);
   case ISD::GlobalAddress:
     return addressOf(SDValue(N, 0), VT, DL);
   case ISD::ADDRSPACECAST: // Only a frame index's is left.
@@ -186,7 +182,9 @@ void Selector::PostprocessISelDAG() {
   }
 }
 
+char ptxfold::SelectorPassID;
+
 FunctionPass *ptxfold::createSelectorPass(TargetMachine &TM,
-                                          const Chip &Target) {
+                                          const SubtargetDesc &Target) {
   return new SelectorPass(TM, Target);
 }

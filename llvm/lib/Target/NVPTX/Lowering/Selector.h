@@ -12,9 +12,12 @@ class FunctionPass;
 class TargetMachine;
 
 namespace ptxfold {
-struct Chip;
+struct SubtargetDesc;
 
-FunctionPass *createSelectorPass(TargetMachine &TM, const Chip &Target);
+extern char SelectorPassID;
+
+FunctionPass *createSelectorPass(TargetMachine &TM,
+                                 const SubtargetDesc &Target);
 
 } // namespace ptxfold
 } // namespace llvm

@@ -11,7 +11,7 @@
 #ifndef PTXFOLD_LOWERING_TARGETLOWERING_H
 #define PTXFOLD_LOWERING_TARGETLOWERING_H
 
-#include "Support/Chip.h"
+#include "Support/SubtargetDesc.h"
 #include "llvm/CodeGen/SelectionDAGTargetInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
 
@@ -25,7 +25,7 @@ struct NodeInfo final : SelectionDAGGenTargetInfo {
 };
 
 /// The widest single access to \p AS, in bytes.
-unsigned maxAccessSize(const Chip &Target, unsigned AS);
+unsigned maxAccessSize(const SubtargetDesc &Target, unsigned AS);
 
 /// The combiner turns a choice between two loads into a load from a chosen
 /// address, but a parameter has no address to choose. Loads that name one carry
@@ -40,7 +40,7 @@ class PTXTargetLowering final : public TargetLowering {
 public:
   // Actions.cpp
   PTXTargetLowering(const TargetMachine &TM, const TargetSubtargetInfo &STI,
-                    const Chip &Target);
+                    const SubtargetDesc &Target);
 
   // TargetLowering.cpp
   SDValue LowerOperation(SDValue Op, SelectionDAG &DAG) const override;
@@ -193,7 +193,7 @@ private:
   static void expandWideCopyFromReg(SDNode *N, Values &Results,
                                     SelectionDAG &DAG);
 
-  const Chip Target;
+  const SubtargetDesc Target;
 };
 
 } // namespace llvm::ptxfold

@@ -1,6 +1,6 @@
 ptxfold_component(Machine
   DataFlow.cpp
-  FinishSelection.cpp
+  FoldImmediates.cpp
   Frame.cpp
   InstrInfo.cpp
   RegisterInfo.cpp

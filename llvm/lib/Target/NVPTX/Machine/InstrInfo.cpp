@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Machine/InstrInfo.h"
+#include "Support/WidenedLoads.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
@@ -72,4 +73,14 @@ unsigned InstrInfo::insertBranch(MachineBasicBlock &MBB,
     return 1;
   BuildMI(&MBB, DL, get(PTX::BRA)).addMBB(NotTaken);
   return 2;
+}
+
+ArrayRef<std::pair<MachineMemOperand::Flags, const char *>>
+InstrInfo::getSerializableMachineMemOperandTargetFlags() const {
+  static const std::pair<MachineMemOperand::Flags, const char *> Names[] = {
+      {UnusedLaneFlags[0], "ptxfold-unused-lane-0"},
+      {UnusedLaneFlags[1], "ptxfold-unused-lane-1"},
+      {UnusedLaneFlags[2], "ptxfold-unused-lane-2"},
+      {UnusedLaneFlags[3], "ptxfold-unused-lane-3"}};
+  return Names;
 }

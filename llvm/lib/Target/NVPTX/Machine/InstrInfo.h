@@ -35,6 +35,10 @@ public:
                         MachineBasicBlock *NotTaken,
                         ArrayRef<MachineOperand> Condition, const DebugLoc &DL,
                         int *BytesAdded) const override;
+
+  ArrayRef<std::pair<MachineMemOperand::Flags, const char *>>
+  getSerializableMachineMemOperandTargetFlags() const override;
+
   // Conditions are never reversed: ptxas 12.9 does not unroll a loop whose
   // latch tests a negated predicate (test/Addressing/loops.ll).
 };

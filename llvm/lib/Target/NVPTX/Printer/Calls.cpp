@@ -26,7 +26,7 @@ void ptxfold::printCallBegin(const CallSite &Site, raw_ostream &OS) {
   Declare(Site.Slots.Result, Site.resultName());
 }
 
-static void printPrototype(const CallSite &Site, const Chip &Target,
+static void printPrototype(const CallSite &Site, const SubtargetDesc &Target,
                            raw_ostream &OS) {
   OS << '\t' << PrototypeLabel << ": .callprototype (";
   if (Site.Slots.Result.Size)
@@ -40,7 +40,7 @@ static void printPrototype(const CallSite &Site, const Chip &Target,
 }
 
 void ptxfold::printCall(const CallSite &Site, StringRef Callee,
-                        const Chip &Target, raw_ostream &OS) {
+                        const SubtargetDesc &Target, raw_ostream &OS) {
   if (!Site.IsDirect)
     printPrototype(Site, Target, OS);
   // Threads may disagree on a pointer, but not on a symbol.

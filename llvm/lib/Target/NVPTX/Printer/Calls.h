@@ -8,7 +8,7 @@
 #define PTXFOLD_PRINTER_CALLS_H
 
 #include "Machine/FunctionInfo.h"
-#include "Support/Chip.h"
+#include "Support/SubtargetDesc.h"
 
 namespace llvm::ptxfold {
 
@@ -16,8 +16,8 @@ namespace llvm::ptxfold {
 void printCallBegin(const CallSite &Site, raw_ostream &OS);
 
 /// \p Callee is a symbol or a register.
-void printCall(const CallSite &Site, StringRef Callee, const Chip &Target,
-               raw_ostream &OS);
+void printCall(const CallSite &Site, StringRef Callee,
+               const SubtargetDesc &Target, raw_ostream &OS);
 
 } // namespace llvm::ptxfold
 

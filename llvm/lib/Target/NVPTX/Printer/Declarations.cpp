@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Transforms/CheckModule.cpp has refused whatever could fail here.
+// Legalize/CheckModule.cpp has refused whatever could fail here.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,7 +20,7 @@
 using namespace llvm;
 using namespace llvm::ptxfold;
 
-static StringRef linkageOf(const GlobalValue &GV, const Chip &Target) {
+static StringRef linkageOf(const GlobalValue &GV, const SubtargetDesc &Target) {
   if (GV.hasLocalLinkage())
     return "";
   if (GV.isDeclarationForLinker())
@@ -91,8 +91,8 @@ static void printScalar(const GlobalVariable &GV, const Initializer &Value,
     printElements(Value, Size, OS);
 }
 
-void ptxfold::printVariable(const GlobalVariable &GV, const Chip &Target,
-                            raw_ostream &OS) {
+void ptxfold::printVariable(const GlobalVariable &GV,
+                            const SubtargetDesc &Target, raw_ostream &OS) {
   if (StringRef Opaque = opaqueTypeOf(GV); !Opaque.empty()) {
     OS << linkageOf(GV, Target) << ".global " << Opaque << ' ' << GV.getName()
        << cantFail(opaqueInitializer(GV)) << ";\n";
@@ -167,7 +167,7 @@ static void printKernelScalar(const Argument &Arg, ParamSlot Slot,
 }
 
 void ptxfold::printFunctionHead(const GlobalValue &Symbol, const Function &F,
-                                const Chip &Target, raw_ostream &OS) {
+                                const SubtargetDesc &Target, raw_ostream &OS) {
   Signature Slots(F);
   OS << linkageOf(Symbol, Target) << (isKernel(F) ? ".entry " : ".func ");
   if (Slots.Result.Size) {

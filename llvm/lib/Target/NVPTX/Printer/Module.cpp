@@ -22,7 +22,7 @@ using namespace llvm;
 using namespace llvm::ptxfold;
 
 Printer::Printer(TargetMachine &TM, std::unique_ptr<MCStreamer> Streamer,
-                 const Chip &Target)
+                 const SubtargetDesc &Target)
     : AsmPrinter(TM, std::move(Streamer)), Target(Target) {}
 
 void Printer::emitText(function_ref<void(raw_ostream &)> Print) {

@@ -12,7 +12,7 @@
 #define PTXFOLD_PRINTER_PRINTER_H
 
 #include "Machine/RegisterInfo.h"
-#include "Support/Chip.h"
+#include "Support/SubtargetDesc.h"
 #include "llvm/CodeGen/AsmPrinter.h"
 
 namespace llvm {
@@ -24,7 +24,7 @@ namespace ptxfold {
 class Printer final : public AsmPrinter {
 public:
   Printer(TargetMachine &TM, std::unique_ptr<MCStreamer> Streamer,
-          const Chip &Target);
+          const SubtargetDesc &Target);
 
   StringRef getPassName() const override { return "PTXFold printer"; }
 
@@ -66,7 +66,7 @@ private:
   MCOperand lowerOperand(const MachineOperand &Op) const;
   void printOperand(const MachineOperand &Op, raw_ostream &OS) const;
 
-  const Chip Target;
+  const SubtargetDesc Target;
   bool ModuleIsStarted = false;
   /// The PTXInstPrinter flags that hold throughout the function.
   unsigned FunctionFlags = 0;

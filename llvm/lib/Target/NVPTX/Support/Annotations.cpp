@@ -116,7 +116,7 @@ static Expected<Numbers> numbersOf(const Function &F, const Bound &Kind) {
 
 /// The directives that say how \p Kernel is launched in clusters.
 static Expected<std::string> clusterDirectives(const Function &Kernel,
-                                               const Chip &Target) {
+                                               const SubtargetDesc &Target) {
   bool HasShape =
       Kernel.hasFnAttribute(ClusterShape) || isAnnotated(Kernel, ClusterShape);
   if (isAnnotated(Kernel, BlocksAreClusters)) {
@@ -140,7 +140,7 @@ static Expected<std::string> clusterDirectives(const Function &Kernel,
 }
 
 Expected<std::string> ptxfold::kernelDirectives(const Function &Kernel,
-                                                const Chip &Target) {
+                                                const SubtargetDesc &Target) {
   std::string Text;
   raw_string_ostream OS(Text);
   for (const Bound &Kind : Bounds) {
@@ -159,7 +159,8 @@ Expected<std::string> ptxfold::kernelDirectives(const Function &Kernel,
   return Text + *Clusters;
 }
 
-void ptxfold::warnOfIgnoredBounds(const Function &F, const Chip &Target) {
+void ptxfold::warnOfIgnoredBounds(const Function &F,
+                                  const SubtargetDesc &Target) {
   auto Warn = [&](const Twine &Why) {
     F.getContext().diagnose(
         DiagnosticInfoUnsupported(F, Why, F.getSubprogram(), DS_Warning));

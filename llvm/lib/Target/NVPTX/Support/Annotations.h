@@ -7,7 +7,7 @@
 #ifndef PTXFOLD_SUPPORT_ANNOTATIONS_H
 #define PTXFOLD_SUPPORT_ANNOTATIONS_H
 
-#include "Support/Chip.h"
+#include "Support/SubtargetDesc.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace llvm {
@@ -21,10 +21,10 @@ namespace ptxfold {
 /// line. Fails if one is malformed, or if the source asks for clusters and
 /// \p Target has none.
 Expected<std::string> kernelDirectives(const Function &Kernel,
-                                       const Chip &Target);
+                                       const SubtargetDesc &Target);
 
 /// Warns of each launch bound of \p F that has no effect on \p Target.
-void warnOfIgnoredBounds(const Function &F, const Chip &Target);
+void warnOfIgnoredBounds(const Function &F, const SubtargetDesc &Target);
 
 /// Whether \p Arg is `__grid_constant__`, so that its address is that of the
 /// parameter itself.

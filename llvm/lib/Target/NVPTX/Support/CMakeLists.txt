@@ -1,8 +1,7 @@
 ptxfold_component(Support
   Annotations.cpp
-  Chip.cpp
   FloatModes.cpp
-  FunctionSteps.cpp
   Initializer.cpp
   NarrowSpaces.cpp
-  Signature.cpp)
+  Signature.cpp
+  SubtargetDesc.cpp)

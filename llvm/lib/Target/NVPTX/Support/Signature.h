@@ -39,6 +39,7 @@ struct Signature {
   ParamSlot Result;
   SmallVector<ParamSlot> Params;
 
+  Signature() = default;
   explicit Signature(const Function &F);
   /// The callee's, if the call is direct.
   explicit Signature(const CallBase &Call);

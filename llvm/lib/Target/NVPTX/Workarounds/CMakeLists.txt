@@ -1,6 +1,8 @@
 ptxfold_component(Workarounds
   ClusterOffsets.cpp
+  EmptyPreheaders.cpp
   ExtendedHalves.cpp
+  FallThrough.cpp
   LateConstants.cpp
   LongChains.cpp
   NegatedMinMax.cpp
@@ -9,4 +11,5 @@ ptxfold_component(Workarounds
   PackedAddConstants.cpp
   PointerDifferences.cpp
   SignOfAbs.cpp
+  WindowCasts.cpp
   DEPENDS PTXFoldTables)

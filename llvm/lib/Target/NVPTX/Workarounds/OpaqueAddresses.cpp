@@ -21,7 +21,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Addressing/Legality.h"
+#include "Support/Offsets.h"
 #include "Workarounds/Workarounds.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"

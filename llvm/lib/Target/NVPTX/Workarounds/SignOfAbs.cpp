@@ -25,9 +25,32 @@
 #include "Workarounds/OpaqueCopy.h"
 #include "Workarounds/Workarounds.h"
 #include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace llvm::ptxfold;
+
+/// llvm.abs says whether the least integer is poison, but ISD::ABS does not. So
+/// llvm.abs(x, true) becomes smax(x, sub nsw 0, x), which selects ABS.
+bool ptxfold::markExactAbs(Function &F) {
+  bool Changed = false;
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    Value *X;
+    if (!match(&I, m_Intrinsic<Intrinsic::abs>(m_Value(X), m_One())))
+      continue;
+    IRBuilder<> Builder(&I);
+    // Its two readings must agree.
+    X = Builder.CreateFreeze(X);
+    I.replaceAllUsesWith(Builder.CreateBinaryIntrinsic(
+        Intrinsic::smax, X, Builder.CreateNSWNeg(X)));
+    I.eraseFromParent();
+    Changed = true;
+  }
+  return Changed;
+}
 
 /// Whether ptxas is known to compile \p Use without regard to its sign.
 static bool ignoresSign(const MachineOperand &Use,

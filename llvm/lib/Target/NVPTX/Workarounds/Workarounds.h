@@ -1,36 +1,41 @@
-//===- Workarounds.h - Workarounds for bugs in ptxas ----------------------===//
+//===- Workarounds.h - Workarounds for LLVM and ptxas bugs ----------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// Each of these passes rewrites valid PTX that ptxas miscompiles. They run on
-// machine SSA, after selection has created every instruction, and at every
-// optimization level. They also run for every subtarget, because PTX for an
-// older GPU may be compiled for a newer one when it is loaded.
+// Each file of this folder has one bug: its symptom, the affected versions, the
+// workaround and its test.
 //
-// The file of each pass gives the symptom, the affected versions and the test.
+// The machine passes rewrite valid PTX that ptxas miscompiles. They run at
+// every optimization level. They also run for every subtarget, because PTX for
+// an older GPU may be compiled for a newer one when it is loaded.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef PTXFOLD_WORKAROUNDS_WORKAROUNDS_H
 #define PTXFOLD_WORKAROUNDS_WORKAROUNDS_H
 
+#include "llvm/ADT/STLFunctionalExtras.h"
+
 namespace llvm {
 class Function;
+class LoopInfo;
 class MachineFunction;
 
 namespace ptxfold {
 
-/// The last pass before instruction selection.
+// Bugs in LLVM.
+/// Runs \p Infer, and undoes those of its changes that may lose bits.
+void keepCastsInsideWindows(Function &F, function_ref<void()> Infer);
+bool hidePointerDifferences(Function &F);
+bool cutLongChains(Function &F);
 bool hideAddressArithmetic(Function &F);
 
-/// Goes before the first pass that uses InstSimplify.
-bool hidePointerDifferences(Function &F);
-
-/// Goes before the first pass that uses ScalarEvolution.
-bool cutLongChains(Function &F);
-
+// Bugs in ptxas.
+bool fillEmptyPreheaders(const LoopInfo &LI);
+bool markExactAbs(Function &F);
+bool exitAfterUnreachable(MachineFunction &MF);
 bool guardNegatedMinMax(MachineFunction &MF);
 bool guardSignOfAbs(MachineFunction &MF);
 bool guardPackedAddConstants(MachineFunction &MF);

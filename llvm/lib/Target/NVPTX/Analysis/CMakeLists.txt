@@ -1,0 +1,6 @@
+ptxfold_component(Analysis
+  Liveness.cpp
+  LocalArrays.cpp
+  Origin.cpp
+  RangeFacts.cpp
+  Uniformity.cpp)

@@ -1,0 +1,4 @@
+ptxfold_component(Division
+  DivisionChains.cpp
+  NarrowDivisions.cpp
+  Reciprocals.cpp)

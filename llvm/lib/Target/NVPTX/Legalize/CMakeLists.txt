@@ -1,0 +1,22 @@
+ptxfold_component(Legalize
+  CUDAAtomics.cpp
+  CheckInstructions.cpp
+  CheckModule.cpp
+  CheckTypes.cpp
+  ConstrainedFloat.cpp
+  Convergence.cpp
+  ConvergenceTokens.cpp
+  DiscardAfterErrors.cpp
+  FloatIntrinsics.cpp
+  Hints.cpp
+  HostFeatures.cpp
+  IntegerIntrinsics.cpp
+  MemoryIntrinsics.cpp
+  OrderAtomics.cpp
+  ReadOnlySpaces.cpp
+  Stack.cpp
+  Symbols.cpp
+  Variadics.cpp
+  VectorIntrinsics.cpp
+  VectorPredication.cpp
+  WideIntrinsics.cpp)

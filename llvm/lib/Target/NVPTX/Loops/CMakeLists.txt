@@ -1,0 +1,3 @@
+ptxfold_component(Loops
+  LoopCounters.cpp
+  Unrolling.cpp)

@@ -1,0 +1,22 @@
+//===- FoldImmediates.h - Constants become immediates ---------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_MACHINE_FOLDIMMEDIATES_H
+#define PTXFOLD_MACHINE_FOLDIMMEDIATES_H
+
+namespace llvm {
+class MachineFunction;
+
+namespace ptxfold {
+
+/// Folds constants into the operands that take an immediate, and ends every
+/// block that control never leaves with `exit`.
+void foldImmediates(MachineFunction &MF);
+
+} // namespace ptxfold
+} // namespace llvm
+
+#endif // PTXFOLD_MACHINE_FOLDIMMEDIATES_H

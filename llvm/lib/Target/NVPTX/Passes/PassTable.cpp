@@ -1,0 +1,98 @@
+//===- PassTable.cpp - The rows of Passes.def -----------------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Passes/PassTable.h"
+#include "Addressing/AddressPlanner.h"
+#include "Division/DivisionChains.h"
+#include "Division/NarrowDivisions.h"
+#include "Division/Reciprocals.h"
+#include "Intrinsics/Images.h"
+#include "Legalize/Legalize.h"
+#include "Loops/LoopCounters.h"
+#include "Loops/Unrolling.h"
+#include "Machine/FoldImmediates.h"
+#include "Machine/Frame.h"
+#include "Machine/ScaledAdds.h"
+#include "Machine/SignOperations.h"
+#include "Passes/PassContext.h"
+#include "Placement/Placement.h"
+#include "Vectorize/VectorizeAccesses.h"
+#include "Vectorize/WidenLoads.h"
+#include "Workarounds/Workarounds.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace llvm::ptxfold;
+
+// These passes are LLVM's, run only where they have something to do.
+
+static bool callsIntrinsic(const Function &F, StringRef Prefix) {
+  return any_of(instructions(F), [&](const Instruction &I) {
+    auto *Call = dyn_cast<IntrinsicInst>(&I);
+    return Call && Call->getCalledFunction()->getName().starts_with(Prefix);
+  });
+}
+
+static bool lowerMatrixIntrinsics(Function &F, PassContext &Context) {
+  if (!callsIntrinsic(F, "llvm.matrix."))
+    return false;
+  Context.run("lower-matrix-intrinsics<minimal>", F);
+  return true;
+}
+
+static bool scalarizeMaskedAccesses(Function &F, PassContext &Context) {
+  if (!callsIntrinsic(F, "llvm.masked.") &&
+      !callsIntrinsic(F, "llvm.experimental.vector.histogram."))
+    return false;
+  Context.run("scalarize-masked-mem-intrin", F);
+  return true;
+}
+
+static bool promoteStackSlots(Function &F, PassContext &Context) {
+  if (none_of(F.getEntryBlock(), IsaPred<AllocaInst>))
+    return false;
+  Context.run("sroa<preserve-cfg>", F);
+  remarkOnLocalArrays(F);
+  return true;
+}
+
+static void inferSpaces(Function &F, PassContext &Context) {
+  findSpaces(F, [&] {
+    keepCastsInsideWindows(F, [&] {
+      Context.run("infer-address-spaces,nvptx-tag-invariant-loads", F);
+    });
+  });
+  remarkOnGenericAccesses(F);
+}
+
+template <typename Callable> static bool mayHaveChanged(Callable Run) {
+  if constexpr (std::is_void_v<decltype(Run())>) {
+    Run();
+    return true;
+  } else {
+    return Run();
+  }
+}
+
+ArrayRef<PassRow> ptxfold::allPasses() {
+#define PARAMETERS_OnModule PassContext *Context, Module &M
+#define PARAMETERS_OnFunction PassContext *Context, Function &F
+#define PARAMETERS_OnLoops PARAMETERS_OnFunction, const LoopInfo &LI
+#define PARAMETERS_OnEvolution                                                 \
+  PARAMETERS_OnFunction, const LoopAnalyses &Analyses
+#define PARAMETERS_OnMachine MachineFunction &MF
+#define PTXFOLD_PASS(Enumerator, Name, Title, Need, Unit, Call)                \
+  {Name, "PTXFold: " Title, PassRow::Need,                                     \
+   PassRow::Unit([](PARAMETERS_##Unit) {                                       \
+     return mayHaveChanged([&] { return Call; });                              \
+   })},
+  static const PassRow Rows[] = {
+#include "Passes/Passes.def"
+  };
+  return Rows;
+}

@@ -1,0 +1,275 @@
+//===- Pipeline.cpp - The order of all passes -----------------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Every pass is here, from the middle end to the printer, with the reason for
+// its place. Passes.def gives the name of each, and the function that
+// implements it.
+//
+// These passes of LLVM's default pipeline are left out:
+//
+//   loop-reduce, separate-const-offset-from-gep, slsr, nary-reassociate
+//       The address planner does their work. Two of them are wrong where an
+//       index wraps.
+//   load-store-vectorizer, on its own
+//       It runs inside ptxfold-vectorize, which limits it to proved distances.
+//   consthoist
+//       Any constant can be an immediate.
+//   mergeicmps, expand-memcmp, partially-inline-libcalls, replace-with-veclib
+//       There is no C library or vector library.
+//   gc-lowering, shadow-stack-gc-lowering
+//       A function with a garbage collector is diagnosed.
+//   machine-sink
+//       It is quadratic in a chain of branches, and ptxas sinks anyway.
+//   peephole-opt, tailduplication, the machine schedulers
+//       ptxas does this work again, and a copied block can change convergence.
+//   register allocation, and all that needs it, such as prologepilog
+//       Registers stay virtual. ptxfold-frame-layout places stack objects.
+//   the stock target's legacy passes
+//       They cast the machine to their own class. A few of its new-style passes
+//       are run by name through PassContext.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Passes/Pipeline.h"
+#include "Lowering/Selector.h"
+#include "Passes/LegacyPasses.h"
+#include "Passes/NewPasses.h"
+#include "Placement/Placement.h"
+#include "Support/SpaceAliasAnalysis.h"
+#include "Support/StockOptions.h"
+#include "llvm/Analysis/BasicAliasAnalysis.h"
+#include "llvm/Analysis/ScopedNoAliasAA.h"
+#include "llvm/Analysis/TypeBasedAliasAnalysis.h"
+#include "llvm/CodeGen/Passes.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Scalar.h"
+#include "llvm/Transforms/Utils.h"
+
+using namespace llvm;
+using namespace llvm::ptxfold;
+
+/// These passes need what the optimizer would lose before code generation.
+void ptxfold::addToMiddleEnd(PassBuilder &Builder,
+                             const std::shared_ptr<PassContext> &Context) {
+  // CUDA's atomic functions are known by name, so this precedes inlining.
+  Builder.registerPipelineStartEPCallback(
+      [Context](ModulePassManager &Passes, OptimizationLevel) {
+        addNewPass(Passes, PTXPass::CUDAAtomics, Context);
+      });
+  // Inlining is over, and the optimizer has not yet dropped assumptions.
+  Builder.registerOptimizerEarlyEPCallback([Context](ModulePassManager &Passes,
+                                                     OptimizationLevel Level,
+                                                     ThinOrFullLTOPhase) {
+    if (Level == OptimizationLevel::O0)
+      return;
+    FunctionPassManager FunctionPasses;
+    addNewPass(FunctionPasses, PTXPass::AssumedSpaces, Context);
+    Passes.addPass(
+        createModuleToFunctionPassAdaptor(std::move(FunctionPasses)));
+  });
+  // Inlining is over, and no loop is partly unrolled yet.
+  Builder.registerVectorizerStartEPCallback(
+      [](FunctionPassManager &Passes, OptimizationLevel Level) {
+        if (Level.getSpeedupLevel() > 1 && !Level.isOptimizingForSize())
+          Passes.addPass(PromoteArraysPass());
+      });
+}
+
+void ptxfold::addStandalonePlanner(FunctionPassManager &Passes) {
+  for (PTXPass Kind : {PTXPass::NarrowDivisions, PTXPass::LimitUnrolling,
+                       PTXPass::PlanAddresses, PTXPass::LoopCounters,
+                       PTXPass::EmptyPreheaders})
+    addNewPass(Passes, Kind, /*Context=*/nullptr);
+}
+
+namespace {
+/// The members are defined in the order in which their passes run.
+class Pipeline final : public TargetPassConfig {
+public:
+  Pipeline(TargetMachine &TM, PassManagerBase &PM,
+           std::shared_ptr<PassContext> Context)
+      : TargetPassConfig(TM, PM), Context(std::move(Context)) {}
+
+  void addChecks();
+  void addPlacement();
+  void addIRPasses() override;
+  bool addPreISel() override;
+  bool addInstSelector() override;
+  void addMachinePasses() override;
+
+private:
+  void addAliasAnalyses();
+  void addOptimizations();
+  void addMachineSSAPasses();
+
+  bool optimizes() const { return getOptLevel() != CodeGenOptLevel::None; }
+  void add(PTXPass Kind) { addPass(createLegacyPass(Kind, Context)); }
+  void add(AnalysisID ID) { addPass(ID); }
+  template <typename FirstT, typename SecondT, typename... RestT>
+  void add(FirstT First, SecondT Second, RestT... Rest) {
+    add(First);
+    add(Second, Rest...);
+  }
+
+  std::shared_ptr<PassContext> Context;
+};
+} // namespace
+
+/// Selection cannot fail except by crashing, so all errors are reported here,
+/// before any PTX is written.
+void Pipeline::addChecks() {
+  // Code that __nvvm_reflect guards for other subtargets must not be checked.
+  add(PTXPass::BeginLowering, PTXPass::Reflect);
+  // These create, rename and strip symbols, so they precede the check of
+  // symbols.
+  add(PTXPass::Constructors, PTXPass::Symbols, PTXPass::HostFeatures);
+  add(PTXPass::CheckModule);
+
+  add(PTXPass::UnreachableBlocks, PTXPass::ConvergenceTokens,
+      PTXPass::ConstrainedFloat);
+  // The expansions that follow handle only the types that pass this check.
+  add(PTXPass::CheckTypes);
+  // Intrinsics that stand for other instructions are expanded, so that the
+  // check and placement see those. Vector predication expands into the others.
+  add(PTXPass::Hints, PTXPass::VectorPredication, PTXPass::VectorIntrinsics,
+      PTXPass::FloatIntrinsics, PTXPass::IntegerIntrinsics,
+      PTXPass::MatrixIntrinsics, PTXPass::MaskedIntrinsics);
+  add(PTXPass::CheckInstructions, PTXPass::DiscardAfterErrors);
+}
+
+void Pipeline::addPlacement() {
+  // Each variable, argument list and parameter gets its state space.
+  add(PTXPass::Variadics, PTXPass::GenericVariables);
+  add(PTXPass::WideIntrinsics, PTXPass::Stack, PTXPass::ByValArguments);
+  // The copies of by-value arguments can often live in registers.
+  if (optimizes())
+    add(PTXPass::SplitAllocas);
+
+  // Pointers are followed between functions from here on. As a module pass,
+  // this one also lets every function finish the passes above first.
+  add(PTXPass::SpaceQueries);
+  // The loads and stores of a copy should have their spaces inferred too.
+  add(PTXPass::MemoryIntrinsics);
+  if (optimizes())
+    add(PTXPass::InferSpaces);
+  // An atomic on local memory is a plain access, so ordering needs the spaces.
+  add(PTXPass::ImageHandles, PTXPass::OrderAtomics);
+}
+
+// Here TargetPassConfig adds pre-isel-intrinsic-lowering and expand-ir-insts.
+
+void Pipeline::addIRPasses() {
+  // This precedes every pass that copies or moves code.
+  add(PTXPass::Convergence);
+  addPass(createAtomicExpandLegacyPass());
+  addPass(createPostInlineEntryExitInstrumenterPass());
+  addPass(createScalarizeMaskedMemIntrinLegacyPass());
+  // No later pass expands anything into writes.
+  add(PTXPass::ReadOnlySpaces);
+  addPass(createExpandReductionsPass());
+  addPass(createUnreachableBlockEliminationPass());
+  if (optimizes())
+    addOptimizations();
+  else
+    add(PTXPass::WidenLoads);
+}
+
+/// The DAG builder asks these whether a load reads constant memory.
+void Pipeline::addAliasAnalyses() {
+  addPass(createExternalAAWrapperPass([](Pass &, Function &, AAResults &All) {
+    static SpaceAA::Result Spaces;
+    All.addAAResult(Spaces);
+  }));
+  addPass(createTypeBasedAAWrapperPass());
+  addPass(createScopedNoAliasAAWrapperPass());
+  addPass(createBasicAAWrapperPass());
+}
+
+void Pipeline::addOptimizations() {
+  addAliasAnalyses();
+  // EarlyCSE is the first user of InstSimplify. It merges the casts that
+  // inference repeats, so that equal addresses have equal polynomials.
+  add(PTXPass::PointerDifferences);
+  addPass(createEarlyCSEPass());
+  // This precedes the first user of ScalarEvolution.
+  add(PTXPass::LongChains);
+
+  // Alias analysis cannot tell merged arrays apart, nor see through the
+  // planner's addresses, so the vectorizer precedes both.
+  if (!stockFlag("disable-nvptx-load-store-vectorizer"))
+    add(PTXPass::Vectorize);
+  add(PTXPass::WidenLoads, PTXPass::MergeArrays);
+
+  // A division that is proved narrow needs no test at run time.
+  add(PTXPass::NarrowDivisions, PTXPass::DivisionChains);
+
+  // The planner's costs depend on how each loop will be unrolled.
+  addPass(createLoopSimplifyPass());
+  add(PTXPass::UnrollStrided, PTXPass::LimitUnrolling);
+  add(PTXPass::PlanAddresses);
+  // Planning can leave an index with nothing to do but count.
+  add(PTXPass::LoopCounters, PTXPass::EmptyPreheaders);
+  // Until here, the planner could see each quotient as a division.
+  add(PTXPass::Reciprocals);
+}
+
+// Here TargetPassConfig adds codegenprepare, and lowers invokes to calls.
+
+/// No IR pass may follow these, since it could undo them.
+bool Pipeline::addPreISel() {
+  if (optimizes())
+    add(PTXPass::ExactAbs, PTXPass::OpaqueAddresses);
+  return false;
+}
+
+bool Pipeline::addInstSelector() {
+  addPass(createSelectorPass(*TM, Context->Target));
+  add(PTXPass::FoldImmediates, PTXPass::FallThrough);
+  return false;
+}
+
+void Pipeline::addMachineSSAPasses() {
+  if (optimizes()) {
+    add(&OptimizePHIsLegacyID, &StackColoringLegacyID,
+        &DeadMachineInstructionElimID, &EarlyMachineLICMID,
+        &MachineCSELegacyID);
+    // This repeats instructions on purpose, so it follows CSE.
+    add(PTXPass::ScaledAdds);
+  }
+  // These need the final uses of each value.
+  add(PTXPass::NaNBits, PTXPass::NegatedMinMax, PTXPass::SignOfAbs,
+      PTXPass::PackedAddConstants, PTXPass::ExtendedHalves,
+      PTXPass::ClusterOffsets);
+  // Stack coloring has merged the slots.
+  add(PTXPass::FrameLayout);
+  printAndVerify("After machine SSA optimization");
+}
+
+void Pipeline::addMachinePasses() {
+  addMachineSSAPasses();
+  // PTX has no phis. Coalescing removes most of the copies that replace them.
+  if (optimizes())
+    add(&ProcessImplicitDefsID, &UnreachableMachineBlockElimID,
+        &LiveVariablesID, &MachineLoopInfoID);
+  add(&PHIEliminationID, &TwoAddressInstructionPassID);
+  if (optimizes())
+    add(&RegisterCoalescerID, &BranchFolderPassID, &MachineBlockPlacementID);
+  add(&ExpandPostRAPseudosID, &LiveDebugValuesID);
+  printAndVerify("Before printing");
+}
+
+TargetPassConfig *ptxfold::createPipeline(TargetMachine &TM,
+                                          legacy::PassManagerBase &PM,
+                                          std::shared_ptr<PassContext> Context,
+                                          bool StartsFromIR) {
+  auto *Passes = new Pipeline(TM, PM, std::move(Context));
+  // TargetPassConfig has no hook before its own expansion of memcpy.
+  if (StartsFromIR) {
+    Passes->addChecks();
+    Passes->addPlacement();
+  }
+  return Passes;
+}

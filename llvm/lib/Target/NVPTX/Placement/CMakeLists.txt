@@ -1,0 +1,9 @@
+ptxfold_component(Placement
+  AssumedSpaces.cpp
+  ByValArguments.cpp
+  DebugArguments.cpp
+  KnownSpaces.cpp
+  MergeArrays.cpp
+  PromoteArrays.cpp
+  Remarks.cpp
+  SpaceQueries.cpp)

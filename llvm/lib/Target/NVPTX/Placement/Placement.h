@@ -1,0 +1,48 @@
+//===- Placement.h - Passes that decide where memory is -------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// These passes choose the state space of each access, and the home of each
+// parameter and array. Each is described in its own file. Passes/Pipeline.cpp
+// gives their order.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_PLACEMENT_PLACEMENT_H
+#define PTXFOLD_PLACEMENT_PLACEMENT_H
+
+#include "Support/SubtargetDesc.h"
+#include "llvm/IR/PassManager.h"
+#include "llvm/IR/Value.h"
+
+namespace llvm::ptxfold {
+
+// State spaces.
+bool markAssumedSpaces(Function &F);
+void lowerSpaceQueries(Module &M);
+/// \p Infer runs infer-address-spaces on \p F.
+void findSpaces(Function &F, function_ref<void()> Infer);
+void remarkOnGenericAccesses(Function &F);
+
+// By-value parameters.
+void lowerByValArguments(Function &F, const SubtargetDesc &Target);
+bool copyArgumentsForDebugger(Function &F);
+/// Whether \p Object is a variable of \p F that must keep its place in memory,
+/// because \p F is compiled for debugging.
+bool isShownByDebugger(Value &Object, const Function &F);
+
+// Arrays.
+bool mergeArrays(Module &M);
+void remarkOnLocalArrays(Function &F);
+
+/// For the middle end: unrolls the loops that alone keep small arrays in local
+/// memory, and promotes those arrays.
+struct PromoteArraysPass : PassInfoMixin<PromoteArraysPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses);
+};
+
+} // namespace llvm::ptxfold
+
+#endif // PTXFOLD_PLACEMENT_PLACEMENT_H

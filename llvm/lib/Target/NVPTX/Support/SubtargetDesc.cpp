@@ -1,0 +1,59 @@
+//===- SubtargetDesc.cpp - The GPU and the PTX version compiled for -------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Support/SubtargetDesc.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+
+using namespace llvm;
+using namespace llvm::ptxfold;
+
+/// The PTX version that introduced the chip's name.
+static unsigned firstPTXVersion(const SubtargetDesc &C) {
+  static constexpr std::pair<unsigned, unsigned> Introduced[] = {
+      {32, 40},  {37, 41},  {50, 40},  {52, 41},  {53, 42}, {60, 50},
+      {61, 50},  {62, 50},  {70, 60},  {72, 61},  {75, 63}, {80, 70},
+      {86, 71},  {87, 74},  {88, 90},  {89, 78},  {90, 78}, {100, 86},
+      {101, 86}, {103, 88}, {110, 90}, {120, 87}, {121, 88}};
+  unsigned Version = C.Suffix == SubtargetDesc::Family         ? 88
+                     : C.Suffix == SubtargetDesc::Architecture ? 80
+                                                               : 32;
+  for (auto [SM, PTX] : Introduced)
+    if (SM == C.SM)
+      return std::max(Version, PTX);
+  return Version;
+}
+
+Expected<SubtargetDesc>
+SubtargetDesc::describedBy(const MCSubtargetInfo &Stock) {
+  StringRef Name = Stock.getCPU();
+  if (Name.empty() || Name == "generic" || Name == "help")
+    Name = "sm_30";
+  if (!Stock.isCPUStringValid(Name))
+    return createStringError("unknown GPU '" + Name +
+                             "'; -mcpu=help lists them");
+
+  SubtargetDesc Result;
+  Result.Suffix = Name.consume_back("a")   ? Architecture
+                  : Name.consume_back("f") ? Family
+                                           : Portable;
+  Name.drop_front(strlen("sm_")).getAsInteger(10, Result.SM);
+  Result.PTX = firstPTXVersion(Result);
+  for (const SubtargetFeatureKV &Feature :
+       Stock.getEnabledProcessorFeatures()) {
+    StringRef Key = Feature.Key;
+    unsigned Version = 0;
+    if (Key.consume_front("ptx") && !Key.getAsInteger(10, Version))
+      Result.PTX = std::max(Result.PTX, Version);
+  }
+  return Result;
+}
+
+std::string SubtargetDesc::name() const {
+  std::string Name = "sm_" + std::to_string(SM);
+  if (Suffix != Portable)
+    Name += Suffix == Family ? 'f' : 'a';
+  return Name;
+}

@@ -1,0 +1,3 @@
+ptxfold_component(Vectorize
+  VectorizeAccesses.cpp
+  WidenLoads.cpp)
