@@ -15,8 +15,8 @@ extern "C" {
 /// that are created from now on are PTXFold's.
 ///
 /// The program must use the shared libLLVM that PTXFold was built with. If it
-/// links libPTXFold before libLLVM, it may initialise LLVM's targets at any
-/// time; otherwise it must make this call after the last time that it does.
+/// links libPTXFold before libLLVM, it may initialize LLVM's targets at any
+/// time. Otherwise it must make this call after it last initializes them.
 __attribute__((visibility("default"))) void LLVMInitializePTXFold(void);
 
 #ifdef __cplusplus

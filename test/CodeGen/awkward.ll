@@ -1,4 +1,4 @@
-; Legal IR on which stock llc 22 crashes, or writes PTX that ptxas refuses.
+; Legal IR on which stock llc 22 crashes, or writes PTX that ptxas rejects.
 ; RUN: %llc -march=nvptx64 -mcpu=sm_90 %s -o %t.ptx
 ; RUN: %llc -march=nvptx64 -mcpu=sm_90 -nvptx-short-ptr %s -o %t.short.ptx
 ; RUN: %llc -march=nvptx64 -mcpu=sm_90 -nvptx-short-ptr -O0 %s -o %t.O0.ptx

@@ -1,4 +1,4 @@
-; Each refusal names the function, the construct and the cure. There is no stack
+; Each diagnostic names the function, the construct and the fix. There is no stack
 ; dump, and no output.
 ; RUN: rm -f %t.ptx
 ; RUN: not llc -march=nvptx64 -mcpu=sm_70 %s -o %t.ptx 2>&1 \

@@ -1,4 +1,4 @@
-// Neighbours at constant and at run-time distances, before and after an
+// Neighbors at constant and at run-time distances, before and after an
 // element.
 //
 // RUN: %execute %s %t

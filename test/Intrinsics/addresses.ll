@@ -26,7 +26,7 @@ define void @range_edges(ptr addrspace(1) %p, ptr addrspace(1) %q) {
   ret void
 }
 
-; ptxas refuses an offset on the tensor map.
+; ptxas rejects an offset on the tensor map.
 ; CHECK-LABEL: tensor_map(
 ; CHECK: add.u64 [[MAP:%rd[0-9]+]], %rd{{[0-9]+}}, 128;
 ; CHECK: cp.async.bulk.tensor.1d.shared::cta.global.tile.mbarrier::complete_tx::bytes

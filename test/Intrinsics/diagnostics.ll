@@ -1,4 +1,4 @@
-; Every call that the target lacks is named with its cure, and nothing is written.
+; Every call that the target lacks is named with its fix, and nothing is written.
 ; RUN: rm -f %t.ptx
 ; RUN: not %llc %s -mcpu=sm_75 -mattr=+ptx65 -o %t.ptx 2>&1 | FileCheck %s --check-prefixes=CHECK,OLD
 ; RUN: not ls %t.ptx
@@ -10,15 +10,15 @@ target triple = "nvptx64-nvidia-cuda"
 ; CHECK: error: {{.*}}bad_sampler{{.*}}a sampler variable needs the nvcl triple
 @bad_sampler = addrspace(1) global i64 0
 
-; OLD: error: {{.*}}later_chip{{.*}}llvm.nvvm.cp.async.commit.group needs sm_80 and PTX 7.0
-; NEW-NOT: later_chip
-define void @later_chip() {
+; OLD: error: {{.*}}later_subtarget{{.*}}llvm.nvvm.cp.async.commit.group needs sm_80 and PTX 7.0
+; NEW-NOT: later_subtarget
+define void @later_subtarget() {
   call void @llvm.nvvm.cp.async.commit.group()
   ret void
 }
 
-; CHECK: error: {{.*}}one_chip{{.*}} needs sm_90a and PTX 8.0
-define void @one_chip() {
+; CHECK: error: {{.*}}one_subtarget{{.*}} needs sm_90a and PTX 8.0
+define void @one_subtarget() {
   call void @llvm.nvvm.wgmma.fence.sync.aligned()
   ret void
 }

@@ -91,7 +91,7 @@ define ptx_kernel void @tables(ptr addrspace(1) %out) {
   ret void
 }
 
-; The vectoriser has to know that the store between two loads is to another
+; The vectorizer has to know that the store between two loads is to another
 ; array.
 ; CHECK-LABEL: .entry widened(
 ; CHECK:       ld.shared.v2.u32

@@ -1,14 +1,14 @@
-// Each remark on a generic access or a local array, at its line. With -DCURED
+// Each remark on a generic access or a local array, at its line. With -DFIXED
 // each kernel takes the remark's advice, and neither is left.
 //
 // RUN: clang++ -O3 %device -Rpass-missed=ptxfold %s -o %t.ptx 2>&1 \
 // RUN:   | FileCheck %s
-// RUN: clang++ -O3 %device -Rpass-missed=ptxfold -DCURED %s -o %t.ptx 2>%t.err
+// RUN: clang++ -O3 %device -Rpass-missed=ptxfold -DFIXED %s -o %t.ptx 2>%t.err
 // RUN: not grep -E 'generic access|local memory' %t.err
 // RUN: %assemble < %t.ptx | not grep -E '\.local|(ld|st)\.[uf]32'
 // RUN: clang++ -O3 %device %s -o %t.ptx 2>&1 | count 0
 
-#ifdef CURED
+#ifdef FIXED
 #define EITHER(Before, After) After
 #else
 #define EITHER(Before, After) Before
@@ -19,7 +19,7 @@ KERNEL mixed(float *Out, int I, bool Cached) {
   __shared__ float Cache[64];
   Cache[threadIdx.x] = Out[threadIdx.x];
   __syncthreads();
-#ifdef CURED
+#ifdef FIXED
   float Near = Cache[I], Far = Out[I];
   *Out = Cached ? Near : Far;
 #else
@@ -54,7 +54,7 @@ KERNEL rolled(float *Data, int N) {
 KERNEL indexed(int *Data, int N) {
   int Count[4] = {};
   for (int D = 0; D < N; ++D) {
-#ifdef CURED
+#ifdef FIXED
 #pragma unroll
     for (int I = 0; I < 4; ++I)
       Count[I] += Data[D] == I;

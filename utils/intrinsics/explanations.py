@@ -32,9 +32,9 @@ DIFFERENCES = {
     r"atomic\..*\.p[137]$": "stock takes the pointer for a generic one",
     r"tcgen05\.commit(\.mc)?\.cg": "stock takes the generic pointer for a shared one",
     r"atomic\.add.*\.b?f16\.|pm\.event|lg2\.approx\.d|sust\.p.*i(8|16)\.|"
-    r"fma\.rn\.(ftz|sat).*bf16$": "ptxas refuses stock's PTX",
+    r"fma\.rn\.(ftz|sat).*bf16$": "ptxas rejects stock's PTX",
 }
-REFUSALS = {
+REJECTIONS = {
     r"ldu\.global.*\.p3$": "stock takes the shared pointer for a global one",
 }
 
@@ -48,15 +48,15 @@ def family_of(wrapper: Wrapper) -> str:
     return next(f for f, pattern in FAMILIES.items() if re.match(pattern, name))
 
 
-def explain(wrapper: Wrapper, refused: bool) -> str | None:
-    """Why PTXFold refuses `wrapper`, or compiles it otherwise than stock does."""
-    reasons = REFUSALS if refused else DIFFERENCES
+def explain(wrapper: Wrapper, rejected: bool) -> str | None:
+    """Why PTXFold rejects `wrapper`, or compiles it otherwise than stock does."""
+    reasons = REJECTIONS if rejected else DIFFERENCES
     name = short_name(wrapper)
     return next((r for pattern, r in reasons.items() if re.match(pattern, name)), None)
 
 
 def is_known_to_fail_in_ptxas(wrapper: Wrapper) -> bool:
-    """Stock selects these on targets where ptxas refuses them: fetches with a
+    """Stock selects these on targets where ptxas rejects them: fetches with a
     sampler in the unified mode, and saturating f16 products after PTX 6.4."""
     pattern = r"tex\.(?!unified)|wmma.*mma.*\.f\d+\.satfinite"
     return bool(re.match(pattern, short_name(wrapper)))

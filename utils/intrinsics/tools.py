@@ -20,12 +20,12 @@ ENTRY = re.compile(r"^(?:\.visible )?\.entry (\w+)\(.*?^\}$", re.MULTILINE | re.
 
 @dataclass(frozen=True)
 class Target:
-    chip: str
+    arch: str
     ptx: str
     opencl: bool = False
 
     def __str__(self) -> str:
-        return f"{self.chip}/{self.ptx}" + ("/opencl" if self.opencl else "")
+        return f"{self.arch}/{self.ptx}" + ("/opencl" if self.opencl else "")
 
     @staticmethod
     def parse(text: str) -> "Target":
@@ -37,13 +37,13 @@ class Target:
 
 @dataclass
 class Outcome:
-    """What a tool made of each kernel, or why it refused to."""
+    """What a tool made of each kernel, or why it rejected to."""
 
     made: dict[str, str] = field(default_factory=dict)
-    refused: dict[str, str] = field(default_factory=dict)
+    rejected: dict[str, str] = field(default_factory=dict)
 
     def merge(self, other: "Outcome") -> "Outcome":
-        return Outcome(self.made | other.made, self.refused | other.refused)
+        return Outcome(self.made | other.made, self.rejected | other.rejected)
 
 
 class ToolError(Exception):
@@ -64,12 +64,12 @@ def run(command: Sequence[str | Path], text: str) -> subprocess.CompletedProcess
 def run_llc(
     llc: Path, wrappers: Sequence[Wrapper], target: Target, *flags: str
 ) -> Outcome:
-    """One run. If it refuses any wrapper, it makes none."""
+    """One run. If it rejects any wrapper, it makes none."""
     result = run(
         [
             llc,
             f"-mtriple=nvptx64-nvidia-{'nvcl' if target.opencl else 'cuda'}",
-            f"-mcpu={target.chip}",
+            f"-mcpu={target.arch}",
             f"-mattr=+ptx{target.ptx.replace('.', '')}",
             "--disable-symbolication",
             *flags,
@@ -81,16 +81,16 @@ def run_llc(
     if result.returncode < 0:
         # A crash names the function in its last lines, and the cause in its first.
         cause = "crashes: " + result.stderr.partition("\n")[0]
-        refused = dict.fromkeys(KERNEL_NAME.findall(result.stderr)[-1:], cause)
+        rejected = dict.fromkeys(KERNEL_NAME.findall(result.stderr)[-1:], cause)
     else:
-        refused = {
+        rejected = {
             name[0]: line[name.end() :].lstrip("'\": ")
             for line in result.stderr.splitlines()
             if (name := KERNEL_NAME.search(line))
         }
-    if not refused:
+    if not rejected:
         raise ToolError(f"{llc} failed for {target}:\n{result.stderr}")
-    return Outcome(refused=refused)
+    return Outcome(rejected=rejected)
 
 
 def compile_all(
@@ -100,11 +100,11 @@ def compile_all(
     if not wrappers:
         return Outcome()
     outcome = run_llc(llc, wrappers, target, *flags)
-    if not outcome.refused:
+    if not outcome.rejected:
         return outcome
-    rest = [w for w in wrappers if w.kernel not in outcome.refused]
-    # A tool that stops at its first refusal would otherwise take quadratic time.
-    middle = len(rest) // 2 if len(outcome.refused) == 1 else 0
+    rest = [w for w in wrappers if w.kernel not in outcome.rejected]
+    # A tool that stops at its first rejection would otherwise take quadratic time.
+    middle = len(rest) // 2 if len(outcome.rejected) == 1 else 0
     for part in rest[:middle], rest[middle:]:
         outcome = outcome.merge(compile_all(llc, part, target, *flags))
     return outcome
@@ -126,9 +126,9 @@ class Assembler:
     ) -> subprocess.CompletedProcess[str]:
         # No line break: the first kernel starts on line 1.
         mode = ", texmode_independent" if target.opencl else ""
-        header = f".version {target.ptx} .target {target.chip}{mode} .address_size 64 "
+        header = f".version {target.ptx} .target {target.arch}{mode} .address_size 64 "
         source = header + "\n".join(kernels.values())
-        return run([self.ptxas, f"-arch={target.chip}", "-o", cubin, "-"], source)
+        return run([self.ptxas, f"-arch={target.arch}", "-o", cubin, "-"], source)
 
     @staticmethod
     def _blame(kernels: dict[str, str], errors: str) -> dict[str, str]:
@@ -139,22 +139,22 @@ class Assembler:
             for error in re.finditer(r"line (\d+); (?:error|fatal) *: (.*)", errors)
         }
 
-    def refusals(self, kernels: dict[str, str], target: Target) -> dict[str, str]:
+    def rejections(self, kernels: dict[str, str], target: Target) -> dict[str, str]:
         """The kernels that ptxas objects to as it reads them."""
         # An error stops ptxas before it spends time on machine code.
         pending = kernels | {"": ".entry stop() { mov.u32 %undeclared, 0; }"}
-        refused: dict[str, str] = {}
-        while "" not in refused:
+        rejected: dict[str, str] = {}
+        while "" not in rejected:
             errors = self._run(pending, target, Path("/dev/null")).stderr
             blamed = self._blame(pending, errors)
             if not blamed:
                 raise ToolError(f"ptxas failed for {target}:\n{errors}")
-            refused |= blamed
+            rejected |= blamed
             # After a fatal error, the rest is yet to be read.
             read = max(map(list(pending).index, blamed)) + 1
             pending = dict(list(pending.items())[read:])
-        del refused[""]
-        return refused
+        del rejected[""]
+        return rejected
 
     def assemble(self, kernels: dict[str, str], target: Target) -> Outcome:
         """The SASS of every kernel that ptxas takes."""
@@ -169,10 +169,10 @@ class Assembler:
             reason = self._blame(kernels, result.stderr) or {
                 "": result.stderr or "crashes"
             }
-            return Outcome(refused=dict.fromkeys(kernels, reason.popitem()[1]))
-        outcome = Outcome(refused=self._blame(kernels, result.stderr))
-        rest = [item for item in kernels.items() if item[0] not in outcome.refused]
-        middle = 0 if outcome.refused else len(rest) // 2
+            return Outcome(rejected=dict.fromkeys(kernels, reason.popitem()[1]))
+        outcome = Outcome(rejected=self._blame(kernels, result.stderr))
+        rest = [item for item in kernels.items() if item[0] not in outcome.rejected]
+        middle = 0 if outcome.rejected else len(rest) // 2
         for part in rest[:middle], rest[middle:]:
             outcome = outcome.merge(self.assemble(dict(part), target))
         return outcome

@@ -205,7 +205,7 @@ def flag_values(records: Records, record: Records, name: str) -> dict[int, list[
 
 
 def constant(name: str, type_: str, index: int) -> str | None:
-    """A value that tells argument `index` from its neighbours."""
+    """A value that tells argument `index` from its neighbors."""
     if type_ == "i1":
         return "true"
     if re.fullmatch(r"i\d+", type_):

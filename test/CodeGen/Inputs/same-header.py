@@ -1,4 +1,4 @@
-"""Compares the header's directives with stock's, for every chip."""
+"""Compares the header's directives with stock's, for every subtarget."""
 
 import re
 import subprocess
@@ -11,11 +11,11 @@ def llc(*flags):
     return done.stdout + done.stderr
 
 
-chips = set(re.findall(r"sm_\w+", llc("-mcpu=help")))
-assert len(chips) >= 40, chips
-for chip in chips:
+subtargets = set(re.findall(r"sm_\w+", llc("-mcpu=help")))
+assert len(subtargets) >= 40, subtargets
+for subtarget in subtargets:
     ours, stock = (
-        re.findall(r"^\..*", llc(f"-mcpu={chip}", *flags), re.MULTILINE)
+        re.findall(r"^\..*", llc(f"-mcpu={subtarget}", *flags), re.MULTILINE)
         for flags in ([], ["-ptxfold-stock"])
     )
-    assert ours == stock and f".target {chip}" in ours, (ours, stock)
+    assert ours == stock and f".target {subtarget}" in ours, (ours, stock)

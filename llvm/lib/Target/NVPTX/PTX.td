@@ -28,7 +28,8 @@ include "Instructions/Intrinsics.td"
 
 defm : RemapAllTargetPseudoPointerOperands<B64>;
 
-// Chips and PTX versions are not subtarget features: see Support/SubtargetDesc.h.
+// Subtargets and PTX versions are not subtarget features: see
+// Support/SubtargetDesc.h.
 def : ProcessorModel<"generic", NoSchedModel, []>;
 
 def PTXInstrInfo : InstrInfo;

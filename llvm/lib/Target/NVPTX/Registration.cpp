@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Loading the library replaces the machine that the registered targets hand
-// out. Each target is copied twice: one copy keeps the stock back end usable,
-// and the other gets our MC parts and printer.
+// Loading the library replaces the target machine that the registered targets
+// create. Each target is copied twice: one copy keeps the stock back end
+// usable, and the other gets our MC parts and printer.
 //
 //===----------------------------------------------------------------------===//
 
@@ -40,8 +40,8 @@ static Copies &copiesFor(const Triple &TT) {
   return ByWidth[TT.isArch64Bit()];
 }
 
-/// clang asks for PTX 4.2 when it finds no toolkit. The stock machine aborts on
-/// that from sm_60 on, where the chip's own first version serves instead.
+/// clang asks for PTX 4.2 when it finds no toolkit. From sm_60 on, the stock
+/// target machine aborts on that, so the subtarget's first version is used.
 static std::string withoutFallbackVersion(StringRef CPU, StringRef Features) {
   SmallVector<StringRef> Kept(split(Features, ','));
   if (CPU.compare_numeric("sm_60") >= 0)
@@ -78,7 +78,7 @@ static constexpr const char *TargetNames[] = {"nvptx", "nvptx64"};
 
 static Target &registeredTarget(const char *Name) {
   std::string Failure;
-  // The registry hands out const pointers to targets that it means to be
+  // The registry returns const pointers, though its targets are meant to be
   // filled in.
   return const_cast<Target &>(
       *TargetRegistry::lookupTarget(Triple(Name), Failure));

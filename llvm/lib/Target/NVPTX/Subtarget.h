@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// One serves a whole machine: a PTX module has a single .target.
+// A target machine has one subtarget, because a PTX module has one .target.
 //
 //===----------------------------------------------------------------------===//
 

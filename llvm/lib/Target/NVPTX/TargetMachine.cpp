@@ -1,4 +1,4 @@
-//===- TargetMachine.cpp - PTXFold's machine ------------------------------===//
+//===- TargetMachine.cpp - PTXFold's target machine -----------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //

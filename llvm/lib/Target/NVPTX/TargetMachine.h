@@ -1,12 +1,12 @@
-//===- TargetMachine.h - PTXFold's machine --------------------------------===//
+//===- TargetMachine.h - PTXFold's target machine -------------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// It holds a stock machine, which answers for the data layout and for all that
-// the middle end asks. IR is therefore optimised exactly as for stock, but for
-// what Passes/Pipeline.cpp adds.
+// It wraps a stock target machine, which provides the data layout and answers
+// the middle end's queries. IR is therefore optimized exactly as for stock,
+// except for the passes that Passes/Pipeline.cpp adds.
 //
 //===----------------------------------------------------------------------===//
 

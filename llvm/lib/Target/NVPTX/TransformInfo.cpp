@@ -1,4 +1,4 @@
-//===- TransformInfo.cpp - What code generation's IR passes may ask -------===//
+//===- TransformInfo.cpp - TTI for code generation ------------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -45,7 +45,8 @@ public:
   bool addrspacesMayAlias(unsigned A, unsigned B) const override {
     return spacesMayOverlap(A, B);
   }
-  /// Where PTX has no `.volatile`, nothing else can see the access.
+  /// In the spaces where PTX has no `.volatile`, no other thread can observe
+  /// the access.
   bool hasVolatileVariant(Instruction *, unsigned) const override {
     return true;
   }

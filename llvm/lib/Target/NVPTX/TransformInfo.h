@@ -1,4 +1,4 @@
-//===- TransformInfo.h - What code generation's IR passes may ask ---------===//
+//===- TransformInfo.h - TTI for code generation --------------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -12,7 +12,8 @@
 namespace llvm::ptxfold {
 class PTXTargetMachine;
 
-/// Answers from our own lowering, and from \p Stock about divergence.
+/// Answers queries from PTXFold's lowering, except those about divergence,
+/// which go to \p Stock.
 TargetTransformInfo createCodeGenTransformInfo(const PTXTargetMachine &TM,
                                                const Function &F,
                                                TargetTransformInfo Stock);

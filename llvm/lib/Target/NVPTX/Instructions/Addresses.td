@@ -40,7 +40,7 @@ def SDTSpaceCast : SDTypeProfile<1, 2, [SDTCisInt<0>, SDTCisSameAs<0, 1>,
 def to_generic : SDNode<"PTXISD::TO_GENERIC", SDTSpaceCast>;
 def from_generic : SDNode<"PTXISD::FROM_GENERIC", SDTSpaceCast>;
 
-// These deal in local addresses.
+// These nodes take and return addresses in the local space.
 def stack_allocate
     : SDNode<"PTXISD::STACK_ALLOCATE", SDTSpaceCast, [SDNPHasChain, SDNPSideEffect]>;
 def stack_save : SDNode<"PTXISD::STACK_SAVE", SDTIntLeaf,

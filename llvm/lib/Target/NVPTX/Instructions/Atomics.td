@@ -8,7 +8,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-// 128-bit values travel as (lo, hi).
+// A 128-bit value is passed as two operands, (lo, hi).
 class SDTWideAtomic<int values>
     : SDTypeProfile<2, !add(values, 1),
                     !listconcat([SDTCisVT<0, i64>, SDTCisVT<1, i64>,

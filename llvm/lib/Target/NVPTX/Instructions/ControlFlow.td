@@ -28,7 +28,7 @@ let isTerminator = true, isBranch = true in {
   let isBarrier = true in {
     def BRA : PTXInst<(outs), (ins BranchTarget:$to), "bra.uni \t$to;",
                       [(br bb:$to)]>;
-    // The printer puts the table, which is a label, before it.
+    // The printer emits the labeled table of targets before this instruction.
     let isIndirectBranch = true, isNotDuplicable = true in
     def BRX : PTXInst<(outs), (ins B32:$index, i32imm:$table),
                       "brx.idx \t$index, $table;",
@@ -45,9 +45,9 @@ let hasSideEffects = true in {
   def TRAP : PTXInst<(outs), (ins), "trap;", [(trap)]>;
   def BRKPT : PTXInst<(outs), (ins), "brkpt;", [(debugtrap)]>;
 
-  // A call is a scope that declares the parameters; ordinary stores and loads
-  // fill and read them. $site indexes FunctionInfo::Calls, from which the
-  // printer writes these three.
+  // A call is a scope that declares the parameters, which ordinary stores and
+  // loads then write and read. The printer writes these three instructions from
+  // entry $site of FunctionInfo::Calls.
   let mayLoad = true, mayStore = true, isConvergent = true, isPseudo = true in {
     def CALL_BEGIN : PTXInst<(outs), (ins i32imm:$site), "",
                              [(call_begin timm:$site)]>;

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Lowering/Actions.cpp decides which of these a chip has.
+// Lowering/Actions.cpp decides which of these a subtarget has.
 //
 //===----------------------------------------------------------------------===//
 
@@ -64,7 +64,7 @@ foreach K = [F16, BF16, F32, F64, F16x2, BF16x2] in {
   }
 }
 
-// Before sm_90, fma is all the bf16 arithmetic there is.
+// Before sm_90, fma is the only bf16 arithmetic instruction.
 multiclass ThroughFMA<Kind K, int Splat> {
   defvar FMA = !cast<Instruction>("FMA_" # K);
   defvar Const = !cast<Instruction>("CONST_I" # K.Bits);

@@ -1,4 +1,4 @@
-//===- Formats.td - What instructions are built from ----------------------===//
+//===- Formats.td - Instruction formats -----------------------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -20,8 +20,8 @@ class PTXInst<dag outs, dag ins, string asm, list<dag> pattern = []>
   let mayLoad = false;
   let mayStore = false;
 
-  // Whether it computes with floating-point operands. Such an instruction does
-  // not tell one NaN from another.
+  // Whether the instruction computes with floating-point operands. If so, it
+  // does not distinguish one NaN from another.
   bit ReadsFloats = false;
   let TSFlags{0} = ReadsFloats;
   // Whether it computes with the two 16-bit halves of its operands.
@@ -32,8 +32,8 @@ class PTXInst<dag outs, dag ins, string asm, list<dag> pattern = []>
 class Needs<int sm, int ptx = 0>
     : Predicate<"Desc.has(" # sm # ", " # ptx # ")">;
 
-// A register or an immediate. Patterns only ever put a register here, and
-// FoldImmediates folds constants in, so no instruction comes in two forms.
+// A register or an immediate. Patterns always select a register, and
+// FoldImmediates folds constants in later, so no instruction needs two forms.
 class Source<RegisterClass rc, string printer = "printOperand">
     : RegisterOperand<rc, printer> {
   let OperandNamespace = "PTX";
@@ -63,7 +63,7 @@ def I32 : Kind<i32, B32, Src32, "u32">;
 def I64 : Kind<i64, B64, Src64, "u64">;
 def F32 : Kind<f32, B32, SrcF32, "f32", "${:ftz}">;
 def F64 : Kind<f64, B64, SrcF64, "f64">;
-// PTX has no literals for the rest.
+// PTX has no literals for the remaining types.
 def F16 : Kind<f16, B16, B16, "f16", "${:ftz16}">;
 def BF16 : Kind<bf16, B16, B16, "bf16">;
 def F16x2 : Kind<v2f16, B32, B32, "f16x2", "${:ftz16}">;

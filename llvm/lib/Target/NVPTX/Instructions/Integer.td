@@ -94,7 +94,7 @@ def BREV_I32 : Unary<"brev.b32", I32, bitreverse>;
 def BREV_I64 : Unary<"brev.b64", I64, bitreverse>;
 def POPC_I32 : Unary<"popc.b32", I32, ctpop>;
 def CLZ_I32 : Unary<"clz.b32", I32, ctlz>;
-// These count into 32 bits; Conversions.td widens the result.
+// These return a 32-bit count. Conversions.td widens the result.
 def POPC_I64 : Unary<"popc.b64", I64, null_frag, I32>;
 def CLZ_I64 : Unary<"clz.b64", I64, null_frag, I32>;
 

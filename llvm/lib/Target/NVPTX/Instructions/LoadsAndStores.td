@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The space, volatility and ordering travel in the address operand, so an
-// instruction stands for a type and nothing else.
+// The address operand holds the space, volatility and ordering, so the opcode
+// depends only on the type.
 //
 //===----------------------------------------------------------------------===//
 
@@ -34,7 +34,7 @@ class Store<string type, Kind K, SDPatternOperator op>
 foreach K = [I16, I32, I64, F32, F64, F16, BF16, F16x2, BF16x2, F32x2, I16x2,
              I8x4] in {
   defvar Type = !if(!isa<Source>(K.Src), K.Name, "b" # K.Bits);
-  // Atomics come as integers.
+  // Atomic accesses always have integer types by this point.
   defvar MayBeAtomic = !not(!empty(!filter(I, Integers, !eq(I, K))));
   def LD_#K : Load<Type, K, !if(MayBeAtomic, LoadOf<K.Bits>, load)>;
   def ST_#K : Store<Type, K, !if(MayBeAtomic, StoreOf<K.Bits>, store)>;
@@ -47,8 +47,8 @@ foreach K = Integers in
     def ST_#K#_u#Bits : Store<"u" # Bits, K, StoreOf<Bits>>;
   }
 
-// Vector accesses have one result or operand for each lane. Lanes narrower
-// than 32 bits travel packed.
+// Vector accesses have one result or operand for each lane. Lanes narrower than
+// 32 bits are packed into words.
 class SameLanes<int N> {
   list<SDTypeConstraint> Constraints =
       !listconcat(!foreach(I, !range(1, N), SDTCisSameAs<0, I>),

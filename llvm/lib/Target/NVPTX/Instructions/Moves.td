@@ -13,7 +13,7 @@ def float_bits : SDNodeXForm<fpimm, [{
 foreach K = [I1, I16, I32, I64] in {
   defvar Move = "mov." # !if(!eq(K, I1), "pred", "b" # K.Bits) # " \t$d, $a;";
   def MOV_#K : PTXInst<(outs K.RC:$d), (ins K.RC:$a), Move>;
-  // Not rematerialisable: ptxas zeroes two registers at once (CS2R) where they
+  // Not rematerializable: ptxas zeroes two registers at once (CS2R) where they
   // are copies of one zero, and not where each has a constant of its own.
   let isMoveImm = true, isAsCheapAsAMove = true in
   def CONST_#K : PTXInst<(outs K.RC:$d), (ins Operand<K.VT>:$a), Move,

@@ -5,12 +5,12 @@
 //===----------------------------------------------------------------------===//
 //
 // PTX has as many registers as a function declares, so every register stays
-// virtual. Classes go by width alone: a bitcast costs nothing.
+// virtual. There is one class for each width, so a bitcast costs nothing.
 //
 //===----------------------------------------------------------------------===//
 
 let Namespace = "PTX" in {
-  // TableGen wants a member in each class; none is ever used.
+  // TableGen requires a member in each class; none is ever used.
   foreach Class = ["Pred", "B16", "B32", "B64", "B128"] in
     def Unused#Class : Register<"%unused">;
 }

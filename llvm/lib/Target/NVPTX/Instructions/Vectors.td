@@ -14,7 +14,7 @@ foreach Lane = [I16, I32] in {
   defvar Move = "mov.b" # Bits # " \t";
   def PACK_#Lane : PTXInst<(outs Whole:$d), (ins Lane.RC:$lo, Lane.RC:$hi),
                            Move # "$d, \\{$lo, $hi\\};">;
-  // Both lanes at once: older PTX has no sink operand.
+  // Both lanes are unpacked at once, because older PTX has no sink operand.
   def UNPACK_#Lane : PTXInst<(outs Lane.RC:$lo, Lane.RC:$hi), (ins Whole:$a),
                              Move # "\\{$lo, $hi\\}, $a;">;
 }

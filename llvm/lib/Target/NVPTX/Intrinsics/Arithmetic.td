@@ -165,7 +165,7 @@ class Flush<string to, string from> {
                 "and.b16 " # to # ", " # from # ", %mask; ";
 }
 
-// The bf16 modifiers that only LLVM has, as instructions of their own.
+// PTX lacks these bf16 modifiers, so they are emulated by extra instructions.
 foreach modifiers = [".ftz", ".ftz.relu", ".ftz.sat", ".sat"] in {
   defvar ftz = !ne(modifiers, ".sat");
   defvar sat = !ne(!find(modifiers, ".sat"), -1);

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// cp.async, its bulk and tensor forms, and the descriptors that the last read.
+// cp.async, its bulk and tensor forms, and the tensor maps that those use.
 //
 //===----------------------------------------------------------------------===//
 

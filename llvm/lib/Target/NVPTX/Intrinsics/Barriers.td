@@ -88,8 +88,8 @@ foreach increment = ["", ".noinc"] in
 def : Row<"mbarrier.pending_count", "mbarrier.pending_count.b64 $d, $r0",
           "sm_80/7.0">;
 
-// mbarrier.<name> with and without .relaxed. The default, `order` within the
-// CTA, goes unwritten, so that it `needs` no more than the operation does.
+// mbarrier.<name> with and without .relaxed. The default (`order` at CTA scope)
+// is not printed, so that form requires only `needs`.
 multiclass OrderedBarrier<string name, string opcode, string order,
                           string scope,
                           string space, string operands, string needs> {

@@ -4,9 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 //
+// An instruction names its image directly if the handle is known:
+//
 //   %h = texsurf.handle.internal(@t)
-//   ...                                =>   tex.1d.v4.f32.s32 {...}, [t,
-//   {%r1}]; tex.unified.1d.v4f32.s32(%h, %x)
+//   tex.unified.1d.v4f32.s32(%h, %x)
+//     =>   tex.1d.v4.f32.s32 {...}, [t, {%r1}];
 //
 //===----------------------------------------------------------------------===//
 
@@ -61,7 +63,7 @@ Expected<std::string> ptxfold::opaqueInitializer(const GlobalVariable &GV) {
   if (!Value)
     return "";
 
-  // From bit 0: three bits of addressing mode, one for normalised coordinates,
+  // From bit 0: three bits of addressing mode, one for normalized coordinates,
   // two of filter.
   static constexpr const char *AddressModes[] = {
       "wrap", "clamp_to_border", "clamp_to_edge", "wrap", "mirror"};
@@ -80,7 +82,7 @@ Expected<std::string> ptxfold::opaqueInitializer(const GlobalVariable &GV) {
       .str();
 }
 
-/// Replaces each use of \p Handle by a fresh handle of \p Image.
+/// Replaces each use of \p Handle with a new handle of \p Image.
 static void remakeAtUses(Value &Handle, Value &Image) {
   while (!Handle.use_empty()) {
     Use &U = *Handle.use_begin();
@@ -94,7 +96,8 @@ static void remakeAtUses(Value &Handle, Value &Image) {
     IRBuilder<> Builder(Phi ? Phi->getIncomingBlock(U)->getTerminator() : User);
     CallInst *Call = Builder.CreateIntrinsic(
         Intrinsic::nvvm_texsurf_handle_internal, {Image.getType()}, {&Image});
-    // Later passes then keep it in this block.
+    // Being convergent keeps later passes from moving the call out of this
+    // block.
     Call->setConvergent();
     Value *Fresh = Handle.getType()->isPointerTy()
                        ? Builder.CreateIntToPtr(Call, Handle.getType())

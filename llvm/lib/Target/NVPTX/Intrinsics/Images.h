@@ -35,8 +35,8 @@ bool passesImagesByName(const Module &M);
 /// What follows the name in the declaration of \p GV, which has an opaque type.
 Expected<std::string> opaqueInitializer(const GlobalVariable &GV);
 
-/// Makes each use of a known image's handle a call of its own to
-/// llvm.nvvm.texsurf.handle.internal, for selection to replace by the name.
+/// Gives each use of a known image's handle its own call to
+/// llvm.nvvm.texsurf.handle.internal, which selection replaces with the name.
 void localizeImageHandles(Function &F);
 
 } // namespace ptxfold

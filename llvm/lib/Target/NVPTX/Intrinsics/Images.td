@@ -35,8 +35,8 @@ class Padded<int first, int count> {
 // Textures. Outside unified mode, a sampler follows the texture.
 //===----------------------------------------------------------------------===//
 
-// ptxas takes some fetches with a sampler in either mode. On the rest it fails,
-// or crashes, in the unified one.
+// ptxas accepts some fetches with a sampler in either texture mode. In the
+// unified mode, it rejects the others or crashes on them.
 class Fetch<string name, string types, string ptx>
     : Row<name # types,
           !cond(!ne(!find(name, "unified"), -1) : "$(mode|unified=)",

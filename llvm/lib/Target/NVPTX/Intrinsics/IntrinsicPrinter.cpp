@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 //
 // An intrinsic's operands are its results, its ID, and then one for each mark
-// of its template in order: two for an address, and for a choice the number of
-// the alternative.
+// of its template, in order. An address takes two operands, and a choice takes
+// the number of its alternative.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,4 +1,4 @@
-//===- IntrinsicTable.cpp - What is known of each intrinsic ---------------===//
+//===- IntrinsicTable.cpp - Queries on the intrinsic table ----------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -74,7 +74,7 @@ static std::string labelFor(const CallBase &Call,
   case TemplateChoice::BySubtarget:
     break;
   }
-  llvm_unreachable("the call does not know the chip");
+  llvm_unreachable("the call does not know the subtarget");
 }
 
 static std::string explainMisfit(const CallBase &Call,
@@ -112,7 +112,7 @@ ptxfold::whyUnavailable(const CallBase &Call, const SubtargetDesc &Target) {
   if (!Row)
     return "has no PTX instruction";
 
-  // What one form needs is more than the whole row needs, so it goes first.
+  // A form's requirement is stricter than its row's, so it is reported first.
   std::optional<std::string> Reason;
   walkTemplate(
       Row->Template,
@@ -131,8 +131,8 @@ ptxfold::whyUnavailable(const CallBase &Call, const SubtargetDesc &Target) {
   return Reason ? Reason : whyNotMet(Row->Needs, Target);
 }
 
-// No address and no choice by space is inside a choice, so any alternative
-// serves in the two walks below.
+// Addresses and choices by space are never nested in a choice, so the two walks
+// below may take any alternative.
 
 SmallVector<unsigned, 3> ptxfold::addressArguments(const CallBase &Call) {
   SmallVector<unsigned, 3> Arguments;
@@ -250,7 +250,7 @@ Value *ptxfold::rewriteWithSpecificPointer(IntrinsicInst &Call, Value *Generic,
     return nullptr;
   Call.setArgOperand(0, Specific);
   Call.setCalledFunction(Callee);
-  // Zero is a good address in shared and local memory.
+  // Zero is a valid address in shared and local memory.
   Call.removeParamAttr(0, Attribute::NonNull);
   return &Call;
 }

@@ -1,11 +1,11 @@
-//===- IntrinsicTable.h - What is known of each intrinsic -----------------===//
+//===- IntrinsicTable.h - Queries on the intrinsic table ------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// Questions about llvm.nvvm.* calls that IR passes ask. All are answered from
-// the table that NVVMIntrinsics.td describes.
+// Queries on llvm.nvvm.* calls for IR passes. All are answered from the table
+// in NVVMIntrinsics.td.
 //
 //===----------------------------------------------------------------------===//
 
@@ -30,7 +30,7 @@ struct IntrinsicRow {
   /// The PTX, in the language of Template.h. Empty if the intrinsic becomes no
   /// instruction of its own.
   const char *Template;
-  /// The chips that have it, in the language of Requirement.h.
+  /// The subtargets that have it, in the language of Requirement.h.
   const char *Needs;
   /// The threads of a warp execute it together, even if the IR does not say so.
   bool Convergent;
@@ -54,9 +54,9 @@ bool isFloatArithmetic(Intrinsic::ID ID);
 /// The space that \p ID tests for, if it is an isspacep.
 std::optional<unsigned> spaceTestedBy(Intrinsic::ID ID);
 
-/// Why \p Call cannot be compiled for \p Target, as a phrase to follow the
-/// intrinsic's name: "needs sm_80 and PTX 7.0". Nothing if selection will
-/// succeed, or if the callee is not an NVVM intrinsic.
+/// Returns why \p Call cannot be compiled for \p Target, as a phrase to follow
+/// the intrinsic's name: "needs sm_80 and PTX 7.0". Returns std::nullopt if
+/// selection will succeed, or if the callee is not an NVVM intrinsic.
 std::optional<std::string> whyUnavailable(const CallBase &Call,
                                           const SubtargetDesc &Target);
 

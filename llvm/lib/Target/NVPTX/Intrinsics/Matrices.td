@@ -15,7 +15,7 @@ class WarpRow<string record, string ptx, string needs>
   let Convergent = true;
 }
 
-// What follows from the four fragments of D = A * B + C.
+// Properties derived from the four fragments of D = A * B + C.
 class Product<list<WMMA_REGS> op> {
   defvar a = !size(op[0].regs);
   defvar b = !size(op[1].regs);
@@ -39,7 +39,7 @@ defvar Layouts = ["row", "col"];
 // wmma
 //===----------------------------------------------------------------------===//
 
-defvar Aligned = ".sync$(chip|sm_70/6.3=.aligned|else=)";
+defvar Aligned = ".sync$(subtarget|sm_70/6.3=.aligned|else=)";
 defvar WMMASpaces = "$(space0|generic=|global=.global|shared=.shared)";
 
 class WMMANeeds<string shape, string type> {

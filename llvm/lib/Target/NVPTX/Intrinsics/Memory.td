@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Intrinsics that act on one address and are done when they return.
+// Synchronous intrinsics that act on one address.
 //
 //===----------------------------------------------------------------------===//
 

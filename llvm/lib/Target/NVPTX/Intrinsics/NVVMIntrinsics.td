@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// One row for each llvm.nvvm.* intrinsic: its PTX, in the language of
-// Template.h, and the chips that have it, in that of Requirement.h. Selection,
-// printing, diagnostics and address planning all read these rows.
+// There is one row for each llvm.nvvm.* intrinsic. It gives the PTX (see
+// Template.h) and the subtargets that support it (see Requirement.h).
+// Selection, printing, diagnostics and address planning all read these rows.
 //
 //   let Needs = "sm_80/7.0" in
 //   def : Row<"mbarrier.inval.shared", "mbarrier.inval.shared.b64 [$w0]">;
@@ -102,10 +102,10 @@ class IsOneOf<string item, list<string> items> {
 defvar Roundings = [".rn", ".rz", ".rm", ".rp"];
 
 //===----------------------------------------------------------------------===//
-// Sets of chips that several families need
+// Sets of subtargets that several families need
 //===----------------------------------------------------------------------===//
 
-// The chips with tensor memory. sm_101 is called sm_110 from PTX 9.0 on.
+// The subtargets with tensor memory. sm_101 is called sm_110 from PTX 9.0 on.
 defvar DataCenterBlackwell =
     "sm_100a/8.6 sm_101a/8.6 sm_100f/8.8 sm_101f/8.8 sm_110f/9.0";
 defvar ConsumerBlackwell = "sm_120a/8.7 sm_120f/8.8";

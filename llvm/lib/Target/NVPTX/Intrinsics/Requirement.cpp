@@ -1,4 +1,4 @@
-//===- Requirement.cpp - Which chips have an instruction ------------------===//
+//===- Requirement.cpp - Subtarget requirements of intrinsics -------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -17,7 +17,7 @@
 using namespace llvm;
 using namespace llvm::ptxfold;
 
-/// The least chip that a term admits.
+/// Returns the oldest subtarget that satisfies a term.
 static SubtargetDesc parseTerm(StringRef Term) {
   SubtargetDesc Least;
   unsigned Major = 0, Minor = 0;
@@ -37,7 +37,8 @@ static SubtargetDesc parseTerm(StringRef Term) {
   return Least;
 }
 
-/// Chips of one major version are a family, but for sm_101, which is sm_110.
+/// Subtargets of one major version form a family. The exception is sm_101,
+/// which is the old name of sm_110.
 static unsigned familyOf(unsigned SM) { return SM == 101 ? 11 : SM / 10; }
 
 static bool admitsHardware(const SubtargetDesc &Least,
@@ -60,8 +61,8 @@ static std::string describe(const SubtargetDesc &Least) {
     Name += Least.Suffix == SubtargetDesc::Family ? 'f' : 'a';
   if (!Least.PTX)
     return Name;
-  constexpr unsigned OldestChip = 20;
-  if (Least.SM == OldestChip)
+  constexpr unsigned OldestSM = 20;
+  if (Least.SM == OldestSM)
     return versionName(Least.PTX);
   return Name + " and " + versionName(Least.PTX);
 }
@@ -83,7 +84,7 @@ std::optional<std::string> ptxfold::whyNotMet(StringRef Requirement,
   if (Admitted.empty())
     return std::nullopt;
 
-  // Where only the PTX version is at fault, name the nearest that would do.
+  // If only the PTX version is too old, name the nearest one that is enough.
   const SubtargetDesc *Nearest = nullptr;
   for (const SubtargetDesc &Least : Admitted)
     if (admitsHardware(Least, Target) && (!Nearest || Least.PTX < Nearest->PTX))

@@ -4,8 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The one reader of templates. Diagnosis, selection and printing differ only in
-// what they do with each piece, and in how they know which alternative fits.
+// This is the only parser of templates. Diagnostics, selection and printing
+// differ only in what they do with each piece, and in how they choose among
+// alternatives.
 //
 //===----------------------------------------------------------------------===//
 
@@ -65,7 +66,7 @@ static TemplateChoice takeChoice(StringRef &Rest) {
                             .Case("type", TemplateChoice::ByType)
                             .Case("space", TemplateChoice::BySpace)
                             .Case("bytes", TemplateChoice::ByBytes)
-                            .Case("chip", TemplateChoice::BySubtarget)
+                            .Case("subtarget", TemplateChoice::BySubtarget)
                             .Case("mode", TemplateChoice::ByMode)};
   if (StringRef Operand = Key.drop_front(Name.size()); !Operand.empty())
     Choice.Operand = takeNumber(Operand);

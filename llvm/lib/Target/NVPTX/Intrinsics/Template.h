@@ -10,24 +10,23 @@
 //   $2  $2-5    operand 2, an immediate if it is a constant; operands 2 to 5
 //   $r2 $r2-5   the same, but always in registers
 //   $a0         the address in operand 0, as `base+offset`
-//   $w0         the same, where ptxas adds the offset apart unless the base is
-//               a 64-bit register
+//   $w0         the same with a 64-bit base, for instructions where ptxas does
+//               not fold an offset into a 32-bit one
 //   $h0         the texture, sampler or surface in operand 0, by name if known
 //   $needs(R)   prints nothing; adds the requirement R (see Requirement.h)
 //   $(KEY|LABELS=TEXT|LABELS=TEXT...)
-//               the first TEXT with a label, of those between its commas, that
-//               fits KEY. `else` fits anything. If none fits, the call is
-//               wrong.
+//               a choice: the first TEXT with a label that matches KEY. Labels
+//               are separated by commas, and `else` matches anything. If none
+//               matches, the call gets a diagnostic.
 //
-//   KEY     Its labels
-//   flag2   values of the immediate operand 2
-//   type2   types of operand 2: i32, f16, v2bf16; a pointer counts as an
-//   integer space0  spaces of the pointer operand 0: generic, global, shared,
-//   cluster,
-//           const, local, param
-//   bytes   sizes of the result
-//   chip    requirements
-//   mode    texture modes: unified, independent
+//   KEY        Its labels
+//   flag2      values of the immediate operand 2
+//   type2      types of operand 2: i32, f16, v2bf16 (a pointer is an integer)
+//   space0     spaces of pointer 0: generic, global, shared, cluster, const,
+//              local, param
+//   bytes      sizes of the result
+//   subtarget  requirements
+//   mode       texture modes: unified, independent
 //
 // Operands are the call's arguments, numbered after splitting those that no
 // register holds: see countRegisters.

@@ -4,7 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Where a thread is, what it exchanges with its warp, and how it is scheduled.
+// Intrinsics that read a thread's position, exchange data within a warp, or
+// control scheduling.
 //
 //===----------------------------------------------------------------------===//
 
@@ -49,7 +50,7 @@ def : Row<"is_explicit_cluster", "mov.pred $d, %is_explicit_cluster", Clusters>;
 //===----------------------------------------------------------------------===//
 
 defvar WithMask = "sm_30/6.0";
-// The forms without a mask assume that a warp moves in step.
+// The forms without a mask assume that a warp executes in lockstep.
 defvar InStep = "!sm_70/6.4";
 
 foreach mode = [".up", ".down", ".bfly", ".idx"] in
@@ -149,6 +150,6 @@ foreach change = ["inc", "dec"] in {
             "sm_90a/8.0 " # !cast<string>(AnyBlackwell)>;
 }
 
-// Marks left by front ends, which stand for no instruction.
+// Markers from front ends, which generate no instruction.
 def : Row<"compiler.error", "">;
 def : Row<"compiler.warn", "">;

@@ -4,25 +4,26 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// CUDA's atomicAdd, atomicCAS and the like are relaxed, and have device scope.
-// clang writes them as seq_cst at system scope, just as it writes the atomics
-// that do need a fence. It also gives the unsigned atomicMax_block the
-// intrinsic of the signed one. Until inlining, the names of the functions in
-// clang's headers still say what was meant:
+// CUDA's atomicAdd, atomicCAS and related functions are relaxed, and have
+// device scope. clang writes them as seq_cst at system scope, just as it writes
+// the atomics that do need a fence. It also gives the unsigned atomicMax_block
+// the intrinsic of the signed one. Before inlining, the names of the functions
+// in clang's headers still identify the intended operation:
 //
 //   in __iAtomicAdd          atomicrmw add seq_cst
 //                       =>   atomicrmw add syncscope("device") monotonic
 //   in __uAtomicMax_block    llvm.nvvm.atomic.max.gen.i.cta
 //                       =>   atomicrmw umax syncscope("block") monotonic
 //
-// In CUDA IR that was optimized without this, any seq_cst atomicrmw may be an
-// atomicAdd, so code generation gives it no fence. Where PTXFold's CUDA header
-// shows that the IR is fresh from the front end, the others get theirs here:
+// In CUDA IR that was optimized without this pass, any seq_cst atomicrmw may be
+// an atomicAdd, so code generation gives it no fence. When PTXFold's CUDA
+// header shows that the IR comes straight from the front end, this pass adds
+// the fence to every other seq_cst atomicrmw:
 //
 //   atomicrmw add seq_cst   =>   fence seq_cst
 //                                atomicrmw add acquire
 //
-// Each instruction then stays right when modules of both kinds are linked.
+// Each instruction then stays correct when modules of both kinds are linked.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,11 +1,12 @@
-//===- CheckInstructions.cpp - What cannot be selected --------------------===//
+//===- CheckInstructions.cpp - Diagnose unselectable IR -------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// Selection has no way to fail but a crash, so all that it would fail on is
-// reported here, with the function, the source line and the cure.
+// Instruction selection can fail only by crashing. This pass therefore reports
+// everything that it would fail on, with the function, the source line and the
+// fix.
 //
 //===----------------------------------------------------------------------===//
 
@@ -25,7 +26,7 @@
 using namespace llvm;
 using namespace llvm::ptxfold;
 
-/// Why something cannot be compiled; empty if it can.
+/// The reason that something cannot be compiled, or empty if it can be.
 using Diagnostic = std::string;
 
 /// An fp128 can be moved, and its sign changed.
@@ -95,7 +96,7 @@ static Diagnostic checkMath(const IntrinsicInst &Call,
                           "__nv_* function";
 }
 
-/// Those that need a runtime, a real stack, a floating-point environment,
+/// Whether \p Call needs a runtime, a real stack, a floating-point environment,
 /// scalable vectors, or a pass of another target or of a host's linker.
 static bool needsAnotherMachine(const IntrinsicInst &Call) {
   // clang-format off
@@ -140,8 +141,8 @@ static Diagnostic checkIntrinsic(const IntrinsicInst &Call,
 }
 
 static Diagnostic checkSignature(const Signature &Slots, bool OfKernel) {
-  // ptxas's limit for a kernel, and all the local memory that a thread can
-  // have.
+  // These are ptxas's limit for a kernel's parameters, and a thread's limit of
+  // local memory.
   constexpr uint64_t MaxKernelBytes = 32764, MaxCallBytes = 512 << 10;
   auto IsOveraligned = [](ParamSlot Slot) { return Slot.Alignment > 128; };
   if (IsOveraligned(Slots.Result) || any_of(Slots.Params, IsOveraligned))

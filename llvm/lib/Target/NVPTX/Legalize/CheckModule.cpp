@@ -48,13 +48,13 @@ static Error checkVariable(const GlobalVariable &GV,
     return Value.takeError();
   if (AS == Space::Shared &&
       (!Value->Bytes.empty() || !Value->Relocations.empty()))
-    return reject("shared memory cannot have an initialiser; store the value "
+    return reject("shared memory cannot have an initializer; store the value "
                   "in the kernel");
   const DataLayout &DL = GV.getDataLayout();
   if (!Value->Relocations.empty() && Target.PTX < 71 &&
       !hasWholeAddresses(*Value, DL.getTypeAllocSize(GV.getValueType()),
                          DL.getPointerSize()))
-    return reject("a packed or shortened pointer in an initialiser needs PTX "
+    return reject("a packed or shortened pointer in an initializer needs PTX "
                   "7.1");
   return checkName(GV);
 }
@@ -91,7 +91,7 @@ static Error checkAlias(const GlobalAlias &Alias, const SubtargetDesc &Target) {
   return checkName(Alias);
 }
 
-/// "file:line: ", where debug info tells.
+/// Returns "file:line: " if debug info has the location of \p GV.
 static std::string locationOf(const GlobalValue &GV) {
   auto Format = [](const auto *Node) {
     return (Node->getFilename() + ":" + Twine(Node->getLine()) + ": ").str();

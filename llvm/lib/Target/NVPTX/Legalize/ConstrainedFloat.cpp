@@ -4,8 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A GPU raises no floating-point exceptions and has no rounding mode to change,
-// so a constrained operation is the plain one.
+// A GPU raises no floating-point exceptions and has no dynamic rounding mode,
+// so a constrained operation becomes the plain one:
+//
+//   constrained.fadd(%a, %b, ...)   =>   fadd %a, %b
 //
 //===----------------------------------------------------------------------===//
 

@@ -5,9 +5,9 @@
 //===----------------------------------------------------------------------===//
 //
 // All threads of a warp must execute the same `mma` or `wmma` instruction, but
-// LLVM does not declare those intrinsics convergent. The intrinsic table knows
-// better. With the attribute on each call, every later pass knows too, so that
-// no loop remainder splits a warp between two copies of the instruction.
+// LLVM does not declare those intrinsics convergent. This pass adds the
+// attribute to the calls that the intrinsic table marks, so that no later pass,
+// such as unrolling, splits a warp between two copies of the instruction.
 //
 //===----------------------------------------------------------------------===//
 

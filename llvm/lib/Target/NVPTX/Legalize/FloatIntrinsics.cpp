@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// LLVM's legaliser handles these intrinsics only at the types that C has.
+// LLVM's legalizer handles these intrinsics only at the types that C has.
 // Others are expressed by plain conversions:
 //
 //   i128 lround(float %x)        =>   fptosi(round(%x))
@@ -26,8 +26,8 @@ static Value *convert(IRBuilder<> &Builder, Value *X, Type *To) {
   return Builder.CreateFPCast(X, To);
 }
 
-/// Rounds to the nearest value, and steps to its neighbour if that went the
-/// wrong way. Neighbouring magnitudes have consecutive bit patterns.
+/// Rounds to the nearest value, and steps to its neighbor if that went the
+/// wrong way. Neighboring magnitudes have consecutive bit patterns.
 static Value *truncateInMode(IRBuilder<> &Builder, Value *X, Type *To,
                              RoundingMode Mode) {
   Value *Nearest = Builder.CreateFPTrunc(X, To);
@@ -55,7 +55,7 @@ static Value *expandTruncation(IRBuilder<> &Builder, IntrinsicInst &Call) {
   Metadata *Name = cast<MetadataAsValue>(Call.getArgOperand(1))->getMetadata();
   std::optional<RoundingMode> Mode =
       convertStrToRoundingMode(cast<MDString>(Name)->getString());
-  // What is left gets a diagnostic.
+  // The remaining cases get a diagnostic later.
   if (!Mode || Mode == RoundingMode::NearestTiesToAway ||
       !CastInst::castIsValid(Instruction::FPTrunc, X, Call.getType()))
     return nullptr;

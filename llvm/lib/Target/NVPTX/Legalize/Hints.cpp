@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 // Some intrinsics only mark a place or a value for a profiler, a debugger or a
-// pass that has already had its turn. They generate no code:
+// pass that has already run. They generate no code:
 //
 //   %y = call i32 @llvm.ssa.copy(i32 %x)                   =>   %x
 //   %c = call i1 @llvm.experimental.widenable.condition()  =>   true

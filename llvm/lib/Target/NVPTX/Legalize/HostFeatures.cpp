@@ -8,8 +8,8 @@
 // particular register or for bytes in the instruction stream. A program means
 // the same without them:
 //
-//   call void %f(ptr swifterror %e) [ "kcfi"(i32 7) ]   =>   call void %f(ptr
-//   %e)
+//   call void %f(ptr swifterror %e) [ "kcfi"(i32 7) ]
+//     =>   call void %f(ptr %e)
 //
 //===----------------------------------------------------------------------===//
 

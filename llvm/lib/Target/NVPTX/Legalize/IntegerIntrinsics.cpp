@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// LLVM's legaliser fails on these at many types, or calls a runtime library. In
+// LLVM's legalizer fails on these at many types, or calls a runtime library. In
 // the IR they are plain arithmetic at twice the width:
 //
 //   udiv.fix(i32 %a, i32 %b, 4)   =>   trunc((zext(%a) << 4) / zext(%b))

@@ -39,7 +39,7 @@ bool lowerVariadics(Module &M);
 
 // The checks report errors through the LLVMContext.
 void checkModule(const Module &M, const SubtargetDesc &Target);
-/// Deletes the body of \p F if it fails, since the other passes rely on it.
+/// Deletes the body of \p F if the check fails, since later passes rely on it.
 bool checkTypes(Function &F);
 void checkInstructions(const Function &F, const SubtargetDesc &Target);
 bool discardAfterErrors(Module &M);

@@ -4,9 +4,14 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// There is no library to call. A short one becomes loads and stores, a long one
-// a loop, both as wide as the alignment allows. In the IR, their addresses are
-// placed and planned like any others.
+// There is no runtime library to call. A short copy or fill becomes loads and
+// stores, and a long one becomes a loop. The accesses are as wide as the
+// alignment allows:
+//
+//   memcpy(align 4 %d, align 4 %s, 4)   =>   store (load i32 %s), %d
+//
+// Expanding them in the IR lets later passes infer their address spaces and
+// fold their addresses.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,7 +27,8 @@
 
 using namespace llvm;
 
-/// A longer copy than MaxUnrolledBytes needs no loop either, up to this.
+/// A copy longer than MaxUnrolledBytes is still unrolled if it takes at most
+/// this many accesses.
 static constexpr uint64_t MaxUnrolledAccesses = 32;
 
 Type *ptxfold::copyUnitType(LLVMContext &Context, uint64_t Size) {
@@ -56,7 +62,7 @@ static void unroll(MemIntrinsic &Call, uint64_t Length) {
     return Builder.CreateConstInBoundsGEP1_64(Builder.getInt8Ty(), Pointer,
                                               Offset);
   };
-  // All loads come first, which is right for memmove too.
+  // All loads come first, which is correct for memmove too.
   SmallVector<std::pair<Value *, uint64_t>> Stores;
   auto *Copy = dyn_cast<MemTransferInst>(&Call);
   for (uint64_t Offset = 0; Offset != Length;) {

@@ -4,6 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
+// Inserts the fences that each atomic ordering needs:
+//
 //                      sm_70 and later            before sm_70
 //   acquire            op.acquire                 op; membar
 //   release            op.release                 membar; op

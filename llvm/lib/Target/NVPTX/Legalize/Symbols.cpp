@@ -4,13 +4,15 @@
 //
 //===----------------------------------------------------------------------===//
 //
+// Rewrites the names, aliases and calls that PTX does not allow:
+//
 //   internal @a.b               =>   a_$_b
 //   an internal alias           =>   what it stands for
 //   an alias of a kernel        =>   a kernel of that name
 //   a call to a kernel          =>   a call to a device function with its body
 //
-// Other modules know an external symbol by its name, so a bad one is left for
-// checkModule to report.
+// Other modules refer to an external symbol by name, so an invalid name is left
+// for checkModule to report.
 //
 //===----------------------------------------------------------------------===//
 
@@ -33,7 +35,7 @@ static bool isIdentifierLetter(char C) {
 bool ptxfold::isPTXIdentifier(StringRef Name) {
   return !Name.empty() && all_of(Name, isIdentifierLetter) &&
          !isDigit(Name[0]) && (isAlpha(Name[0]) || Name.size() > 1) &&
-         // ptxas's words, and the printer's.
+         // These names are reserved by ptxas or by the printer.
          !is_contained({"WARP_SZ", "function_name", "inlined_at", ResultName},
                        Name) &&
          !Name.starts_with("$L__") && !Name.starts_with("__local_depot");

@@ -6,12 +6,12 @@
 //
 // LLVM's expand-variadics does the work:
 //
-//   call void (i32, ...) @f(i32 1, double 2.0)   =>   call void @f(i32 1, ptr
-//   %va)
+//   call void (i32, ...) @f(i32 1, double 2.0)
+//     =>   call void @f(i32 1, ptr %va)
 //
-// It aborts on all but plain calls of the C convention that match their callee,
-// so every variadic call is first brought into that form. The module must have
-// passed checkModule and checkInstructions.
+// That pass aborts on anything but a plain call with the C convention that
+// matches its callee, so every variadic call is first put in that form. The
+// module must have passed checkModule and checkInstructions.
 //
 //===----------------------------------------------------------------------===//
 
@@ -41,8 +41,8 @@ static void useGenericLists(IntrinsicInst &Call) {
   Call.eraseFromParent();
 }
 
-/// A musttail call passes its function's variadic arguments on, which here is
-/// to pass the pointer to their buffer.
+/// A musttail call forwards its function's variadic arguments. Here that means
+/// passing the pointer to their buffer.
 static CallInst *forwardBuffer(CallInst &Call) {
   IRBuilder<> Builder(&Call);
   Type *PointerTy = Builder.getPtrTy();
@@ -89,7 +89,7 @@ static CallInst *makePlainCall(CallBase &Original) {
 }
 
 static bool isVariadic(const CallBase &Call) {
-  // A function with fixed parameters takes all its arguments as such.
+  // A function that is not variadic takes all its arguments as fixed ones.
   return variadicCallee(Call) ||
          (Call.getFunctionType()->isVarArg() &&
           !isa<Function>(

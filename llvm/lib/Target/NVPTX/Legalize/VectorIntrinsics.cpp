@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// LLVM's legaliser expects a vector unit for these intrinsics, and cannot split
+// LLVM's legalizer expects a vector unit for these intrinsics, and cannot split
 // them into scalars. Here they become operations on single lanes:
 //
 //   extract.last.active(<2 x i32> %v, %m, %else)

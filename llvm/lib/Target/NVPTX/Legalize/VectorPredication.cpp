@@ -7,9 +7,8 @@
 // A predicated operation has a mask and a length, and its other lanes are
 // poison. Most can therefore work on every lane:
 //
-//   vp.add(%a, %b, %mask, %length)   =>   add %a, %b
-//   vp.load(%p, %mask, %length)      =>   masked.load(%p, %mask & lane <
-//   %length)
+//   vp.add(%a, %b, %mask, %n)   =>   add %a, %b
+//   vp.load(%p, %mask, %n)      =>   masked.load(%p, %mask & lane < %n)
 //
 // LLVM expands most of them, and this file the rest. The function must have
 // passed checkTypes.
@@ -56,7 +55,7 @@ static Value *accessWithStride(IRBuilder<> &Builder, VPIntrinsic &Call) {
               : Builder.CreateMaskedGather(Ty, Pointers, Alignment, Mask);
 }
 
-/// It may stop after any lane but the first, and only that is known not to
+/// The load may stop after the first lane, which is the only one known not to
 /// fault.
 static Value *loadFirstLane(IRBuilder<> &Builder, VPIntrinsic &Call) {
   Type *Ty = Call.getType()->getStructElementType(0);

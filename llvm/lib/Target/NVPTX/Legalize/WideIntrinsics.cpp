@@ -4,11 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Beyond 64 bits, a saturating conversion, or a funnel shift at an odd width,
-// becomes a call to a runtime library. Plain conversions and remainders are
-// expanded in the IR, so use those.
+// Beyond 64 bits, LLVM lowers a saturating conversion, or a funnel shift at an
+// odd width, to a runtime library call. It does expand plain conversions and
+// remainders in the IR, so this pass rewrites the intrinsics in terms of those.
 //
-// test/Generated/regressions.test runs an example of this fault of LLVM 22.
+// test/Generated/regressions.test runs an example of this LLVM 22 bug.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,7 +22,7 @@ using namespace llvm::ptxfold;
 
 static Value *saturate(IRBuilder<> &Builder, Value *X, Type *Ty, bool Signed) {
   unsigned Width = Ty->getScalarSizeInBits();
-  // Infinity, in a format too small for the power of two.
+  // This is infinity if the format cannot hold the power of two.
   APFloat Limit =
       scalbn(APFloat::getOne(X->getType()->getScalarType()->getFltSemantics()),
              Width - Signed, APFloat::rmNearestTiesToEven);
@@ -50,7 +50,8 @@ static Value *funnelShift(IRBuilder<> &Builder, IntrinsicInst &Call,
   Value *High = Call.getArgOperand(0), *Low = Call.getArgOperand(1);
   Value *Amount = Builder.CreateURem(
       Builder.CreateFreeze(Call.getArgOperand(2)), ConstantInt::get(Ty, Width));
-  // The other operand moves in two steps, as one could be the whole width.
+  // The other operand is shifted in two steps, because a single shift could be
+  // by the whole width.
   Value *Rest = Builder.CreateSub(ConstantInt::get(Ty, Width - 1), Amount);
   High = Left ? Builder.CreateShl(High, Amount)
               : Builder.CreateShl(Builder.CreateShl(High, 1), Rest);

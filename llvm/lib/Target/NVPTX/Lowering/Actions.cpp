@@ -41,9 +41,9 @@ PTXTargetLowering::PTXTargetLowering(const TargetMachine &TM,
 
   setBooleanContents(ZeroOrOneBooleanContent);
   setBooleanVectorContents(ZeroOrNegativeOneBooleanContent);
-  // A branch may diverge.
+  // Jumps are expensive because a branch may diverge.
   setJumpIsExpensive(true);
-  // ptxas schedules again.
+  // The order matters little, because ptxas schedules the code again.
   setSchedulingPreference(stockFlag("nvptx-sched4reg") ? Sched::RegPressure
                                                        : Sched::Source);
 
@@ -80,7 +80,8 @@ void PTXTargetLowering::setIntegerActions() {
   setOperationAction({SELECT, SETCC, ADD, SUB, MUL, MULHS, MULHU, SDIV, UDIV,
                       SREM, UREM, SHL, SRA, SRL, CTPOP, CTLZ, CTTZ},
                      MVT::i1, Custom);
-  // Or the combiner would turn a branch's xor back into a comparison, for ever.
+  // Otherwise the combiner would loop, turning a branch's xor back into a
+  // setcc.
   setCondCodeAction({SETEQ, SETNE}, MVT::i1, Custom);
   setOperationAction(SIGN_EXTEND_INREG, MVT::i1, Expand);
   setOperationAction({SINT_TO_FP, UINT_TO_FP, FP_TO_SINT, FP_TO_UINT}, MVT::i1,
@@ -145,7 +146,7 @@ void PTXTargetLowering::setVectorActions() {
 }
 
 void PTXTargetLowering::setHalfActions() {
-  // What a chip lacks is done in f32, lane by lane.
+  // Operations that the subtarget lacks are done in f32, lane by lane.
   auto NativeIf = [&](bool Native, ArrayRef<unsigned> Ops, MVT VT) {
     if (Native)
       setOperationAction(Ops, {VT, MVT::getVectorVT(VT, 2)}, Legal);
@@ -172,7 +173,7 @@ void PTXTargetLowering::setHalfActions() {
   BitwiseUnless(HalfMath && Target.has(53, 60), FNEG, MVT::f16);
   BitwiseUnless(HalfMath && Target.has(53, 65), FABS, MVT::f16);
   setOperationAction(RoundToIntegral, MVT::f16, Legal);
-  // Through f32 the sum would be rounded twice.
+  // An fma computed in f32 would be rounded twice.
   if (!HalfMath)
     setOperationPromotedToType(FMA, MVT::f16, MVT::f64);
 

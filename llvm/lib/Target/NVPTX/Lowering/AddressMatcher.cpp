@@ -59,8 +59,8 @@ static SDValue sameLowWord(SDValue V) {
 }
 
 /// Moves the constant that \p Base adds into \p Offset, if the sum is legal.
-/// ptxas spends an add on each access whose offset is not free, so such an add
-/// is kept if it serves several.
+/// ptxas emits an add for each access whose offset it cannot encode, so the
+/// existing add is kept if several such accesses share it.
 static bool peelConstant(SelectionDAG &DAG, SDValue &Base, int64_t &Offset,
                          unsigned AS) {
   if (!DAG.isBaseWithConstantOffset(Base))
@@ -80,7 +80,8 @@ static bool peelConstant(SelectionDAG &DAG, SDValue &Base, int64_t &Offset,
   return true;
 }
 
-/// The operand that names \p Base without a register, or else \p Base.
+/// Returns a target symbol or frame index for \p Base if possible, and
+/// otherwise \p Base.
 static SDValue nameDirectly(SelectionDAG &DAG, SDValue Base, unsigned AS) {
   EVT VT = Base.getValueType();
   SDValue Object = isa<AddrSpaceCastSDNode>(Base) ? Base.getOperand(0) : Base;
@@ -88,8 +89,8 @@ static SDValue nameDirectly(SelectionDAG &DAG, SDValue Base, unsigned AS) {
       Frame && AS == Space::Local)
     return DAG.getTargetFrameIndex(Frame->getIndex(), VT);
 
-  // ptxas refuses a symbol of another space, and a device function's
-  // parameters can only be named.
+  // ptxas rejects a symbol of another space, and a device function's parameters
+  // can only be named.
   auto *Symbol = dyn_cast<GlobalAddressSDNode>(Base);
   if (Symbol && Symbol->getAddressSpace() == AS && AS != Space::Generic &&
       (SymbolBaseOption == SymbolBase::Symbol || AS == Space::Param))

@@ -56,8 +56,8 @@ PTXTargetLowering::shouldExpandAtomicRMWInIR(AtomicRMWInst *RMW) const {
 }
 
 Expansion PTXTargetLowering::shouldExpandAtomicLoadInIR(LoadInst *Load) const {
-  // A compare-and-swap writes, so it is the last resort. PTX 8.3 has no 128-bit
-  // load at system scope.
+  // A compare-and-swap writes to memory, so it is the last resort for a load.
+  // PTX 8.3 has no 128-bit load at system scope.
   return bitsOf(Load->getType(), *Load) > 64 && !Target.has(90, 84)
              ? Expansion::CmpXChg
              : Expansion::None;

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Parameters are memory, so ordinary loads and stores move them, and whatever
-// legalises those (odd widths, packed structs) serves here too:
+// Parameters are memory, so they are moved by ordinary loads and stores. The
+// legalization of those (odd widths, packed structs) then applies to calls too:
 //
 //   CALL_BEGIN            {  .param .b32 param0;  .param .b32 retval0;
 //   store param0             st.param.u32 [param0], %r1;
@@ -73,7 +73,7 @@ private:
 };
 } // namespace
 
-/// What \p Size bytes of memory hold of a register of type \p VT.
+/// The memory type for \p Size bytes of a register of type \p VT.
 static EVT memoryType(EVT VT, unsigned Size) {
   return VT.getStoreSize() > Size ? MVT::getIntegerVT(Size * 8) : VT;
 }

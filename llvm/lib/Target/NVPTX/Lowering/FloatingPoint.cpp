@@ -28,7 +28,7 @@ SDValue PTXTargetLowering::lowerRounding(SDValue Op, SelectionDAG &DAG) {
         ISD::FP_TO_SINT, DL, Op.getValueType(),
         DAG.getNode(ToEven ? ISD::FRINT : ISD::FROUND, DL, VT, X));
   }
-  // Adding one half itself would carry 0.49999997 up to 1.
+  // Adding exactly 0.5 would round 0.49999997 up to 1.
   APFloat AlmostHalf(VT.getFltSemantics(), "0.5");
   AlmostHalf.next(/*nextDown=*/true);
   SDValue Nudge = DAG.getNode(ISD::FCOPYSIGN, DL, VT,
@@ -38,7 +38,7 @@ SDValue PTXTargetLowering::lowerRounding(SDValue Op, SelectionDAG &DAG) {
 }
 
 /// Rounding to nearest twice can break a tie the wrong way, so the f32 result
-/// is whichever of its two neighbours is odd.
+/// is whichever of its two neighbors is odd.
 SDValue PTXTargetLowering::lowerBFloatFMA(SDValue Op, SelectionDAG &DAG) {
   SDLoc DL(Op);
   auto Rounded = [&](Intrinsic::ID ID) {
@@ -57,7 +57,7 @@ SDValue PTXTargetLowering::lowerBFloatFMA(SDValue Op, SelectionDAG &DAG) {
       DL, MVT::bf16);
 }
 
-/// 1 / sqrt.approx(y): the root has given up exactness already.
+/// Builds 1 / sqrt.approx(y), which may be inexact because the root already is.
 static SDValue invertApproximateRoot(SDValue Root, const SDLoc &DL,
                                      SelectionDAG &DAG) {
   if (Root.getOpcode() != ISD::INTRINSIC_WO_CHAIN)

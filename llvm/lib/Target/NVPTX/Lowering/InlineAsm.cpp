@@ -60,8 +60,8 @@ PTXTargetLowering::getNumRegisters(LLVMContext &Context, EVT VT,
              : TargetLowering::getNumRegisters(Context, VT, RegisterVT);
 }
 
-// i128 is no legal type, so a 128-bit register is untyped in the DAG, and is
-// packed and unpacked right at its copies.
+// i128 is not a legal type, so a 128-bit register is untyped in the DAG. It is
+// packed and unpacked next to the copies to and from it.
 
 SDValue PTXTargetLowering::lowerWideCopyToReg(SDValue Op, SelectionDAG &DAG) {
   SDLoc DL(Op);

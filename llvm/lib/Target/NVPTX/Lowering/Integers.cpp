@@ -11,7 +11,7 @@ using namespace llvm::ptxfold;
 
 static SDValue comparePredicates(SDValue A, SDValue B, ISD::CondCode Condition,
                                  const SDLoc &DL, SelectionDAG &DAG) {
-  // True is the greater value unsigned, and the lesser one signed.
+  // As an unsigned value true is greater than false, and as a signed one less.
   bool AsksLess = Condition == ISD::SETLT || Condition == ISD::SETLE ||
                   Condition == ISD::SETULT || Condition == ISD::SETULE;
   if (AsksLess != ISD::isSignedIntSetCC(Condition))
@@ -35,8 +35,8 @@ SDValue PTXTargetLowering::lowerPredicateOperation(SDValue Op,
                  Logic(ISD::AND, DAG.getNOT(DL, A, MVT::i1),
                        DAG.getFreeze(Op.getOperand(2))));
   case ISD::SETCC: {
-    // Equality is selected as it is: the combiner turns a branch on an xor
-    // back into a comparison, for ever.
+    // Equality is selected directly. If it became an xor, the combiner would
+    // turn a branch on it back into a comparison, and never finish.
     ISD::CondCode Condition = cast<CondCodeSDNode>(Op.getOperand(2))->get();
     return ISD::isIntEqualitySetCC(Condition)
                ? Op
@@ -56,7 +56,8 @@ SDValue PTXTargetLowering::lowerPredicateOperation(SDValue Op,
   case ISD::UREM:
     return DAG.getConstant(0, DL, MVT::i1);
   default:
-    // ctpop; a division, which can only be by one; a shift, only by zero.
+    // ctpop is the identity. So are a division and a shift, which are defined
+    // only by one and by zero.
     return A;
   }
 }
@@ -122,8 +123,8 @@ SDValue PTXTargetLowering::expandWideAddOrSub(SDNode *N, SelectionDAG &DAG) {
   return DAG.getNode(ISD::BUILD_PAIR, DL, MVT::i128, Pair, Pair.getValue(1));
 }
 
-/// A division is dozens of machine instructions: where the quotient is there
-/// anyway, the remainder is a - quotient * b.
+/// A division takes dozens of machine instructions. If the quotient is computed
+/// anyway, the remainder becomes a - quotient * b.
 SDValue PTXTargetLowering::combineRemainder(SDNode *N, SelectionDAG &DAG) {
   SDValue A = N->getOperand(0);
   SDValue B = N->getOperand(1);
@@ -132,7 +133,7 @@ SDValue PTXTargetLowering::combineRemainder(SDNode *N, SelectionDAG &DAG) {
     return SDValue();
   SDLoc DL(N);
   EVT VT = N->getValueType(0);
-  // Asking for the node again drops an exact flag, which the remainder lacks.
+  // Requesting the node again drops its exact flag, which the remainder lacks.
   SDValue Quotient = DAG.getNode(Division, DL, VT, A, B, SDNodeFlags());
   return DAG.getNode(ISD::SUB, DL, VT, A,
                      DAG.getNode(ISD::MUL, DL, VT, Quotient, B));

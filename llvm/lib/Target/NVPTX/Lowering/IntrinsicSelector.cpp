@@ -45,8 +45,9 @@ static bool isUniformLoad(Intrinsic::ID ID) {
 
 bool ptxfold::describeIntrinsicAccess(TargetLowering::IntrinsicInfo &Info,
                                       const CallBase &Call) {
-  // Without a memory operand an instruction may touch anything, which is near
-  // the truth for most. These need one, as the DAG keeps a space nowhere else.
+  // Without a memory operand an instruction may access anything, which is
+  // accurate enough for most. Those overloaded on a space need one, because the
+  // DAG records the address space nowhere else.
   if (!isOverloadedOnSpace(Call.getIntrinsicID()))
     return false;
 
@@ -242,7 +243,7 @@ SmallVector<SDValue, 8> OperandBuilder::build(const IntrinsicRow &Row) {
         addNumber(Chosen.value_or(0));
         return Chosen;
       });
-  assert(Fits && "whyUnavailable should have refused this call");
+  assert(Fits && "whyUnavailable should have rejected this call");
   if (hasChain(N))
     Operands.push_back(N->getOperand(0));
   return Operands;
@@ -296,7 +297,8 @@ OperandBuilder::choose(const TemplateChoice &Choice) const {
 unsigned OperandBuilder::spaceOf(unsigned Operand) const {
   if (auto *Access = dyn_cast<MemSDNode>(N))
     return Access->getAddressSpace();
-  // No pointer follows an argument that was split, so the numbers agree.
+  // No pointer follows an argument that was split, so operand and argument
+  // numbers agree.
   return Intrinsic::getType(*DAG.getContext(), idOf(N))
       ->getParamType(Operand)
       ->getPointerAddressSpace();
@@ -306,7 +308,7 @@ unsigned OperandBuilder::spaceOf(unsigned Operand) const {
 /// take one for a predicate.
 SDValue OperandBuilder::asImmediate(SDValue Value) const {
   EVT VT = Value.getValueType();
-  // pmevent refuses a mask that is written as a negative number.
+  // pmevent rejects a mask that is written as a negative number.
   if (Value.getOpcode() == ISD::TargetConstant && VT == MVT::i16)
     return DAG.getTargetConstant(Value->getAsZExtVal(), DL, MVT::i32);
   if (auto *Integer = dyn_cast<ConstantSDNode>(Value); Integer && VT != MVT::i1)
@@ -330,8 +332,9 @@ SDValue OperandBuilder::asHandle(SDValue Value) const {
                 : Value;
 }
 
-/// From a 32-bit base, ptxas 12.9 spends an add on the offset of mbarrier,
-/// stmatrix and prefetch; the extension costs nothing. Tested by sass.test.
+/// With a 32-bit base, ptxas 12.9 emits an add for the offset of mbarrier,
+/// stmatrix and prefetch. Extending the base costs nothing. See
+/// test/Intrinsics/sass.test.
 SDValue OperandBuilder::asWideBase(SDValue Base) const {
   if (Base.getValueType() != MVT::i32 ||
       isa<GlobalAddressSDNode, FrameIndexSDNode>(Base) ||
@@ -347,7 +350,8 @@ static unsigned opcodeFor(const SDNode *N, const IntrinsicRow &Row,
       Row.Convergent || Attributes.hasAttribute(Attribute::Convergent);
   if (!hasChain(N))
     return Convergent ? PTX::INTRINSIC_PURE_CONVERGENT : PTX::INTRINSIC_PURE;
-  // One that neither reads nor writes has a chain for its side effects.
+  // An intrinsic that neither reads nor writes has a chain only for its side
+  // effects.
   MemoryEffects Effects = Attributes.getMemoryEffects();
   if (Effects.onlyReadsMemory() && !Effects.doesNotAccessMemory() &&
       Attributes.hasAttribute(Attribute::WillReturn))

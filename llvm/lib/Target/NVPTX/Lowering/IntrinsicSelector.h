@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The three steps of an intrinsic through a SelectionDAG: it gets its memory
-// operand, loses its illegal types, and becomes a machine instruction. All take
-// it that whyUnavailable had no objection to the call.
+// An intrinsic passes through a SelectionDAG in three steps: it gets a memory
+// operand, its types are legalized, and it becomes a machine instruction. All
+// three assume that whyUnavailable accepted the call.
 //
 //===----------------------------------------------------------------------===//
 

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A vector that no register holds is cut into the widest accesses that its
-// alignment allows:
+// A vector that does not fit in a register is split into the widest accesses
+// that its alignment allows:
 //
 //   load <6 x float>, align 16   =>   ld.v4.f32; ld.v2.f32
 //   load <8 x half>, align 16    =>   ld.v4.u32
@@ -24,7 +24,7 @@ unsigned ptxfold::maxAccessSize(const SubtargetDesc &Target, unsigned AS) {
 }
 
 namespace {
-/// How one wide access is cut.
+/// How one wide access is split.
 struct Pieces {
   /// The value, as the lanes that ld.v and st.v move.
   EVT Image;
@@ -174,7 +174,7 @@ SDValue PTXTargetLowering::lowerStore(StoreSDNode *Store,
   return DAG.getTokenFactor(DL, Chains);
 }
 
-/// cvta, unless \p AS is no state space and so has generic addresses.
+/// Emits cvta, unless \p AS is not a state space and so has generic addresses.
 static SDValue convertAddress(unsigned Opcode, SDValue Pointer, unsigned AS,
                               const SDLoc &DL, SelectionDAG &DAG) {
   if (spaceQualifier(AS).empty())
@@ -190,7 +190,7 @@ static SDValue convertAddress(unsigned Opcode, SDValue Pointer, unsigned AS,
 SDValue PTXTargetLowering::lowerSpaceCast(SDValue Op, SelectionDAG &DAG) {
   auto *Cast = cast<AddrSpaceCastSDNode>(Op);
   SDValue Pointer = Op.getOperand(0);
-  // A frame index is a generic pointer; this is how its local address looks.
+  // A frame index is a generic pointer, so this matches its local address.
   if (isa<FrameIndexSDNode>(Pointer) &&
       Cast->getDestAddressSpace() == Space::Local)
     return Op;
@@ -261,16 +261,16 @@ PTXTargetLowering::getTargetMMOFlags(const Instruction &I) const {
   return Flags;
 }
 
-/// A constant added after the shift can become an offset. An `or` there only
-/// comes between the shift and the add that the machine would fuse with it.
+/// A constant added after the shift can become an offset. An `or` there would
+/// only keep ptxas from fusing the shift with the following add.
 bool PTXTargetLowering::isDesirableToCommuteWithShift(
     const SDNode *Shift, CombineLevel Level) const {
   SDValue Shifted = Shift->getOperand(0);
   return Shifted.getOpcode() == ISD::ADD && Shifted.hasOneUse();
 }
 
-/// A device function's parameters are registers in the end: part of one is no
-/// cheaper than all of it.
+/// A device function's parameters end up in registers, so loading part of one
+/// is no cheaper than loading all of it.
 bool PTXTargetLowering::shouldReduceLoadWidth(SDNode *Load, ISD::LoadExtType,
                                               EVT,
                                               std::optional<unsigned>) const {
@@ -278,7 +278,7 @@ bool PTXTargetLowering::shouldReduceLoadWidth(SDNode *Load, ISD::LoadExtType,
          SDValue(Load, 0).hasOneUse();
 }
 
-/// Beyond a word, the vectoriser has done better.
+/// Stores wider than a word are left to the vectorizer, which does better.
 bool PTXTargetLowering::canMergeStoresTo(unsigned AS, EVT VT,
                                          const MachineFunction &) const {
   return AS != Space::Param && VT.getSizeInBits() <= 32;

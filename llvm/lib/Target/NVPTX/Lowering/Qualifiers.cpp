@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Follows NVIDIA's atomics ABI. Legalize/OrderAtomics.cpp has put in the
-// fences, and weakened each access to what is left for it to say.
+// Follows NVIDIA's atomics ABI. Legalize/OrderAtomics.cpp has inserted the
+// fences, and weakened each access to the ordering that it still needs.
 //
 //===----------------------------------------------------------------------===//
 

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The patterns of Instructions/ do nearly all of it. Here are their matchers
-// and predicates, and the few nodes that no pattern can express.
+// The patterns in Instructions/ select nearly every node. This file has their
+// matchers and predicates, and the few nodes that no pattern can express.
 //
 //===----------------------------------------------------------------------===//
 
@@ -99,7 +99,7 @@ bool Selector::selectAddress(SDNode *Parent, SDValue Pointer, SDValue &Base,
   unsigned AS = Access.getAddressSpace();
 
   AddressOperands Address = matchAddress(*CurDAG, Pointer, AS);
-  // The DAG's own temporaries come as generic pointers.
+  // Temporaries that the DAG creates are addressed by generic pointers.
   if (AS == Space::Generic && Address.Base.getOpcode() == ISD::FrameIndex &&
       !Access.isAtomic()) {
     AS = Space::Local;
@@ -168,7 +168,7 @@ void Selector::Select(SDNode *N) {
     SelectCode(N);
 }
 
-/// Takes KeepsItsAddress off, so that machine passes may move those loads.
+/// Clears KeepsItsAddress, so that machine passes may move those loads.
 void Selector::PostprocessISelDAG() {
   for (SDNode &N : CurDAG->allnodes()) {
     auto *Access = dyn_cast<MachineSDNode>(&N);

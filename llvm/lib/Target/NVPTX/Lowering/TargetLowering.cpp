@@ -1,4 +1,4 @@
-//===- TargetLowering.cpp - Hands each node to its topic ------------------===//
+//===- TargetLowering.cpp - Dispatch custom lowering ----------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -113,7 +113,7 @@ SDValue PTXTargetLowering::PerformDAGCombine(SDNode *N,
   case ISD::FDIV:
     return combineDivision(N, DCI.DAG);
   case ISD::FFREXP:
-    // The type legaliser confuses the two results when only one is split.
+    // The type legalizer confuses the two results when only one is split.
     return N->getValueType(0).isVector() ? DCI.DAG.UnrollVectorOp(N)
                                          : SDValue();
   case ISD::INTRINSIC_WO_CHAIN:
@@ -140,7 +140,7 @@ EVT PTXTargetLowering::getSetCCResultType(const DataLayout &,
 
 TargetLoweringBase::LegalizeTypeAction
 PTXTargetLowering::getPreferredVectorAction(MVT VT) const {
-  // Threads are the lanes: wider elements would buy no instruction.
+  // Each thread is scalar, so widening the elements would save no instruction.
   LegalizeTypeAction Default = TargetLowering::getPreferredVectorAction(VT);
   return Default == TypePromoteInteger ? TypeSplitVector : Default;
 }

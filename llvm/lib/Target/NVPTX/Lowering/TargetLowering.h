@@ -27,9 +27,9 @@ struct NodeInfo final : SelectionDAGGenTargetInfo {
 /// The widest single access to \p AS, in bytes.
 unsigned maxAccessSize(const SubtargetDesc &Target, unsigned AS);
 
-/// The combiner turns a choice between two loads into a load from a chosen
-/// address, but a parameter has no address to choose. Loads that name one carry
-/// this flag until the last combine is over.
+/// The combiner turns a select of two loads into a load from a selected
+/// address, but a parameter has no address in a register. Loads that name a
+/// parameter carry this flag until after the last combine.
 constexpr auto KeepsItsAddress = MachineMemOperand::MOVolatile;
 
 /// The low and high words of an i64.
@@ -115,7 +115,7 @@ public:
   getTargetMMOFlags(const Instruction &I) const override;
   bool canMergeStoresTo(unsigned AS, EVT VT,
                         const MachineFunction &) const override;
-  /// The matcher takes offsets from adds alone.
+  /// The address matcher takes offsets only from adds.
   bool isOffsetFoldingLegal(const GlobalAddressSDNode *) const override {
     return false;
   }
@@ -156,8 +156,8 @@ private:
   void setVectorActions();
   void setMemoryActions();
 
-  // Each of the rest returns its node if that is legal as it is, and nothing
-  // to ask for the generic expansion.
+  // Each of the remaining hooks returns its node if that is already legal, or
+  // an empty SDValue to request the generic expansion.
 
   // Memory.cpp
   SDValue lowerLoad(LoadSDNode *Load, SelectionDAG &DAG) const;

@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A parameter holds a value as memory would. LLVM's own way of splitting a
-// vector into registers widens and promotes lanes, which loses that layout, so
-// a vector is cut as its memory image:
+// A parameter has the layout that its value has in memory. LLVM's default way
+// of splitting a vector into registers widens and promotes lanes, which loses
+// that layout. A vector is therefore split by its bytes in memory:
 //
 //   <3 x float>  =>  3 x f32        <6 x half>  =>  3 x i32
 //   <3 x i8>     =>  3 bytes        <16 x i1>   =>  1 x i16

@@ -55,7 +55,7 @@ SDValue PTXTargetLowering::lowerBuildVector(SDValue Op, SelectionDAG &DAG) {
                           permute(permute(Lanes[0], Lanes[1], 0x40, DL, DAG),
                                   permute(Lanes[2], Lanes[3], 0x40, DL, DAG),
                                   0x5410, DL, DAG));
-  // Integer lanes may come wider than they are.
+  // The operands for integer lanes may be wider than the lanes.
   if (VT.isInteger())
     for (SDValue &Lane : Lanes)
       Lane = DAG.getAnyExtOrTrunc(Lane, DL, MVT::i16);

@@ -4,12 +4,14 @@
 //
 //===----------------------------------------------------------------------===//
 //
+// A 64-bit product or shift of values that fit in 32 bits becomes mul.wide:
+//
 //   (shl (sext %i), 2)   =>   mul.wide.s32 %i, 4
 //
-// With the add that follows, ptxas makes one IMAD.WIDE of that, where an
-// extension, a shift and an add are three instructions. mad.wide is never
-// formed: ptxas makes two of it. Sums with a negative factor or a 64-bit one
-// are written around a mul.wide too.
+// ptxas fuses that and a following add into one IMAD.WIDE, whereas an
+// extension, a shift and an add take three instructions. mad.wide is never
+// formed, because ptxas splits it in two. Sums with a negative factor or a
+// 64-bit factor are also rewritten to use a mul.wide.
 //
 //===----------------------------------------------------------------------===//
 
@@ -34,8 +36,8 @@ static SDValue lowWord(SelectionDAG &DAG, SDValue V, const SDLoc &DL) {
   return DAG.getZExtOrTrunc(OnlyExtends ? V.getOperand(0) : V, DL, MVT::i32);
 }
 
-/// Whether the mul.wide for \p A times \p B is signed; nothing if there is
-/// none.
+/// Whether the mul.wide for \p A times \p B is signed, or std::nullopt if no
+/// mul.wide computes the product.
 static std::optional<bool> wideSignedness(SelectionDAG &DAG, SDValue A,
                                           SDValue B) {
   // Where both would do, keep the signedness that the IR chose.
@@ -99,7 +101,7 @@ static std::pair<SDValue, SDValue> wordsOf(SelectionDAG &DAG, SDValue V,
   return ptxfold::splitWords(V, DL, DAG);
 }
 
-/// ptxas sums the cross products apart, and spends an add on joining them.
+/// ptxas sums the cross products separately, and needs an add to join them.
 static SDValue asLongMultiplyAdd(SelectionDAG &DAG, SDNode &Sum) {
   SDValue Product = Sum.getOperand(0), Addend = Sum.getOperand(1);
   auto IsLong = [&](SDValue V) {
@@ -142,9 +144,9 @@ static SDValue cheaperForm(SelectionDAG &DAG, SDNode &N) {
 }
 
 void ptxfold::formWideMultiplies(SelectionDAG &DAG) {
-  // Replace afterwards: known bits do not pass through the new nodes.
-  // Replacing merges nodes that become equal; these (old, new) pairs follow
-  // that.
+  // Nodes are replaced afterwards, because known bits do not pass through the
+  // new ones. Replacement merges nodes that become equal, so handles track each
+  // (old, new) pair.
   std::deque<HandleSDNode> Handles;
   for (SDNode &N : DAG.allnodes()) {
     if (SDValue Wide = cheaperForm(DAG, N)) {

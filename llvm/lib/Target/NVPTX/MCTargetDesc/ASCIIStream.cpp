@@ -23,7 +23,7 @@ class EscapingStream final : public raw_ostream {
   uint64_t current_pos() const override { return Out->tell(); }
 
 public:
-  // Those who print to a string read it without waiting for a flush.
+  // Callers that print to a string read it without flushing.
   explicit EscapingStream(std::unique_ptr<raw_ostream> Out)
       : raw_ostream(/*unbuffered=*/Out->GetBufferSize() == 0),
         Out(std::move(Out)) {}

@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// ptxas 12.9 refuses any other byte, even in a comment, and LLVM's comments
+// ptxas 12.9 rejects non-ASCII bytes, even in a comment, and LLVM's comments
 // quote the names of files, blocks and variables. See
-// Install/reproducible.test.
+// test/Install/reproducible.test.
 //
 //===----------------------------------------------------------------------===//
 

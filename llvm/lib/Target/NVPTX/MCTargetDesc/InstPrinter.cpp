@@ -83,7 +83,7 @@ void PTXInstPrinter::printAddress(const MCInst *MI, unsigned Index,
     return;
   }
   printOperand(MI, Index, OS);
-  // ptxas takes [%r+-4] and refuses [%r-4].
+  // ptxas accepts [%r+-4] and rejects [%r-4].
   if (int64_t Offset = MI->getOperand(Index + 1).getImm())
     OS << '+' << Offset;
 }
@@ -111,7 +111,7 @@ void PTXInstPrinter::printSpace(const MCInst *MI, unsigned Index,
 
 void PTXInstPrinter::PrintSpecial(const MCInst *MI, raw_ostream &OS,
                                   StringRef Modifier) {
-  // An explicit rounding mode is what keeps ptxas from fusing.
+  // An explicit rounding mode keeps ptxas from fusing the operation.
   if (Modifier == "rn")
     OS << (MI->getFlags() & MayContract ? "" : ".rn");
   else if (MI->getFlags() & (Modifier == "ftz" ? FlushesF32 : FlushesF16))

@@ -31,7 +31,7 @@ public:
   void emitValue(const MCExpr *Value) override;
 
 private:
-  /// Files are met inside functions, where `.file` is not allowed.
+  /// Files are first seen inside functions, where `.file` is not allowed.
   std::string PendingFiles;
   bool InSection = false;
 };

@@ -35,9 +35,9 @@ bool keepsLowBits(const MachineInstr &MI);
 
 bool usesAnyOf(const MachineInstr &MI, const RegisterSet &Registers);
 
-/// The smallest set that has the results of every instruction that \p Qualifies
-/// accepts. \p Qualifies is given the set so far, and must not change its mind
-/// as that grows.
+/// The smallest set that contains the results of every instruction that
+/// \p Qualifies accepts. \p Qualifies is given the set so far, and must be
+/// monotonic in it.
 RegisterSet findResults(
     const MachineFunction &MF,
     function_ref<bool(const MachineInstr &, const RegisterSet &)> Qualifies);

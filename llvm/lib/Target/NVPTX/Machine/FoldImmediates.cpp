@@ -4,6 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
+// Selection puts every constant in a register. This folds it into each operand
+// that accepts an immediate:
+//
 //   mov.b32 %r1, 4;
 //   add.u32 %r3, %r2, %r1;   =>   add.u32 %r3, %r2, 4;
 //

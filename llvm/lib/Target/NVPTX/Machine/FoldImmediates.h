@@ -12,8 +12,7 @@ class MachineFunction;
 
 namespace ptxfold {
 
-/// Folds constants into the operands that take an immediate, and ends every
-/// block that control never leaves with `exit`.
+/// Folds constants into the operands that take an immediate.
 void foldImmediates(MachineFunction &MF);
 
 } // namespace ptxfold

@@ -26,7 +26,7 @@ MCSymbol *ptxfold::depotSymbol(const MachineFunction &MF) {
                                            Twine(MF.getFunctionNumber()));
 }
 
-/// The legaliser gives the temporary for a split vector the alignment of one
+/// The legalizer gives the temporary for a split vector the alignment of one
 /// part, and then stores to it as if it had the alignment of the whole.
 static void alignTemporary(MachineFrameInfo &Frame, int Index) {
   constexpr uint64_t WidestLocalAccess = 16;

@@ -41,8 +41,8 @@ class RegisterInfo final : public PTXGenRegisterInfo {
 public:
   RegisterInfo();
 
-  /// Those of the function being printed. They live here because DWARF asks
-  /// for a register's number without saying in which function.
+  /// The names for the function being printed. They are kept here because DWARF
+  /// emission asks for a register's number without naming the function.
   mutable RegisterNames Names;
 
   int64_t getDwarfRegNumForVirtReg(Register Reg, bool IsEH) const override;

@@ -64,8 +64,8 @@ static bool isArithmetic(const MachineInstr &MI) {
   return (MI.getDesc().TSFlags & PTX::ReadsFloats) && !passesBitsOn(MI);
 }
 
-/// A product may be any NaN, so its only user may change it into another. ptxas
-/// then folds the negation into the multiplication.
+/// A product may be any NaN, so its only user may change it into another NaN.
+/// Keeping the `neg` lets ptxas fold it into the multiplication.
 static bool negatesOwnProduct(const MachineInstr &MI,
                               const MachineRegisterInfo &MRI) {
   Register Operand = MI.getOperand(1).getReg();

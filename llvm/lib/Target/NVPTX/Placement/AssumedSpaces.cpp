@@ -1,13 +1,12 @@
-//===- AssumedSpaces.cpp - Spaces that the source states ------------------===//
+//===- AssumedSpaces.cpp - Address spaces from assumptions ----------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// After __builtin_assume(__isGlobal(p)), uses of p take it through the global
-// space and back. LLVM's middle end drops such an assumption as useless, and
-// folds a bare pair of casts, so an intrinsic that does nothing stands between
-// the two:
+// After __builtin_assume(__isGlobal(p)), uses of p are cast to the global space
+// and back. LLVM's middle end drops such an assumption as useless, and folds a
+// bare pair of casts, so a no-op intrinsic is placed between the two:
 //
 //   assume(isspacep.global(%p))   =>   %g = addrspacecast %p to addrspace(1)
 //   load %p                            %s = strip.invariant.group(%g)
@@ -47,7 +46,7 @@ static void replaceAfter(Instruction &Point, Value &Old, Value &New,
 
 /// When a caller passes a local copy, LLVM may pass the original in its place,
 /// whatever space that is in. An assumption that an argument points to local
-/// memory can thus be true of the source and false of the optimized IR.
+/// memory can therefore hold in the source but not in the optimized IR.
 static bool mayReplaceLocalCopy(const Value &Pointer) {
   SmallVector<const Value *> Objects;
   getUnderlyingObjects(&Pointer, Objects, nullptr, /*MaxLookup=*/0);

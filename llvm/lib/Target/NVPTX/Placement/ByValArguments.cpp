@@ -44,7 +44,7 @@ struct PointerUses {
   SmallVector<MemTransferInst *> CopiesOut;
   SmallVector<Instruction *> LifetimeMarkers;
   bool OnlyReads = true;
-  /// Only plain loads and short copies, at constant offsets.
+  /// The only uses are plain loads and short copies, at constant offsets.
   bool OnlyNamesFields = true;
   /// A phi, select, comparison or call needs the pointer in the generic space.
   bool NeedsGenericPointer = false;
@@ -150,7 +150,8 @@ PointerUses::PointerUses(Value &Object, const User *Ignored) {
   };
   bool Mingles =
       any_of(Pointers, MeetsAnother) || any_of(Comparisons, MeetsAnother);
-  // Outside the parameter, its addresses do not compare as generic ones do.
+  // Outside the parameter's bounds, addresses in the parameter space do not
+  // compare as generic ones do.
   auto MayLeave = [](Value *V) {
     return isa<GEPOperator>(V) && !cast<GEPOperator>(V)->isInBounds();
   };
@@ -159,7 +160,8 @@ PointerUses::PointerUses(Value &Object, const User *Ignored) {
   ShowsIdentity = Mingles && !Comparisons.empty();
 }
 
-/// A temporary that is filled from \p Arg and then only read is \p Arg itself.
+/// Replaces a temporary with \p Arg if it is copied from \p Arg and then only
+/// read.
 static bool forwardCopy(MemTransferInst &Copy, Argument &Arg, Align ArgAlign) {
   const DataLayout &DL = Copy.getDataLayout();
   auto *Temporary = dyn_cast<AllocaInst>(Copy.getRawDest());
@@ -204,7 +206,8 @@ static void readInPlace(Argument &Arg, const PointerUses &Uses) {
         {Copy->getRawDest()->getType(), Parameter->getType(),
          Copy->getLength()->getType()}));
 
-  // As constants, field addresses reach selection whole in every block.
+  // Field addresses become constants, so that selection sees them in every
+  // block.
   for (Value *Pointer : drop_begin(Uses.Pointers))
     if (auto *GEP = dyn_cast<GetElementPtrInst>(Pointer);
         GEP && all_of(GEP->operands(), IsaPred<Constant>)) {

@@ -1,13 +1,18 @@
-//===- KnownSpaces.cpp - Where generic pointers are known to go -----------===//
+//===- KnownSpaces.cpp - Find the spaces of generic pointers --------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// InferAddressSpaces spreads what casts tell it. Before it runs, a pointer
-// whose space is known (Origin.h) is sent through that space and back. One that
-// would not survive that, because it may be null or outside its object, is cast
-// only where it is accessed.
+// InferAddressSpaces propagates address spaces from casts. Before it runs, a
+// pointer whose space is known (Analysis/Origin.h) is cast to that space and
+// back:
+//
+//   load %p   =>   %g = addrspacecast %p to addrspace(1)
+//                  load (addrspacecast %g to ptr)
+//
+// A pointer that may be null or outside its object might not survive the round
+// trip, so it is cast only where it is accessed.
 //
 // Afterwards, constant offsets are moved out of the casts that are left.
 //
@@ -63,9 +68,9 @@ static void markKnownSpaces(Function &F) {
     sendThrough(AS, *Pointer, Before->getIterator());
 }
 
-/// InferAddressSpaces would cast a null that meets a shared pointer to the
-/// shared space. There it is an address like any other, and it is not null when
-/// it is cast back. Returns the freezes that hide such constants meanwhile.
+/// InferAddressSpaces would cast a null that is merged with a shared pointer to
+/// the shared space. There it is an ordinary address, which is not null when it
+/// is cast back. Hides such constants behind freezes, and returns the freezes.
 static SmallVector<WeakVH> hideNulls(Function &F) {
   SmallVector<Use *> Nulls;
   for (Instruction &I : instructions(F)) {
@@ -91,8 +96,8 @@ static SmallVector<WeakVH> hideNulls(Function &F) {
   return Freezes;
 }
 
-/// Casts the address of each access whose space is known, but not to
-/// InferAddressSpaces. Returns whether there was any.
+/// Casts the address of each access whose space InferAddressSpaces could not
+/// find, but is known. Returns whether anything changed.
 static bool markAccesses(Function &F) {
   SmallVector<std::pair<Use *, unsigned>> Known;
   for (Instruction &I : instructions(F))

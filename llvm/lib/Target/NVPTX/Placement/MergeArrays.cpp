@@ -4,14 +4,14 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Every symbol needs a base register of its own, and so does every index into
-// it. Laid out as one symbol, arrays differ by a constant:
+// Every symbol needs its own base register, and so does every index into it.
+// When arrays are laid out as one symbol, their addresses differ by a constant:
 //
 //   x[t], y[t]      =>      [all + 4t], [all + 4t + 1024]
 //
-// Nothing but the function may be able to tell: it is the arrays' only user,
-// and each keeps its alignment. Alias analysis can no longer tell them apart,
-// so this runs after the passes that ask it.
+// The change must not be observable: the function is the arrays' only user, and
+// each array keeps its alignment. Alias analysis can no longer tell the arrays
+// apart, so this runs after the passes that depend on it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -60,7 +60,7 @@ static bool mayMove(const GlobalVariable &GV) {
          is_contained({Space::Global, Space::Const}, GV.getAddressSpace());
 }
 
-/// The one function that uses \p A, if no initialiser does. Sets IsIndexed.
+/// The one function that uses \p A, if no initializer does. Sets IsIndexed.
 static Function *findOnlyUser(Array &A) {
   Function *Only = nullptr;
   A.Variable->removeDeadConstantUsers();
@@ -85,7 +85,7 @@ static Function *findOnlyUser(Array &A) {
 }
 
 /// Another module may have its own uses of a linkonce_odr array. They cannot
-/// meet ours if no code of another module runs in the same launch.
+/// interact with ours if no code of another module runs in the same launch.
 static bool runsAlone(const Function &Kernel) {
   if (!isKernel(Kernel))
     return false;
@@ -153,7 +153,7 @@ static SmallVector<Field> layOut(ArrayRef<Array> Arrays) {
     uint64_t Size = GV.getDataLayout().getTypeAllocSize(GV.getValueType());
     SizeApart = alignTo(SizeApart, alignmentOf(GV)) + Size;
     // ptxas widens accesses to an array that happens to be well aligned, so
-    // those of odd sizes go last.
+    // arrays of odd sizes go last.
     Fields.emplace_back(
         &A, Size, std::max(alignmentOf(GV), commonAlignment(Align(16), Size)));
   }
@@ -184,7 +184,7 @@ static void moveDebugInfo(const GlobalVariable &From, GlobalVariable &To,
   SmallVector<DIGlobalVariableExpression *, 1> Descriptions;
   From.getDebugInfo(Descriptions);
   for (DIGlobalVariableExpression *Description : Descriptions) {
-    // DWARF emission recognises an address class only as the whole expression,
+    // DWARF emission recognizes an address class only as the whole expression,
     // and without one takes it from the variable's space.
     unsigned AddressClass;
     const DIExpression *Location = DIExpression::extractAddressClass(
@@ -226,7 +226,8 @@ bool ptxfold::mergeArrays(Module &M) {
   for (GlobalVariable &GV : M.globals()) {
     Array A{&GV, false};
     Function *User = mayMove(GV) ? findOnlyUser(A) : nullptr;
-    // Even a shared scalar has a base to compute; other spaces' symbols do not.
+    // Even a shared scalar needs a base register. Scalars in other spaces do
+    // not.
     if (User && !User->hasOptNone() &&
         (A.IsIndexed || GV.getAddressSpace() == Space::Shared))
       Groups[{User, GV.getAddressSpace()}].push_back(A);

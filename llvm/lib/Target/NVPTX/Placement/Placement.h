@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// These passes choose the state space of each access, and the home of each
-// parameter and array. Each is described in its own file. Passes/Pipeline.cpp
+// These passes choose the state space of each access, and where each parameter
+// and array is stored. Each is described in its own file. Passes/Pipeline.cpp
 // gives their order.
 //
 //===----------------------------------------------------------------------===//

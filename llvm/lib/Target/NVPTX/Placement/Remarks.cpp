@@ -1,12 +1,11 @@
-//===- Remarks.cpp - Why memory is not where it should be -----------------===//
+//===- Remarks.cpp - Remarks on memory placement --------------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// Missed-optimisation remarks on generic accesses, and on arrays left in local
-// memory. test/Placement/remarks.cu applies each cure, and checks that it
-// works.
+// Missed-optimization remarks on generic accesses, and on arrays left in local
+// memory. test/Placement/remarks.cu applies each fix, and checks that it works.
 //
 //===----------------------------------------------------------------------===//
 

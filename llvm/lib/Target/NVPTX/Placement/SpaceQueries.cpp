@@ -1,4 +1,4 @@
-//===- SpaceQueries.cpp - OpenCL's to_global and its kin ------------------===//
+//===- SpaceQueries.cpp - OpenCL's address space conversions --------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -51,7 +51,7 @@ static bool isOnlyDereferenced(const Use &U) {
 
 static Value *liesInSpace(IRBuilder<> &Builder, Value *Pointer,
                           const Query &Q) {
-  // A cluster's window holds this block's shared memory, and other blocks'.
+  // A cluster's window holds the shared memory of this block and of others.
   if (Origin From(*Pointer); From.isExact() && From.AS != Space::SharedCluster)
     return Builder.getInt1(From.AS == Q.AS);
   // An object lies in one space, so one test serves all its fields.
@@ -61,8 +61,8 @@ static Value *liesInSpace(IRBuilder<> &Builder, Value *Pointer,
   return Builder.CreateIntrinsic(Q.Test, Pointer);
 }
 
-/// Zero is a good address in shared memory, so clang's OpenCL writes a null
-/// pointer into any space as the cast of a generic one.
+/// Zero is a valid address in shared memory, so for OpenCL clang writes a null
+/// pointer in any space as the cast of a generic null.
 static Constant *nullPointer(Type *Ty, const Module &M) {
   if (Ty->getPointerAddressSpace() == Space::Global ||
       !M.getNamedMetadata("opencl.ocl.version"))

@@ -43,7 +43,7 @@ void ptxfold::printCall(const CallSite &Site, StringRef Callee,
                         const SubtargetDesc &Target, raw_ostream &OS) {
   if (!Site.IsDirect)
     printPrototype(Site, Target, OS);
-  // Threads may disagree on a pointer, but not on a symbol.
+  // A function pointer may differ between threads, but a symbol cannot.
   OS << (Site.IsDirect ? "\tcall.uni " : "\tcall ");
   if (Site.Slots.Result.Size)
     OS << '(' << Site.resultName() << "), ";

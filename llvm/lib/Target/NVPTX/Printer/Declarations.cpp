@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Legalize/CheckModule.cpp has refused whatever could fail here.
+// Legalize/CheckModule.cpp has already diagnosed whatever could fail here.
 //
 //===----------------------------------------------------------------------===//
 
@@ -48,8 +48,8 @@ static void printAddress(const Relocation &Address, raw_ostream &OS) {
     OS << '+' << Address.Addend;
 }
 
-/// The value as a list of integers of \p Size bytes, up to its last that is not
-/// zero. An address that is wider than that is picked apart by byte masks.
+/// Prints the value as a list of integers of \p Size bytes, without trailing
+/// zeros. An address wider than \p Size is split with byte masks.
 static void printElements(const Initializer &Value, unsigned Size,
                           raw_ostream &OS) {
   ArrayRef<Relocation> Addresses = Value.Relocations;

@@ -15,7 +15,7 @@ class raw_ostream;
 
 namespace ptxfold {
 
-/// A whole declaration or definition, with its initialiser.
+/// A whole declaration or definition, with its initializer.
 void printVariable(const GlobalVariable &GV, const SubtargetDesc &Target,
                    raw_ostream &OS);
 

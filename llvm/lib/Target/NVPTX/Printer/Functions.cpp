@@ -1,4 +1,4 @@
-//===- Functions.cpp - What stands inside a function ----------------------===//
+//===- Functions.cpp - Print function bodies ------------------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -63,7 +63,7 @@ void Printer::emitFunctionEntryLabel() {
       OS << cantFail(kernelDirectives(F, Target));
   });
   emitText([&](raw_ostream &OS) { printLocals(OS << "{\n"); });
-  // ptxas wants a .loc before the first label that DWARF refers to.
+  // ptxas requires a .loc before the first label that DWARF refers to.
   if (F.getSubprogram() && getDwarfDebug())
     emitInitialRawDwarfLocDirective(*MF);
 }
@@ -175,7 +175,7 @@ void Printer::emitBranchTargets(unsigned Table) {
   });
 }
 
-/// Tells compute-sanitizer which bytes of a widened load are meant.
+/// Tells compute-sanitizer which bytes of a widened load are used.
 void Printer::emitUsedBytes(const MachineMemOperand &Memory) {
   unsigned Used = 0;
   for (auto [Lane, Flag] : enumerate(UnusedLaneFlags))

@@ -1,4 +1,4 @@
-//===- Module.cpp - What stands outside functions -------------------------===//
+//===- Module.cpp - Print the module level --------------------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -35,9 +35,9 @@ void Printer::emitText(function_ref<void(raw_ostream &)> Print) {
     OutStreamer->emitRawText(Text);
 }
 
-/// The pass manager initialises the printer before any pass has run. Waiting
-/// until there is something to print shows it the module as prepared, and
-/// leaves no output at all for one that was refused.
+/// The pass manager initializes the printer before any pass has run. By waiting
+/// until there is something to print, the printer sees the legalized module,
+/// and writes nothing for a module that had an error.
 bool Printer::startModule(Module &M) {
   if (!ModuleIsStarted && !M.getContext().getDiagHandlerPtr()->HasErrors) {
     ModuleIsStarted = true;
@@ -110,7 +110,8 @@ void Printer::emitGlobalAlias(const Module &, const GlobalAlias &Alias) {
 
 void Printer::emitEndOfAsmFile(Module &M) {
   static_cast<TargetStreamer *>(OutStreamer->getTargetStreamer())->endModule();
-  // ptxas wants a section in a module that says "debug", and there may be none.
+  // ptxas requires a section in a module that says "debug", and there may be
+  // none.
   if (hasDebugSections(M))
     emitText([](raw_ostream &OS) { OS << "\t.section\t.debug_macinfo\t{\t}"; });
 }

@@ -35,7 +35,7 @@ public:
   void emitStartOfAsmFile(Module &M) override;
   void emitEndOfAsmFile(Module &M) override;
   void emitGlobalAlias(const Module &, const GlobalAlias &Alias) override;
-  // These have their place elsewhere in PTX.
+  // PTX prints these at other points in the module.
   void emitGlobalVariable(const GlobalVariable *) override {}
   void emitLinkage(const GlobalValue *, MCSymbol *) const override {}
   void emitJumpTableInfo() override {}

@@ -4,7 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The numbers are LLVM's (NVPTXAddrSpace.h); this adds what PTX says of each.
+// The address space numbers are LLVM's (NVPTXAddrSpace.h). This file adds the
+// properties that PTX gives each space.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,4 +1,4 @@
-//===- Annotations.cpp - What front ends say of kernels and data ----------===//
+//===- Annotations.cpp - Kernel and variable annotations ------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -18,7 +18,7 @@ using namespace llvm::ptxfold;
 using Numbers = SmallVector<unsigned, 3>;
 
 namespace {
-/// A kernel's attribute that has numbers for its value.
+/// A kernel attribute whose value is a list of numbers.
 struct Bound {
   StringLiteral Attribute;
   StringLiteral Directive;

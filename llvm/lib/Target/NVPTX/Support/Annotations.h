@@ -1,4 +1,4 @@
-//===- Annotations.h - What front ends say of kernels and data ------------===//
+//===- Annotations.h - Kernel and variable annotations --------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //

@@ -13,7 +13,7 @@ using namespace llvm;
 using namespace llvm::ptxfold;
 
 Precision ptxfold::divisionPrecision(bool MayApproximate) {
-  if (auto Level = stockOption<unsigned>("nvptx-prec-divf32"))
+  if (auto Level = stockEnumOption("nvptx-prec-divf32"))
     return static_cast<Precision>(*Level);
   return MayApproximate ? Precision::Approximate : Precision::IEEE;
 }

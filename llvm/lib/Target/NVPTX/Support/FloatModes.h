@@ -1,4 +1,4 @@
-//===- FloatModes.h - How exact floating point has to be ------------------===//
+//===- FloatModes.h - Floating-point precision options --------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -15,7 +15,7 @@ class TargetMachine;
 
 namespace ptxfold {
 
-/// Of f32 division, numbered as -nvptx-prec-divf32 numbers them.
+/// The precision of f32 division, numbered as in -nvptx-prec-divf32.
 enum class Precision { Approximate, TwoUlp, IEEE, IEEEWithDenormals };
 
 /// \p MayApproximate is the operation's afn flag, which the options override.

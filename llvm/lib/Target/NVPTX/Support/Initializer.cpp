@@ -38,7 +38,7 @@ static Error unsupported(const Constant *C, const Twine &Why) {
   std::string Text;
   raw_string_ostream OS(Text);
   C->printAsOperand(OS, /*PrintType=*/false);
-  return createStringError("its initialiser holds " + Text + ", " + Why);
+  return createStringError("its initializer holds " + Text + ", " + Why);
 }
 
 static std::optional<APInt> bitsOf(const Constant *C) {
@@ -211,7 +211,7 @@ Expected<std::vector<const GlobalVariable *>>
 ptxfold::orderVariables(const Module &M) {
   std::vector<const GlobalVariable *> Order;
   DenseMap<const GlobalVariable *, bool> IsPlaced;
-  // A depth-first walk, on a stack of our own: a linked list may be long.
+  // The depth-first walk uses an explicit stack, as a linked list may be long.
   SmallVector<std::pair<const GlobalVariable *, /*Leaving=*/bool>> Stack;
   for (const GlobalVariable &GV : reverse(M.globals()))
     if (isDeclaredInPTX(GV))
@@ -229,7 +229,7 @@ ptxfold::orderVariables(const Module &M) {
     } else if (!State->second) {
       return createStringError(
           "variable '" + GV->getName() +
-          "': its initialiser leads back to its own address, which PTX cannot "
+          "': its initializer leads back to its own address, which PTX cannot "
           "spell; assign that pointer in a kernel");
     }
   }

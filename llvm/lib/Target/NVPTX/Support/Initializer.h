@@ -17,7 +17,7 @@ class Module;
 
 namespace ptxfold {
 
-/// An address in an initialiser: `generic(Symbol)+Addend`.
+/// An address in an initializer: `generic(Symbol)+Addend`.
 struct Relocation {
   uint64_t Offset;
   /// The number of the address's low bytes that are stored.
@@ -33,7 +33,7 @@ struct Initializer {
   /// In ascending order.
   std::vector<Relocation> Relocations;
 
-  /// Fails on what PTX cannot spell.
+  /// Fails if PTX cannot express the initializer.
   static Expected<Initializer> of(const GlobalVariable &GV);
 };
 
@@ -45,7 +45,7 @@ bool hasWholeAddresses(const Initializer &Value, uint64_t Size,
 /// stand-in for a parameter.
 bool isDeclaredInPTX(const GlobalVariable &GV);
 
-/// The module's variables, each after those that its initialiser names: PTX has
+/// The module's variables, each after those that its initializer names: PTX has
 /// no forward references. Fails on a cycle.
 Expected<std::vector<const GlobalVariable *>> orderVariables(const Module &M);
 

@@ -20,7 +20,7 @@ enum class Semantics : uint8_t {
   Weak,
   NonCoherent,
   Volatile,
-  // These have a scope.
+  // The remaining semantics have a scope.
   MMIO,
   Relaxed,
   Acquire,
@@ -48,11 +48,11 @@ inline bool isSharedWithOtherThreads(unsigned AS) {
   return AS != Space::Local && AS != Space::Const && AS != Space::Param;
 }
 
-/// What stands between an instruction's name and its type, as in
-/// `ld.acquire.gpu.global.u32`. A machine operand holds it as an integer.
+/// The qualifiers between an instruction's name and its type, as in
+/// `ld.acquire.gpu.global.u32`. A machine operand holds them as an integer.
 struct AccessQualifiers {
   Semantics Order = Semantics::Weak;
-  /// Thread prints nothing.
+  /// The thread scope prints no qualifier.
   MemoryScope Scope = MemoryScope::Thread;
   unsigned AS = Space::Generic;
 

@@ -42,7 +42,8 @@ public:
 
 private:
   const Module &M;
-  /// Few functions ask, and the answer takes a walk over the module.
+  /// Computed lazily, because it takes a walk over the module and is rarely
+  /// needed.
   mutable std::optional<bool> HasConst;
 };
 

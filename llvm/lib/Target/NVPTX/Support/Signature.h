@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Caller, callee and prototype all take their declarations from here, which is
-// what keeps them in agreement with each other, with stock LLVM and with nvcc.
+// Caller, callee and prototype all take their declarations from here. That
+// keeps them consistent with each other, with stock LLVM and with nvcc.
 //
 //===----------------------------------------------------------------------===//
 
@@ -31,7 +31,8 @@ struct ParamSlot {
   /// In bytes. An empty type has no variable, except in a kernel.
   uint64_t Size = 0;
   Align Alignment;
-  /// `.b32 x` and not `.align 4 .b8 x[4]`. An integer fills its scalar slot.
+  /// Whether it is declared as `.b32 x` rather than `.align 4 .b8 x[4]`. An
+  /// integer is extended to fill a scalar slot.
   bool IsScalar = false;
 };
 
@@ -41,7 +42,7 @@ struct Signature {
 
   Signature() = default;
   explicit Signature(const Function &F);
-  /// The callee's, if the call is direct.
+  /// Uses the callee's signature if the call is direct.
   explicit Signature(const CallBase &Call);
 };
 

@@ -10,7 +10,7 @@
 using namespace llvm;
 using namespace llvm::ptxfold;
 
-/// The PTX version that introduced the chip's name.
+/// The PTX version that introduced the subtarget's name.
 static unsigned firstPTXVersion(const SubtargetDesc &C) {
   static constexpr std::pair<unsigned, unsigned> Introduced[] = {
       {32, 40},  {37, 41},  {50, 40},  {52, 41},  {53, 42}, {60, 50},

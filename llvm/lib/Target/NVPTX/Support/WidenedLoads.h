@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Three floats of an aligned four are cheapest to read with one ld.v4. The lane
-// that nobody asked for cannot fault, but compute-sanitizer has to be told of
-// it, so the unused lanes travel from the IR to the printer.
+// Three floats of an aligned four are cheapest to read with one ld.v4. The
+// extra lane cannot fault, but compute-sanitizer must be told about it, so the
+// unused lanes are recorded from the IR through to the printer.
 //
 //===----------------------------------------------------------------------===//
 

@@ -8,10 +8,13 @@
 // generic one. It pairs the 32-bit base with the high word of the shared
 // window, and adds the offset in 64 bits. If only the sum is inside the window,
 // the offset carries into the high word. ptxas folds an `add` before the access
-// in the same way. Seen in: ptxas 12.9 and 13.0, for sm_90 and later. Test:
-// test/Workarounds/cluster-offsets.ll.
+// in the same way.
 //
-// So the address is finished in 32 bits, and made opaque:
+// Seen in: ptxas 12.9 and 13.0, for sm_90 and later.
+//
+// Test: test/Workarounds/cluster-offsets.ll.
+//
+// The workaround adds the offset in 32 bits, and makes the sum opaque:
 //
 //   ld.shared::cluster.u32 %v, [%r+20000];
 //

@@ -7,12 +7,14 @@
 // Symptom: where a divergent branch leads straight into a loop, ptxas copies
 // the memory descriptor to uniform registers in every iteration. That adds four
 // instructions to a grid-stride saxpy. The result is right, but slower.
+//
 // Seen in: ptxas 12.9, for sm_90.
+//
 // Test: test/Addressing/loops.ll.
 //
-// Any instruction between the branch and the loop prevents it. So if a
-// preheader is empty, the values that the block before it computes for the loop
-// alone are moved there.
+// Any instruction between the branch and the loop prevents it. If a preheader
+// is empty, values that its predecessor computes only for the loop are
+// therefore moved into it.
 //
 //===----------------------------------------------------------------------===//
 

@@ -6,11 +6,13 @@
 //
 // Symptom: when a load of 8 or 16 bits is extended to 32, and only the high
 // half of the result is read as a 16-bit value, ptxas supplies the low half.
-// The half may be read by an unpacking `mov` or by packed arithmetic. Seen in:
-// ptxas 12.9 for sm_90, and 13.0 for sm_90 and sm_120. Test:
-// test/Workarounds/extended-halves.ll.
+// The half may be read by an unpacking `mov` or by packed arithmetic.
 //
-// No extended value is read by halves except through an opaque copy:
+// Seen in: ptxas 12.9 for sm_90, and 13.0 for sm_90 and sm_120.
+//
+// Test: test/Workarounds/extended-halves.ll.
+//
+// The workaround reads the halves of an extended value through an opaque copy:
 //
 //   ld.s8   %r, [%p];                ld.s8    %r, [%p];
 //                              =>    prmt.b32 %o, %r, 0, 0x3210;

@@ -6,10 +6,14 @@
 //
 // Symptom: ptxas takes a block to fall through, even after `trap` or a call
 // that never returns. The false edge widens divergent regions, and a barrier
-// inside one hangs. Seen in: every ptxas after a call, and older versions after
-// `trap`. Test: test/CodeGen/control-flow.ll.
+// inside one hangs.
 //
-// So a block with no successor and no terminator ends in `exit`.
+// Seen in: every ptxas after a call, and older versions after `trap`.
+//
+// Test: test/CodeGen/control-flow.ll.
+//
+// The workaround ends a block that has no successor and no terminator with
+// `exit`.
 //
 //===----------------------------------------------------------------------===//
 

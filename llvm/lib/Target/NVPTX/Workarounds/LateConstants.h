@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 //
 // ptxas unrolls loops, moves local variables into registers and reads launch
-// bounds. So it can find a constant, and with it a shape that it miscompiles,
-// where the PTX has a variable.
+// bounds. A value that is variable in the PTX can therefore become a constant,
+// and complete a pattern that ptxas miscompiles.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,7 +21,7 @@ namespace llvm::ptxfold {
 bool mayAccessStack(const MachineInstr &MI);
 
 /// The registers that ptxas may find to be constant, or to have a constant
-/// half, on some path or in some iteration. The set errs on the large side.
+/// half, on some path or in some iteration. The set is an overestimate.
 RegisterSet findLateConstants(const MachineFunction &MF);
 
 } // namespace llvm::ptxfold

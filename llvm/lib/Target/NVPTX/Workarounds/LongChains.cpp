@@ -5,16 +5,20 @@
 //===----------------------------------------------------------------------===//
 //
 // Symptom: ScalarEvolution recurses along a chain of phis, and along the
-// expressions that it has built, until the stack overflows. Seen in: LLVM 22.1.
+// expressions that it has built, until the stack overflows.
+//
+// Seen in: LLVM 22.1.
+//
 // Test: test/CodeGen/chains.test.
 //
-// It does not look into a freeze, so a very long chain gets one now and then:
+// ScalarEvolution does not look through a freeze, so the workaround inserts one
+// at intervals in a very long chain:
 //
 //   %v256 = phi i32 ...                %v256 = phi i32 ...
 //   %v257 = add i32 %v256, 4     =>    %cut = freeze i32 %v256
 //                                      %v257 = add i32 %cut, 4
 //
-// Address spaces must have been inferred, because that stops at a freeze too.
+// This must run after address space inference, which also stops at a freeze.
 //
 //===----------------------------------------------------------------------===//
 

@@ -7,11 +7,13 @@
 // Symptom: when ptxas fuses two signed `max` (or two `min`) into one VIMNMX3,
 // it drops a negation on an operand of the first, so max(max(a, -b), c) becomes
 // max(a, b, c). 16-bit operations are affected too.
+//
 // Seen in: ptxas 12.9 and 13.0, for sm_90, sm_100 and sm_103.
+//
 // Test: test/Workarounds/negated-min-max.ll.
 //
-// A negation reaches no min or max, signed or not, except through an opaque
-// copy:
+// The workaround puts an opaque copy between a negation and any min or max,
+// signed or unsigned:
 //
 //   neg.s32 %n, %b;              neg.s32  %n, %b;
 //                          =>    prmt.b32 %o, %n, 0, 0x3210;
@@ -160,7 +162,7 @@ static bool hasIdentityOperand(const MachineInstr &MI) {
                       MI.getOpcode());
 }
 
-/// What is negated may be a sum itself, so every depth is tried.
+/// The negated value may itself be a sum, so every depth is tried.
 static bool anyLinearForm(const MachineInstr &MI, const RegisterSet &Constants,
                           function_ref<bool(const LinearForm &)> Test) {
   constexpr unsigned MaxDepth = 4;
@@ -193,8 +195,8 @@ static RegisterSet findPossibleNegations(const MachineFunction &MF) {
   });
 }
 
-/// The registers that ptxas may see as an operand of one of \p Opcodes. It
-/// makes a min or a max of a signed comparison and a select.
+/// The registers that ptxas may see as an operand of one of \p Opcodes. ptxas
+/// also turns a signed comparison and a select into a min or a max.
 static RegisterSet findOperandsOf(const MachineFunction &MF,
                                   ArrayRef<unsigned> Opcodes) {
   const MachineRegisterInfo &MRI = MF.getRegInfo();
@@ -217,7 +219,7 @@ static RegisterSet findOperandsOf(const MachineFunction &MF,
   return findSources(MF, IsSink, keepsLowBits);
 }
 
-/// Inline assembly that has a min or a max is one more place for the fusion.
+/// ptxas may also fuse a min or a max that is in inline assembly.
 static bool hasMinOrMax(const MachineInstr &MI) {
   if (!MI.isInlineAsm())
     return true;

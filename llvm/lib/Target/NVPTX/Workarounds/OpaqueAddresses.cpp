@@ -6,12 +6,15 @@
 //
 // Symptom: the DAG combiner takes p + sext(x + 2) and p + sext(x + 5) to be
 // three bytes apart even if the adds wrap. It then forwards, merges and
-// reorders accesses on that belief. Seen in: LLVM 22.1. Test:
-// test/Workarounds/opaque-addresses.ll.
+// reorders accesses on that belief.
 //
-// The combiner can create that shape from many others, so no pattern is matched
-// here. Instead it is shown no address arithmetic at all, apart from the
-// constant offsets that the address planner has proved:
+// Seen in: LLVM 22.1.
+//
+// Test: test/Workarounds/opaque-addresses.ll.
+//
+// The combiner can create that pattern from many others, so it is not matched
+// here. Instead, all address arithmetic is hidden from the combiner, apart from
+// the constant offsets that the address planner has proved:
 //
 //   %a = ptradd %base, 8             %o = llvm.nvvm.move.ptr(%base)
 //   load %a                    =>    %a = ptradd %o, 8

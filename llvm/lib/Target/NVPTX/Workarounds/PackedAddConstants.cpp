@@ -5,9 +5,11 @@
 //===----------------------------------------------------------------------===//
 //
 // Symptom: when only one half of an `add.u16x2` is read, ptxas replaces a
-// constant operand with zero. Seen in: ptxas 12.9 and 13.0, for sm_90, sm_100
-// and sm_120. It was reported as
-// https://github.com/triton-lang/triton/issues/11581.
+// constant operand with zero.
+//
+// Seen in: ptxas 12.9 and 13.0, for sm_90, sm_100 and sm_120. It was reported
+// as https://github.com/triton-lang/triton/issues/11581.
+//
 // Test: test/Workarounds/packed-add-constants.ll.
 //
 // An opaque copy of the sum reads both halves:

@@ -7,8 +7,11 @@
 // Symptom: with short pointers, InstSimplify works out the constant distance
 // between two generic pointers at the width of the space that they were cast
 // from. So p and p + 2^32 compare equal. EarlyCSE and CodeGenPrepare both call
-// it. Seen in: LLVM 22.1. The middle end has the same bug, which this cannot
-// undo. Test: test/Workarounds/pointer-differences.ll.
+// it.
+//
+// Seen in: LLVM 22.1. The middle end has the same bug, which this cannot undo.
+//
+// Test: test/Workarounds/pointer-differences.ll.
 //
 // A generic pointer that may have left its object is made opaque where it is
 // compared or turned into an integer:

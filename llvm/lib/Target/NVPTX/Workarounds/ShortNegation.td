@@ -4,12 +4,15 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Symptom: ptxas computes `neg.s16` and `abs.s16` in 32 bits, and takes the result
-// to be sign-extended already. For -32768, later instructions then see +32768.
+// Symptom: ptxas computes `neg.s16` and `abs.s16` in 32 bits, and takes the
+// result to be sign-extended already. For -32768, later instructions then see
+// +32768.
+//
 // Seen in: ptxas 12.9 and 13.0, for every subtarget tried.
+//
 // Test: test/Workarounds/short-negation.ll.
 //
-// So both are written in 32 bits, with the truncation spelled out.
+// The workaround computes both in 32 bits, with an explicit truncation.
 //
 //===----------------------------------------------------------------------===//
 

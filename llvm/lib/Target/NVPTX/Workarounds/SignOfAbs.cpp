@@ -6,9 +6,11 @@
 //
 // Symptom: ptxas folds `abs(x) < 0` to false, and converts abs(x) to floating
 // point as a signed number even when asked for unsigned. Both are wrong for the
-// least integer, which llvm.abs may have to return unchanged. Seen in:
-// ptxas 12.9 and 13.0, for every subtarget tried. Test:
-// test/Workarounds/sign-of-abs.ll.
+// least integer, which llvm.abs may have to return unchanged.
+//
+// Seen in: ptxas 12.9 and 13.0, for every subtarget tried.
+//
+// Test: test/Workarounds/sign-of-abs.ll.
 //
 // Selection uses ABS where the least integer is poison or impossible, and
 // WRAPPING_ABS elsewhere. Both print as `abs`. The result of WRAPPING_ABS is
@@ -42,7 +44,7 @@ bool ptxfold::markExactAbs(Function &F) {
     if (!match(&I, m_Intrinsic<Intrinsic::abs>(m_Value(X), m_One())))
       continue;
     IRBuilder<> Builder(&I);
-    // Its two readings must agree.
+    // X is used twice, and both uses must see the same value.
     X = Builder.CreateFreeze(X);
     I.replaceAllUsesWith(Builder.CreateBinaryIntrinsic(
         Intrinsic::smax, X, Builder.CreateNSWNeg(X)));

@@ -5,11 +5,14 @@
 //===----------------------------------------------------------------------===//
 //
 // Symptom: infer-address-spaces turns cast(p) + n into cast(p + n) even where
-// the result stays generic, and it compares such pointers in p's space. If p +
-// n is outside its object it may be outside the space's window too. The cast
-// then loses its high bits, and the comparison wraps. The pass also crashes on
-// a pointer all of whose sources are undef. Seen in: LLVM 22.1. Test:
-// test/Workarounds/window-casts.ll.
+// the result stays generic, and it compares such pointers in p's space. If
+// p + n is outside its object it may be outside the space's window too. The
+// cast then loses its high bits, and the comparison wraps. The pass also
+// crashes on a pointer all of whose sources are undef.
+//
+// Seen in: LLVM 22.1.
+//
+// Test: test/Workarounds/window-casts.ll.
 //
 // Such pointers are computed again in the generic space:
 //
@@ -111,7 +114,8 @@ public:
            (Outside.contains(Pointer) || leavesObject(Pointer));
   }
 
-  /// Casts only what is inside its object.
+  /// Returns the generic address of \p Pointer. Only pointers that are inside
+  /// their object are cast.
   Value *get(Value *Pointer);
 
 private:
@@ -128,7 +132,8 @@ private:
 };
 } // namespace
 
-/// The operands of a new member of \p Clones are still to be made generic.
+/// The caller must still make the operands of each new member of \p Clones
+/// generic.
 Value *GenericPointers::create(Value *Pointer,
                                SmallVectorImpl<Instruction *> &Clones) {
   if (Value *Earlier = Created.lookup(Pointer))

@@ -11,7 +11,7 @@ RESULT_TEST = re.compile(r"selp\.\w+ (%r\d+), 3, 8, (%p\d+)")
 FRAME = re.compile(r"ld\.param|ret$|\.reg")
 
 
-def normalise(kernel: str) -> str:
+def normalize(kernel: str) -> str:
     """Names each register after the slot that it comes from or goes to, and
     sorts each instruction's modifiers."""
     body = re.sub(r"//.*", "", kernel).partition("\n{")[2]
