@@ -22,8 +22,10 @@ namespace ptxfold::nvcc {
 /// The most registers that each kernel may use, by nvcc's name for it.
 using RegisterLimits = std::map<std::string, unsigned>;
 
-/// Rewrites the unoptimized bitcode file \p Path, and returns its closures.
-llvm::Expected<Closures> prepareBitcode(const Job &J, const std::string &Path);
+/// Writes the unoptimized bitcode \p Input to \p Output, and returns its
+/// closures.
+llvm::Expected<Closures> prepareBitcode(const Job &J, const std::string &Input,
+                                        const std::string &Output);
 
 /// Writes the optimized bitcode \p Input to \p Output with the names and
 /// linkage of \p Theirs. Returns the PTX of the variables that clang left out

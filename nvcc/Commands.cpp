@@ -13,8 +13,6 @@
 
 #include "Commands.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace ptxfold;
@@ -79,8 +77,9 @@ static Expected<HostFlags> splitHostFlags(const Arguments &Preprocess) {
   return Flags;
 }
 
-/// Makes a header from the host compiler's list of its macros.
-static std::string macroHeader(StringRef Listing, StringRef Preprocessed) {
+/// Makes a header from the host compiler's lists of its macros and of the
+/// headers that the source includes.
+static std::string macroHeader(StringRef Listing, StringRef Headers) {
   std::string Text = "#pragma clang system_header\n";
   for (StringRef Name : {"__clang__",
                          "__clang_major__",
@@ -106,7 +105,7 @@ static std::string macroHeader(StringRef Listing, StringRef Preprocessed) {
                          "__STRICT_ANSI__"})
     Text += "#undef " + Name.str() + "\n";
   // clang's headers include cuda.h, and nvcc's do not.
-  if (!Preprocessed.contains("/cuda.h\""))
+  if (!Headers.contains("/cuda.h ") && !Headers.contains("/cuda.h\n"))
     Text += "#undef CUDA_VERSION\n";
 
   for (StringRef Line : split(Listing, '\n')) {
@@ -140,29 +139,6 @@ static Arguments hostIncludeFlags(StringRef Listing) {
   return Flags;
 }
 
-/// clang accepts a toolkit only in the layout of NVIDIA's installer.
-static Expected<std::string> linkToolkit(const Job &J) {
-  StringRef Headers;
-  for (StringRef Word : J.Steps.Preprocess)
-    if (Word.consume_front("-I") &&
-        sys::fs::exists(Word + "/crt/host_config.h"))
-      Headers = Word;
-  SmallString<128> Include(Headers.empty() ? "/usr/include" : Headers);
-
-  std::string Toolkit = J.file("cuda");
-  std::error_code Failure = sys::fs::make_absolute(Include);
-  if (!Failure)
-    Failure = sys::fs::create_directories(Toolkit + "/nvvm");
-  for (auto [Target, Link] : {std::pair<StringRef, StringRef>{J.Tools, "/bin"},
-                              {Include, "/include"},
-                              {J.Libdevice, "/nvvm/libdevice"}})
-    if (!Failure)
-      Failure = sys::fs::create_link(Target, Toolkit + Link);
-  if (Failure)
-    return createFileError(Toolkit, Failure);
-  return Toolkit;
-}
-
 static Arguments languageFlags(const Job &J) {
   Arguments Flags = {
       "-std=gnu" + J.Standard.substr(1), J.Optimize ? "-O3" : "-O0",
@@ -176,7 +152,7 @@ static Arguments languageFlags(const Job &J) {
       "-w", "-Wno-everything", "-fgpu-defer-diag", "-ferror-limit=1",
       J.FuseMultiplyAdd ? "-ffp-contract=fast" : "-ffp-contract=off"};
   if (J.Relocatable)
-    Flags.push_back("-fgpu-rdc");
+    append_range(Flags, Arguments{"-fgpu-rdc", "-cuid=ptxfold"});
   if (J.FlushDenormals)
     Flags.push_back("-fgpu-flush-denormals-to-zero");
   if (J.FastMath)
@@ -195,6 +171,9 @@ Expected<Arguments> nvcc::frontEndCommand(const Job &J) {
   Expected<HostFlags> Host = splitHostFlags(J.Steps.Preprocess);
   if (!Host)
     return Host.takeError();
+  Arguments ListHeaders = Host->Rest;
+  append_range(ListHeaders, Host->Includes);
+  append_range(ListHeaders, Arguments{"-M", J.Source});
   append_range(Host->Rest,
                Arguments{"-v", "-dM", "/dev/null", "-o", J.file("macros")});
   Expected<std::string> SearchPath = capture(Host->Rest, J.file("host.log"));
@@ -203,20 +182,17 @@ Expected<Arguments> nvcc::frontEndCommand(const Job &J) {
   Expected<std::string> Macros = readFile(J.file("macros"));
   if (!Macros)
     return Macros.takeError();
-  Expected<std::string> Input = readFile(J.Preprocessed);
-  if (!Input)
-    return Input.takeError();
+  Expected<std::string> Headers = capture(ListHeaders, J.file("headers"));
+  if (!Headers)
+    return Headers.takeError();
   if (Error Failure =
-          writeFile(J.file("macros.h"), macroHeader(*Macros, *Input)))
+          writeFile(J.file("macros.h"), macroHeader(*Macros, *Headers)))
     return Failure;
-  Expected<std::string> Toolkit = linkToolkit(J);
-  if (!Toolkit)
-    return Toolkit.takeError();
 
   Arguments Words = {findStock("clang++"),
                      "--cuda-device-only",
                      "--cuda-gpu-arch=" + clangTarget(J),
-                     "--cuda-path=" + *Toolkit,
+                     "--cuda-path=" + J.Toolkit,
                      "--no-cuda-version-check",
                      "-isystem",
                      installedFile("ptxfold/nvcc"),
@@ -256,7 +232,7 @@ Arguments nvcc::optimizerCommand(const Job &J) {
                      "-fplugin=" + library(),
                      "--target=nvptx64-nvidia-cuda",
                      "-march=" + clangTarget(J),
-                     "--cuda-path=" + J.file("cuda"),
+                     "--cuda-path=" + J.Toolkit,
                      J.Optimize ? "-O3" : "-O0",
                      "-w",
                      "-c",

@@ -15,6 +15,7 @@
 #include "Report.h"
 #include "Steps.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include <cstdlib>
 
 using namespace llvm;
@@ -34,16 +35,39 @@ static Error runTool(Arguments Words, const Arguments &Inputs,
   return capture(Words, Output + ".log").takeError();
 }
 
-/// Writes optimized.bc.
-static Expected<Closures> compileToBitcode(const Job &J) {
+/// Returns the file of the front end's bitcode. Whichever process comes first
+/// makes it, and the other waits.
+static Expected<std::string> parse(const Job &J, const std::string &Work) {
+  std::string Shared = Work + "/" + digest(J.Source + J.Target) + ".bc";
+  std::error_code Code;
+  raw_fd_ostream LockFile(Shared + ".lock", Code);
+  if (Code)
+    return createFileError(Work, Code);
+  Expected<sys::fs::FileLocker> Lock = LockFile.lock();
+  if (!Lock)
+    return Lock.takeError();
+  if (sys::fs::exists(Shared))
+    return Shared;
+
   Expected<Arguments> FrontEnd = frontEndCommand(J);
   if (!FrontEnd)
     return FrontEnd.takeError();
-  std::string Bitcode = J.file("source.bc");
-  if (Error Failure = runTool(*FrontEnd, {}, Bitcode))
+  if (Error Failure = runTool(*FrontEnd, {}, J.file("source.bc")))
     return Failure;
+  if (std::error_code Failure = sys::fs::rename(J.file("source.bc"), Shared))
+    return createFileError(Shared, Failure);
+  return Shared;
+}
+
+/// Writes optimized.bc.
+static Expected<Closures> compileToBitcode(const Job &J,
+                                           const std::string &Work) {
+  Expected<std::string> Parsed = parse(J, Work);
+  if (!Parsed)
+    return Parsed.takeError();
+  std::string Bitcode = J.file("prepared.bc");
   Closures Found;
-  if (Error Failure = prepareBitcode(J, Bitcode).moveInto(Found))
+  if (Error Failure = prepareBitcode(J, *Parsed, Bitcode).moveInto(Found))
     return Failure;
   if (Error Failure =
           runTool(optimizerCommand(J), {Bitcode}, J.file("optimized.bc")))
@@ -131,6 +155,23 @@ static Expected<Plan> readPlan(const std::string &Work) {
   return Plan(*Text);
 }
 
+Error nvcc::parseAhead(const std::string &Work) {
+  Expected<Plan> Steps = readPlan(Work);
+  if (!Steps)
+    return Steps.takeError();
+  auto Commands = Steps->ciccCommands(Work + "/steps");
+  if (!Commands)
+    return Commands.takeError();
+  for (const Arguments &Cicc : *Commands) {
+    Expected<std::string> Folder = makeFolder(Work + "/ahead");
+    Expected<Job> J =
+        Folder ? Job::read(Cicc, *Steps, *Folder) : Folder.takeError();
+    if (Error Failure = J ? parse(*J, Work).takeError() : J.takeError())
+      return Failure;
+  }
+  return Error::success();
+}
+
 Expected<int> nvcc::runCicc(Arguments Words, const std::string &Work) {
   Expected<Plan> Steps = readPlan(Work);
   if (!Steps)
@@ -141,9 +182,9 @@ Expected<int> nvcc::runCicc(Arguments Words, const std::string &Work) {
   setenv("CICC_PATH", CiccPath.c_str(), 1);
   Words[0] = CiccPath.empty() ? "cicc" : CiccPath + "/cicc";
 
-  std::string Folder = Work + "/" + valueOf(Words, "-arch") + "-XXXXXX";
-  if (!mkdtemp(Folder.data()))
-    return createFileError(Work, errnoAsErrorCode());
+  std::string Folder;
+  if (Error Failure = makeFolder(Work + "/" + targetOf(Words)).moveInto(Folder))
+    return Failure;
   // The output may be a stream, and must not be written before the checks.
   std::string Output = valueOf(Words, "-o"), Reference = Folder + "/theirs.ptx";
   if (Output.empty())
@@ -159,7 +200,7 @@ Expected<int> nvcc::runCicc(Arguments Words, const std::string &Work) {
   if (!Cicc)
     return Cicc.takeError();
   Expected<Job> J = Job::read(Words, *Steps, Folder);
-  Expected<Closures> Ours = J ? compileToBitcode(*J) : J.takeError();
+  Expected<Closures> Ours = J ? compileToBitcode(*J, Work) : J.takeError();
   if (int Status = finish(*Cicc)) {
     consumeError(Ours.takeError());
     return Status;

@@ -13,6 +13,7 @@
 #include "llvm/Support/Path.h"
 #include <csignal>
 #include <cstdlib>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace ptxfold;
@@ -121,9 +122,9 @@ Expected<int> nvcc::runDriver(Arguments Words, Options Chosen) {
   sys::path::system_temp_directory(/*ErasedOnReboot=*/true, Folder);
   if (std::error_code Failure = sys::fs::make_absolute(Folder))
     return createFileError(Folder, Failure);
-  std::string Work = Folder.str().str() + "/ptxfold-nvcc-XXXXXX";
-  if (!mkdtemp(Work.data()))
-    return createFileError(Folder, errnoAsErrorCode());
+  std::string Work;
+  if (Error Failure = makeFolder(Folder + "/ptxfold-nvcc").moveInto(Work))
+    return Failure;
   scope_exit Cleanup([&] {
     if (Chosen.Keep)
       errs() << "ptxfold-nvcc: note: the intermediate files are in " << Work
@@ -153,7 +154,20 @@ Expected<int> nvcc::runDriver(Arguments Words, Options Chosen) {
   if (Error Failure = redirectSteps(Words, Steps, Work))
     return Failure;
   setenv("PTXFOLD_NVCC_STRICT", Chosen.Strict ? "1" : "0", 1);
+  pid_t Ahead = fork();
+  if (Ahead == 0) {
+    // A cicc step that finds no bitcode tries again, and reports the cause.
+    setpgid(0, 0);
+    _exit(errorToBool(parseAhead(Work)));
+  }
+  if (Ahead > 0)
+    setpgid(Ahead, Ahead);
   Expected<int> Status = runToEnd(Words);
+  // It is still running only if nvcc has failed.
+  if (Ahead > 0) {
+    kill(-Ahead, SIGKILL);
+    finish(Ahead);
+  }
 
   std::vector<Record> Records =
       findRecords(expectedToOptional(readFile(Work + "/records")).value_or(""));

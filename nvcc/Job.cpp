@@ -6,6 +6,7 @@
 
 #include "Job.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 using namespace ptxfold;
@@ -84,6 +85,29 @@ std::string nvcc::targetOf(const Arguments &Cicc) {
   return "sm_" + StringRef(valueOf(Cicc, "-arch")).split('_').second.str();
 }
 
+/// clang accepts a toolkit only in the layout of NVIDIA's installer.
+static Expected<std::string> linkToolkit(const Job &J) {
+  StringRef Headers;
+  for (StringRef Word : J.Steps.Preprocess)
+    if (Word.consume_front("-I") &&
+        sys::fs::exists(Word + "/crt/host_config.h"))
+      Headers = Word;
+  SmallString<128> Include(Headers.empty() ? "/usr/include" : Headers);
+
+  std::string Toolkit = J.file("cuda");
+  std::error_code Failure = sys::fs::make_absolute(Include);
+  if (!Failure)
+    Failure = sys::fs::create_directories(Toolkit + "/nvvm");
+  for (auto [Target, Link] : {std::pair<StringRef, StringRef>{J.Tools, "/bin"},
+                              {Include, "/include"},
+                              {J.Libdevice, "/nvvm/libdevice"}})
+    if (!Failure)
+      Failure = sys::fs::create_link(Target, Toolkit + Link);
+  if (Failure)
+    return createFileError(Toolkit, Failure);
+  return Toolkit;
+}
+
 Expected<Job> Job::read(const Arguments &Cicc, const Plan &Steps,
                         const std::string &Folder) {
   Job J;
@@ -99,10 +123,8 @@ Expected<Job> Job::read(const Arguments &Cicc, const Plan &Steps,
       return createStringError("link-time optimization needs nvcc's own IR");
     if (isIgnoredWithValue(Word) && !Word.contains('='))
       ++I;
-    else if (!Word.starts_with("-"))
-      J.Preprocessed = Word;
     // An unknown flag may change what the program means.
-    else if (!apply(Word, J) && !isIgnored(Word))
+    else if (Word.starts_with("-") && !apply(Word, J) && !isIgnored(Word))
       return createStringError("the cicc flag '" + Word + "' is not supported");
   }
 
@@ -110,5 +132,7 @@ Expected<Job> Job::read(const Arguments &Cicc, const Plan &Steps,
   if (!Around)
     return Around.takeError();
   J.Steps = std::move(*Around);
+  if (Error Failure = linkToolkit(J).moveInto(J.Toolkit))
+    return Failure;
   return J;
 }

@@ -24,12 +24,13 @@ struct Job {
 
   /// A directory for this job's intermediate files.
   std::string Folder;
-  /// The source, and cicc's input.
-  std::string Source, Preprocessed;
+  std::string Source;
   std::string Target;
   std::string Standard = "c++17";
   /// The directory of libdevice, and of the toolkit's tools.
   std::string Libdevice, Tools;
+  /// Links to the toolkit, for clang.
+  std::string Toolkit;
   Neighbours Steps;
 
   bool Relocatable = false;

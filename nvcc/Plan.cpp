@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Plan.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
@@ -58,6 +59,11 @@ splitCommands(ArrayRef<std::string> Commands, const std::string &Scratch) {
       Result.back().push_back(Word.str());
   Result.pop_back();
   return Result;
+}
+
+Expected<std::vector<Arguments>>
+Plan::ciccCommands(const std::string &Scratch) const {
+  return splitCommands(filter_to_vector(Steps, isCicc), Scratch);
 }
 
 /// Standard input is copied to a file that is named after nvcc's process.

@@ -38,6 +38,10 @@ public:
 
   bool compilesDeviceCode() const;
 
+  /// The cicc commands, in order. Writes to the file \p Scratch.
+  llvm::Expected<std::vector<Arguments>>
+  ciccCommands(const std::string &Scratch) const;
+
   /// Finds the steps around the cicc command \p Actual, whose temporary files
   /// have other names than in the dry run. Writes to the file \p Scratch.
   llvm::Expected<Neighbours> neighboursOf(const Arguments &Actual,

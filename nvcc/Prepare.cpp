@@ -265,9 +265,10 @@ static void reduceDebugInfo(Module &M, const Job &J) {
       Subprogram->replaceUnit(Unit);
 }
 
-Expected<Closures> nvcc::prepareBitcode(const Job &J, const std::string &Path) {
+Expected<Closures> nvcc::prepareBitcode(const Job &J, const std::string &Input,
+                                        const std::string &Output) {
   Closures Found;
-  if (Error Failure = rewrite(Path, Path, [&](Module &M) {
+  if (Error Failure = rewrite(Input, Output, [&](Module &M) {
         Found = findClosures(M);
         reduceDebugInfo(M, J);
         prepareVariables(M);

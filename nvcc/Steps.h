@@ -12,7 +12,7 @@
 //                        -> ptxas (ours)
 //                        -> fatbinary, gcc, nvlink
 //
-// Each function returns the exit status.
+// Each run function returns the exit status.
 //
 //===----------------------------------------------------------------------===//
 
@@ -35,6 +35,10 @@ struct Options {
 
 /// The path of NVIDIA's nvcc.
 llvm::Expected<std::string> findNvcc();
+
+/// Runs clang's front end for each cicc step that has not yet run it. The
+/// driver does this in a process of its own, while nvcc is still preprocessing.
+llvm::Error parseAhead(const std::string &Work);
 
 llvm::Expected<int> runDriver(Arguments Words, Options Chosen);
 llvm::Expected<int> runCicc(Arguments Words, const std::string &Work);

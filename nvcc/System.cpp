@@ -40,6 +40,13 @@ Error nvcc::writeFile(const Twine &Path, StringRef Contents, bool Append) {
   return Failure ? createFileError(Path, Failure) : Error::success();
 }
 
+Expected<std::string> nvcc::makeFolder(const Twine &Prefix) {
+  std::string Path = (Prefix + "-XXXXXX").str();
+  if (!mkdtemp(Path.data()))
+    return createFileError(Prefix, errnoAsErrorCode());
+  return Path;
+}
+
 std::string nvcc::digest(StringRef Text) {
   return toHex(SHA256::hash(arrayRefFromStringRef(Text)), /*LowerCase=*/true)
       .substr(0, 24);

@@ -18,6 +18,9 @@ llvm::Expected<std::string> readFile(const llvm::Twine &Path);
 llvm::Error writeFile(const llvm::Twine &Path, llvm::StringRef Contents,
                       bool Append = false);
 
+/// Creates a new directory whose name begins with \p Prefix.
+llvm::Expected<std::string> makeFolder(const llvm::Twine &Prefix);
+
 /// A short name that only \p Text has.
 std::string digest(llvm::StringRef Text);
 
