@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Addressing/AddressPlanner.h"
+#include "Addressing/PlanPrinter.h"
 #include "Addressing/Remarks.h"
 #include "Addressing/Rewriter.h"
 #include "Analysis/Liveness.h"
@@ -19,10 +20,15 @@
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
+
+static cl::opt<bool> PrintAddresses(
+    "ptxfold-print-addresses",
+    cl::desc("Print the polynomial, candidates and costs of each address"));
 
 /// No proof uses them, and inline assembly cannot share a pointer that they
 /// might make poison.
@@ -32,17 +38,20 @@ static void dropPointerFlags(Function &F) {
       I.dropPoisonGeneratingFlags();
 }
 
-bool ptxfold::planAddresses(Function &F, const LoopAnalyses &Analyses) {
+bool ptxfold::planAddresses(Function &F, const LoopAnalyses &Analyses,
+                            const MachineModel &Model) {
   const auto &[DT, LI, SE, Assumptions, TTI] = Analyses;
   dropPointerFlags(F);
   Decomposition Found;
   decompose(Found, DT, LI, SE);
   RecipeBook Book(DT, LI);
-  std::vector<Choice> Choices = chooseBases(Found, Book, DT, LI);
+  Plan Chosen = chooseBases(Found, Book, Analyses, Model, PrintAddresses);
+  if (PrintAddresses)
+    printPlan(F, Found.Addresses, Chosen, errs());
   OptimizationRemarkEmitter Emitter(&F, /*BFI=*/nullptr);
-  for (auto [A, C] : zip_equal(Found.Addresses, Choices))
+  for (auto [A, C] : zip_equal(Found.Addresses, Chosen.Choices))
     remarkOn(A, C, Emitter);
-  rewriteAddresses(Found.Addresses, Choices, Book, DT, LI);
+  rewriteAddresses(Found.Addresses, Chosen.Choices, Book, DT, LI);
   deleteDeadCode(F);
   return true;
 }

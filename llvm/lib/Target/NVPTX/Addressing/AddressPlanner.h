@@ -9,10 +9,10 @@
 //
 //   Decomposer  each address as a polynomial
 //   Proofs      the facts that let arithmetic leave an extension
-//   Chooser     a base for each, priced by CostModel
+//   Chooser     a base for each, by the costs of CostModel
 //   Rewriter    the only step that changes addresses
 //
-// It stands in for separate-const-offset-from-gep, slsr and loop-reduce.
+// It replaces separate-const-offset-from-gep, slsr and loop-reduce.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,7 +23,10 @@
 
 namespace llvm::ptxfold {
 
-bool planAddresses(Function &F, const LoopAnalyses &Analyses);
+struct MachineModel;
+
+bool planAddresses(Function &F, const LoopAnalyses &Analyses,
+                   const MachineModel &Model);
 
 } // namespace llvm::ptxfold
 

@@ -4,6 +4,7 @@ ptxfold_component(Addressing
   Chooser.cpp
   CostModel.cpp
   Decomposer.cpp
+  PlanPrinter.cpp
   Polynomial.cpp
   Proofs.cpp
   Recipe.cpp

@@ -4,9 +4,29 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Greedy, in preorder of the dominator tree, with bounded work for each
-// address. The same search serves a whole address and the index under an
-// extension.
+// The input is a polynomial for each address, and the output a base and an
+// offset:
+//
+//   p[i]          p + 4*i              a = p + 4*i    [a]      own-base
+//   p[i + 1]      p + 4*i + 4     =>                  [a+4]    shared-base
+//   p[i + n]      p + 4*i + 4*n        b = a + 4*n    [b]      stride-chain
+//   q[k * n]      q + 4*k*n            c += 4*n       [c]      bumped-pointer
+//
+// The last is in a loop over k, and c is a new pointer induction variable.
+//
+// The search is greedy, with bounded work for each address. solve() first looks
+// for the same terms among those that dominating accesses have published.
+// Failing that it takes the cheapest of these candidates:
+//
+//   proposeSums        sums of the terms, which may reuse the source's own
+//   parts proposeChains      a published base plus the difference from it
+//   proposeRecurrence  a start and a stride, if the address is linear in a loop
+//
+// The index under an extension, a start and a stride are solved in the same
+// way.
+//
+// Preconditions: the addresses are in preorder of the dominator tree, and the
+// IR has not changed since it was decomposed.
 //
 // Invariant: a choice for a polynomial has that polynomial's value wherever the
 // current access dominates.
@@ -15,7 +35,6 @@
 
 #include "Addressing/Chooser.h"
 #include "Addressing/CostModel.h"
-#include "Support/Offsets.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -45,15 +64,18 @@ struct Search {
       Solved;
   DenseMap<std::pair<const Expansion *, const Loop *>, Choice> Written;
   SmallPtrSet<const Step *, 8> NonNegative;
+  /// The candidates for the whole expression, if they are being kept.
+  SmallVector<Candidate, 0> Compared;
 };
 
 class Chooser {
 public:
-  Chooser(Decomposition &Addresses, RecipeBook &Book, CostModel &Costs)
-      : Addresses(Addresses), Table(Addresses.Table), Book(Book), Costs(Costs) {
-  }
+  Chooser(Decomposition &Addresses, RecipeBook &Book, CostModel &Costs,
+          const MachineModel &Model, bool KeepCandidates)
+      : Addresses(Addresses), Table(Addresses.Table), Book(Book), Costs(Costs),
+        Model(Model), KeepCandidates(KeepCandidates) {}
 
-  std::vector<Choice> run(const DominatorTree &DT);
+  Plan run(const DominatorTree &DT);
 
 private:
   using Candidates = SmallVectorImpl<Choice>;
@@ -93,6 +115,8 @@ private:
   PolynomialTable &Table;
   RecipeBook &Book;
   CostModel &Costs;
+  const MachineModel &Model;
+  const bool KeepCandidates;
   DominatingMap<const Polynomial *, Computed> ByTerms, ByOneTerm;
   /// How many addresses have each variable part.
   DenseMap<const Polynomial *, unsigned> Uses;
@@ -342,7 +366,7 @@ void Chooser::proposeChains(const Polynomial &P, Candidates &Out) {
   }
 }
 
-/// What is known at the latch is good for the stride, and for nothing else.
+/// Facts that hold at the latch may be used for the stride only.
 const Step *Chooser::solveStride(const Polynomial &Stride,
                                  ArrayRef<const Expansion *> Increments) {
   if (Stride.isConstant())
@@ -430,7 +454,6 @@ Choice Chooser::solve(const Polynomial &P, Constants Mode) {
   proposeSums(P, Taken, Strategy::Recomputed, Budget, Proposals);
   if (Depth <= MaxDepth) {
     proposeChains(P, Proposals);
-
     proposeRecurrence(P, Proposals);
   }
 
@@ -442,8 +465,11 @@ Choice Chooser::solve(const Polynomial &P, Constants Mode) {
       continue;
     Costs.noteCandidate(*C.Base, Proposal.Chained);
     constexpr float Tie = 1e-3;
-    if (float Cost = Costs.costOf(*C.Base, InSharedMemory && Depth == 1);
-        !Best || Cost < BestCost - Tie) {
+    bool IsWholeAddress = Depth == 1;
+    float Cost = Costs.costOf(*C.Base, InSharedMemory && IsWholeAddress);
+    if (KeepCandidates && IsWholeAddress)
+      Current.Compared.push_back({C, Cost});
+    if (!Best || Cost < BestCost - Tie) {
       Best = C;
       BestCost = Cost;
     }
@@ -467,7 +493,7 @@ Choice Chooser::choose(const Address &A) {
   Current = Search();
   Costs.nextAddress();
   InSharedMemory = A.Site.AddressSpace == Space::Shared;
-  // An address that nothing shares may as well be poison when its source is.
+  // An unshared address may reuse instructions with poison-generating flags.
   FlagsProved = A.Site.ProvesFlags;
   bool Private = !FlagsProved && Uses.lookup(Table.variablePart(P)) == 1;
   TrustFlags = FlagsProved || Private;
@@ -480,7 +506,7 @@ Choice Chooser::choose(const Address &A) {
   if (!C->Base)
     return *C;
   // A symbol in a narrow space is a number, to which any offset is free.
-  bool Rebased = !isFreeOffset(C->Offset, A.Site.AddressSpace) &&
+  bool Rebased = !Model.isFreeOffset(C->Offset, A.Site.AddressSpace) &&
                  !(isa_and_present<Constant>(C->Base->Existing) &&
                    isWindow(A.Site.AddressSpace) && A.Site.Width == 32);
   if (Rebased)
@@ -496,31 +522,34 @@ Choice Chooser::choose(const Address &A) {
   return *C;
 }
 
-std::vector<Choice> Chooser::run(const DominatorTree &DT) {
+Plan Chooser::run(const DominatorTree &DT) {
   for (const Address &A : Addresses.Addresses)
     ++Uses[Table.variablePart(*A.Tree->Form)];
-  std::vector<Choice> Choices;
+  Plan Result;
   ArrayRef<Address> Pending = Addresses.Addresses;
   for (const DomTreeNode *Block : depth_first(DT.getRootNode())) {
     ByTerms.enter(*Block);
     ByOneTerm.enter(*Block);
     Book.useIn(*Block->getBlock());
 
-    while (!Pending.empty() &&
-           Pending.front().Site.instruction().getParent() == Block->getBlock())
-      Choices.push_back(choose(Pending.consume_front()));
+    while (!Pending.empty() && Pending.front().Site.instruction().getParent() ==
+                                   Block->getBlock()) {
+      Result.Choices.push_back(choose(Pending.consume_front()));
+      if (KeepCandidates)
+        Result.Candidates.push_back(std::move(Current.Compared));
+    }
   }
-  return Choices;
+  Result.Cost = Costs.endPlan();
+  return Result;
 }
 
-std::vector<Choice> ptxfold::chooseBases(Decomposition &Addresses,
-                                         RecipeBook &Book,
-                                         const DominatorTree &DT,
-                                         const LoopInfo &LI) {
-  CostModel Costs(*DT.getRoot()->getParent(), LI, Addresses, Book);
-  std::vector<Choice> FirstPlan = Chooser(Addresses, Book, Costs).run(DT);
-  float FirstPlanCost = Costs.endPlan();
-  std::vector<Choice> Shared = Chooser(Addresses, Book, Costs).run(DT);
+Plan ptxfold::chooseBases(Decomposition &Addresses, RecipeBook &Book,
+                          const LoopAnalyses &Analyses,
+                          const MachineModel &Model, bool KeepCandidates) {
+  const DominatorTree &DT = Analyses.DT;
+  CostModel Costs(*DT.getRoot()->getParent(), Analyses, Model, Addresses, Book);
+  Plan First = Chooser(Addresses, Book, Costs, Model, KeepCandidates).run(DT);
+  Plan Shared = Chooser(Addresses, Book, Costs, Model, KeepCandidates).run(DT);
   // Work that many could share is a poor choice if few of them then do.
-  return Costs.endPlan() < FirstPlanCost ? Shared : FirstPlan;
+  return Shared.Cost < First.Cost ? Shared : First;
 }

@@ -9,7 +9,7 @@
 // among:
 //
 //   - a dominating base plus a stride;
-//   - a value carried round the loop, alone or added to an invariant base;
+//   - a new induction variable, alone or added to an invariant base;
 //   - the ways to sum the terms, reusing parts of the source's own expression.
 //
 // The IR is not changed.
@@ -21,8 +21,11 @@
 
 #include "Addressing/Decomposer.h"
 #include "Addressing/Recipe.h"
+#include "Support/LoopAnalyses.h"
 
 namespace llvm::ptxfold {
+
+struct MachineModel;
 
 struct Choice {
   /// Null for an absolute address.
@@ -33,9 +36,22 @@ struct Choice {
   const Step *Chained = nullptr;
 };
 
-/// One choice for each of \p Addresses, in their order.
-std::vector<Choice> chooseBases(Decomposition &Addresses, RecipeBook &Book,
-                                const DominatorTree &DT, const LoopInfo &LI);
+struct Candidate {
+  Choice Way;
+  float Cost;
+};
+
+struct Plan {
+  /// One for each address, in their order.
+  std::vector<Choice> Choices;
+  /// If they were asked for, the candidates that each choice was made from.
+  std::vector<SmallVector<Candidate, 0>> Candidates;
+  float Cost = 0;
+};
+
+Plan chooseBases(Decomposition &Addresses, RecipeBook &Book,
+                 const LoopAnalyses &Analyses, const MachineModel &Model,
+                 bool KeepCandidates);
 
 } // namespace llvm::ptxfold
 

@@ -4,15 +4,17 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Instruction counts are those of ptxas 12.9 for sm_80 and sm_90, whose integer
-// units are 32 bits wide but for IMAD.WIDE.
+// The integer units are 32 bits wide, apart from IMAD.WIDE. The costs and
+// weights are in Support/MachineModel.def.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Addressing/CostModel.h"
 #include "Addressing/Decomposer.h"
-#include "Loops/Unrolling.h"
+#include "Analysis/Liveness.h"
+#include "Analysis/UnrollPrediction.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
@@ -21,34 +23,12 @@
 using namespace llvm;
 using namespace llvm::ptxfold;
 
-/// How much more an instruction matters inside a loop than outside it.
-static constexpr float LoopWeight = 3;
-/// The remainder of an unrolled loop has one to three trips, or none.
-static constexpr float BriefLoopWeight = 1.5;
-/// A register that is live throughout a loop, in instructions of that loop.
-static constexpr float RegisterCost = 0.15;
-
-/// ptxas makes four copies of a body, and keeps one of each constant bump.
-static constexpr float UnrollWeight = 2.5;
-
-/// A counter that no address needs can move to the uniform datapath.
-static constexpr float CounterCost = 0.8;
-/// ptxas often copies a 64-bit sum to the register pair that a phi needs.
-static constexpr float PairCopyCost = 0.7;
-
-/// Not zero, for ptxas sometimes runs out of uniform registers.
-static constexpr float UniformAddCost = 0.15;
-
-/// Three of the four copies have to work out their own value of a counter.
-static constexpr float CopiedCounterCost = 0.75;
-
 float CostModel::weightAt(unsigned Level) const {
-  constexpr unsigned MaxLevel = 6;
-  bool InBriefLoop =
-      Level == Book.currentLevel() && BriefLoops.contains(Book.currentLoop());
-  float Weight = InBriefLoop ? BriefLoopWeight / LoopWeight : 1;
-  for (Level = std::min(Level, MaxLevel); Level; --Level)
-    Weight *= LoopWeight;
+  bool InShortLoop =
+      Level == Book.currentLevel() && ShortLoops.contains(Book.currentLoop());
+  float Weight = InShortLoop ? Model.ShortLoopWeight / Model.LoopWeight : 1;
+  for (Level = std::min(Level, Model.MaxWeightedDepth); Level; --Level)
+    Weight *= Model.LoopWeight;
   return Weight;
 }
 
@@ -72,30 +52,38 @@ static void addOpaqueValues(const Polynomial &P, const Decomposition &Addresses,
   }
 }
 
-CostModel::CostModel(Function &F, const LoopInfo &LI,
-                     const Decomposition &Addresses, const RecipeBook &Book)
-    : Book(Book), BriefLoops(Addresses.BriefLoops) {
+/// The instructions that stay live once every address has been rewritten.
+static DenseSet<const Value *> findSurvivors(Function &F,
+                                             const Decomposition &Addresses) {
   DenseSet<const Use *> Planned;
   DenseSet<const Atom *> Seen;
-  SmallVector<const Value *> Work;
+  SmallVector<const Value *> Roots;
   for (const Address &A : Addresses.Addresses) {
     Planned.insert(A.Site.Operand);
-    addOpaqueValues(*A.Tree->Form, Addresses, Seen, Work);
+    addOpaqueValues(*A.Tree->Form, Addresses, Seen, Roots);
   }
   for (Instruction &I : instructions(F))
-    if (I.isTerminator() || I.mayHaveSideEffects())
-      Work.push_back(&I);
-  while (!Work.empty()) {
-    auto *I = dyn_cast<Instruction>(Work.pop_back_val());
-    if (!I || I->isDroppable() || !Survivors.insert(I).second)
-      continue;
-    for (const Use &Operand : I->operands())
-      if (!Planned.contains(&Operand))
-        Work.push_back(Operand);
-  }
-  for (const Loop *L : LI.getLoopsInPreorder())
-    if (ptxasWillUnroll(*L, [&](const Instruction &I) { return survives(&I); }))
+    if (isLiveRoot(I) && !I.isDroppable())
+      Roots.push_back(&I);
+  return findLiveInstructions(
+      std::move(Roots), [&](const Use &U) { return !Planned.contains(&U); });
+}
+
+CostModel::CostModel(Function &F, const LoopAnalyses &Analyses,
+                     const MachineModel &Model, const Decomposition &Addresses,
+                     const RecipeBook &Book)
+    : Model(Model), Book(Book), Survivors(findSurvivors(F, Addresses)) {
+  bool CountTrips = mayCountTrips(Analyses.LI);
+  for (const Loop *L : Analyses.LI.getLoopsInPreorder()) {
+    unsigned MaxTrips = CountTrips && L->isInnermost()
+                            ? Analyses.SE.getSmallConstantMaxTripCount(L)
+                            : 0;
+    if (MaxTrips && MaxTrips <= Model.MaxShortTripCount)
+      ShortLoops.insert(L);
+    if (ptxasWillUnroll(*L, Model,
+                        [&](const Instruction &I) { return survives(&I); }))
       UnrolledLater.insert(L);
+  }
 }
 
 bool CostModel::survives(const Value *V) const { return Survivors.contains(V); }
@@ -110,21 +98,23 @@ float CostModel::share(const Step &S) {
   return IsFirstPlan || Undivided ? 1 : 1.0F / std::max(stateOf(S).Sharers, 1U);
 }
 
-static float wideMulAddInstructions(const Step &S) {
+static float wideMulAddInstructions(const Step &S, const MachineModel &Model) {
   if (S.isWideProduct())
-    return 1;
+    return Model.WideMulAddCost;
   // Each sign that has to be spread over a register takes a shift.
   auto Signs = [](const Step *Factor) {
     return Factor->isExtension() && Factor->Opcode == Instruction::SExt;
   };
   if (!S.Y)
-    return 2;
+    return Model.WideAddCost;
   if (S.Y->Kind == Step::Constant)
-    return (isPowerOf2_64(S.Y->Number) ? 2 : 1.5F) + Signs(S.X);
+    return (isPowerOf2_64(S.Y->Number) ? Model.WideShiftAddCost
+                                       : Model.WideScaleAddCost) +
+           Signs(S.X);
   auto Partials = [&](const Step *Factor) {
-    return Factor->isExtension() ? Signs(Factor) * 1.5F : 1;
+    return Factor->isExtension() ? Signs(Factor) * Model.SignedFactorCost : 1;
   };
-  return 1 + Partials(S.X) + Partials(S.Y);
+  return Model.WideMulAddCost + Partials(S.X) + Partials(S.Y);
 }
 
 float CostModel::machineInstructions(const Step &S) {
@@ -134,13 +124,14 @@ float CostModel::machineInstructions(const Step &S) {
   case Step::Given:
     if (!isa<PHINode>(S.Existing))
       return 0;
-    return registersFor(S) * (survives(S.Existing) ? CounterCost : 1);
+    return registersFor(S) * (survives(S.Existing) ? Model.CounterCost : 1);
   case Step::Operation:
     if (S.isExtension())
       return S.X->Width < 32;
     return registersFor(S) *
-           (S.Opcode == Instruction::UDiv && !isPowerOf2_64(S.Y->Number) ? 3
-                                                                         : 1);
+           (S.Opcode == Instruction::UDiv && !isPowerOf2_64(S.Y->Number)
+                ? Model.ConstantDivisionCost
+                : 1);
   case Step::MulAdd:
     // ptxas fuses a shift into its add, unless it has several.
     if (S.Width > 32 && S.Y && !S.isWideProduct() &&
@@ -148,7 +139,7 @@ float CostModel::machineInstructions(const Step &S) {
       return 0;
     [[fallthrough]];
   case Step::Recurrence:
-    return S.Width > 32 ? wideMulAddInstructions(S) : 1;
+    return S.Width > 32 ? wideMulAddInstructions(S, Model) : 1;
   }
   llvm_unreachable("unknown kind of step");
 }
@@ -178,22 +169,22 @@ static bool foldsWhenUnrolled(const Step &S) {
   return S.Kind == Step::Given;
 }
 
-/// The price of \p S without its operands, in one iteration at \p Level.
+/// The cost of \p S without its operands, in one iteration at \p Level.
 float CostModel::costOfStep(const Step &S, unsigned Level) {
   bool Carried = S.Kind == Step::Recurrence;
   float Cost = machineInstructions(S);
   if (Carried && S.Width > 32 && !S.isWideProduct())
-    Cost += PairCopyCost;
+    Cost += Model.PairCopyCost;
   if (Level == Book.currentLevel() &&
       UnrolledLater.contains(Book.currentLoop())) {
     if (foldsWhenUnrolled(S))
-      Cost /= UnrollWeight;
+      Cost /= Model.UnrollWeight;
     else if (S.Kind == Step::MulAdd && any_of(S.operands(), isCounter))
-      Cost = (Cost + CopiedCounterCost) * UnrollWeight;
+      Cost = (Cost + Model.CopiedCounterCost) * Model.UnrollWeight;
     else
-      Cost *= UnrollWeight;
+      Cost *= Model.UnrollWeight;
   }
-  return Carried ? Cost + RegisterCost * registersFor(S) : Cost;
+  return Carried ? Cost + Model.RegisterCost * registersFor(S) : Cost;
 }
 
 float CostModel::costOfUse(const Step &Used, unsigned UserLevel) {
@@ -203,7 +194,8 @@ float CostModel::costOfUse(const Step &Used, unsigned UserLevel) {
   State &Its = stateOf(S);
   if (UserLevel > std::max(Level, Its.CarriedTo) && !isFreeToHold(S) &&
       std::exchange(Its.LastCarry, Visit) != Visit)
-    Cost += RegisterCost * registersFor(S) * weightAt(UserLevel) * share(S);
+    Cost +=
+        Model.RegisterCost * registersFor(S) * weightAt(UserLevel) * share(S);
   if (Its.Committed || std::exchange(Its.LastVisit, Visit) == Visit)
     return Cost;
 
@@ -222,7 +214,7 @@ float CostModel::costOf(const Step &S, bool AsSharedAddress) {
       S.X->Kind == Step::Recurrence && S.X->IsUniform &&
       Book.levelOf(S) == Level && !isCommitted(S))
     return costOfUse(*S.X, Level) + costOfUse(*S.Z, Level) +
-           UniformAddCost * weightAt(Level);
+           Model.UniformAddCost * weightAt(Level);
   return costOfUse(S, Level);
 }
 

@@ -4,10 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// One price for machine instructions and live registers, weighted by loop
-// depth. Work that is already planned is free. Work that several addresses
-// could share is priced at one share each. How many could is counted in a first
-// plan, the rehearsal.
+// One cost covers machine instructions and live registers, weighted by loop
+// depth. Work that is already planned is free. The cost of work that several
+// addresses could share is divided among them; a first plan counts how many
+// could.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,8 +15,9 @@
 #define PTXFOLD_ADDRESSING_COSTMODEL_H
 
 #include "Addressing/Recipe.h"
+#include "Support/LoopAnalyses.h"
+#include "Support/MachineModel.h"
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/SmallPtrSet.h"
 
 namespace llvm {
 class Function;
@@ -27,7 +28,8 @@ struct Decomposition;
 
 class CostModel {
 public:
-  CostModel(Function &F, const LoopInfo &LI, const Decomposition &Addresses,
+  CostModel(Function &F, const LoopAnalyses &Analyses,
+            const MachineModel &Model, const Decomposition &Addresses,
             const RecipeBook &Book);
 
   /// Whether \p V will be computed whatever becomes of the addresses.
@@ -43,7 +45,7 @@ public:
 
   void commit(const Step &S, bool AsSharedAddress);
   bool isCommitted(const Step &S) { return stateOf(S).Committed; }
-  /// Forgets the plan but for who could share what, and returns its price.
+  /// Returns the plan's cost, and resets all but the counts of sharers.
   float endPlan();
 
 private:
@@ -61,10 +63,10 @@ private:
   float costOfUse(const Step &S, unsigned UserLevel);
   void commitUse(const Step &S, unsigned UserLevel);
 
+  const MachineModel &Model;
   const RecipeBook &Book;
-  const SmallPtrSetImpl<const Loop *> &BriefLoops;
   DenseSet<const Value *> Survivors;
-  DenseSet<const Loop *> UnrolledLater;
+  DenseSet<const Loop *> ShortLoops, UnrolledLater;
   std::vector<State> States;
   unsigned AddressNumber = 0, Visit = 0;
   float PlanCost = 0;

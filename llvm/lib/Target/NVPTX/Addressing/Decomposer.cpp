@@ -11,6 +11,7 @@
 
 #include "Addressing/Decomposer.h"
 #include "Addressing/Proofs.h"
+#include "Analysis/Inductions.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -106,7 +107,6 @@ private:
 static constexpr unsigned MaxDepth = 48;
 static constexpr unsigned MaxHeight = 3;
 static constexpr unsigned MaxAnchorsTried = 2;
-static constexpr unsigned MaxBriefTrips = 4;
 
 static Expansion copyOf(const Expansion *E, Rule Reason = Rule::None) {
   return {E->Form, Expansion::Copy, Reason, E->Flagged, E};
@@ -465,8 +465,8 @@ Expansion Decomposer::extendAsAtom(Value *V, const Expansion &Narrow,
 }
 
 /// The start is read on entry to the loop, and the step at its latch, where
-/// the guards that let the next iteration begin are known. If the step leans on
-/// a flag and that is broken, the phi is poison from then on.
+/// the guards that let the next iteration begin are known. If the step relies
+/// on a flag and that is broken, the phi is poison from then on.
 void Decomposer::noteInduction(const Loop &L, bool AtLatch, PHINode &Phi,
                                unsigned Width, Widening How) {
   unsigned Own = widthOf(&Phi);
@@ -492,18 +492,17 @@ void Decomposer::noteInduction(const Loop &L, bool AtLatch, PHINode &Phi,
 /// Rule::Quotient over iterations: i / d goes up by s / d, if d divides the
 /// step s and i does not wrap.
 void Decomposer::noteQuotientInductions(const Loop &L, PHINode &Phi) {
-  auto *Next =
-      dyn_cast<BinaryOperator>(Phi.getIncomingValueForBlock(L.getLoopLatch()));
-  const APInt *Step, *Shift;
-  if (!match(Next, m_Add(m_Specific(&Phi), m_APInt(Step))) ||
-      !proveNoWrap(*Next, /*Signed=*/false, Ranges))
+  std::optional<InductionVariable> Index = matchInduction(Phi, L);
+  if (!Index || !proveNoWrap(*Index->Next, /*Signed=*/false, Ranges))
     return;
   unsigned Width = widthOf(&Phi);
+  const APInt *Shift;
   Polynomial Counter(Table.opaque(&Phi, Width));
   Tree First = Result.Inductions.lookup(Table.opaque(&Phi, Width)).Start;
   for (User *U : Phi.users()) {
     if (!First || !match(U, m_LShr(m_Specific(&Phi), m_APInt(Shift))) ||
-        Shift->isZero() || Shift->uge(Width) || Shift->ugt(Step->countr_zero()))
+        Shift->isZero() || Shift->uge(Width) ||
+        Shift->ugt(Index->Step.countr_zero()))
       continue;
     Polynomial Divisor(Width, uint64_t(1) << Shift->getZExtValue());
     const Atom *Quotient = Table.operation(Instruction::UDiv, Counter, Divisor);
@@ -511,7 +510,7 @@ void Decomposer::noteQuotientInductions(const Loop &L, PHINode &Phi) {
         Polynomial(Table.operation(Instruction::UDiv, *First->Form, Divisor)));
     Start.Left = First;
     Start.Flagged = First->Flagged;
-    uint64_t Each = Step->lshr(*Shift).getZExtValue();
+    uint64_t Each = Index->Step.lshr(*Shift).getZExtValue();
     Result.Inductions[Quotient] = {&L, keep(Start), First,
                                    Table.unique(Polynomial(Width, Each))};
     if (Width == 64)
@@ -575,13 +574,6 @@ void ptxfold::decompose(Decomposition &Result, const DominatorTree &DT,
   Decomposer Walker(Result, *DT.getRoot()->getModule(), LI, SE);
   for (const DomTreeNode *Block : depth_first(DT.getRootNode()))
     Walker.visit(*Block);
-  if (!mayCountTrips(LI))
-    return;
-  for (const Loop *L : LI.getLoopsInPreorder())
-    if (unsigned Most =
-            L->isInnermost() ? SE.getSmallConstantMaxTripCount(L) : 0;
-        Most && Most <= MaxBriefTrips)
-      Result.BriefLoops.insert(L);
 }
 
 bool ptxfold::variesIn(const Atom &A, const Loop &L) {

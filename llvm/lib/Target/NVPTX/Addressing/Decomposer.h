@@ -23,7 +23,6 @@
 #include "Addressing/Polynomial.h"
 #include "Addressing/Rules.h"
 #include "Analysis/RangeFacts.h"
-#include "llvm/ADT/SmallPtrSet.h"
 
 namespace llvm {
 class GEPOperator;
@@ -69,8 +68,6 @@ struct Decomposition {
   SpecificBumpPtrAllocator<Expansion> Expansions;
   std::vector<Address> Addresses;
   DenseMap<const Atom *, Induction> Inductions;
-  /// Innermost loops that never go round more than a few times.
-  SmallPtrSet<const Loop *, 4> BriefLoops;
 };
 
 void decompose(Decomposition &Result, const DominatorTree &DT,

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 // A graph of steps, each about one machine operation, that the chooser builds
-// and prices before anything is rewritten. Equal steps are one object, which is
+// and costs before anything is rewritten. Equal steps are one object, which is
 // how accesses in unrelated blocks come to share work. No step has flags, so a
 // step may be computed anywhere after its operands.
 //

@@ -4,12 +4,12 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// test/Addressing/remarks.cu applies each cure, and checks that it works.
+// test/Addressing/remarks.cu applies each suggested fix, and checks that it
+// works.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Addressing/Remarks.h"
-#include "Support/Offsets.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -107,6 +107,8 @@ static void remarkMissed(const Instruction &I, StringRef What, Wording Why,
                << What << ": " << Why.Text << " (" << ore::NV("Rule", Why.Name)
                << ")");
 }
+
+StringRef ptxfold::nameOf(Strategy How) { return wordingOf(How).Name; }
 
 void ptxfold::remarkOn(const Address &A, const Choice &C,
                        OptimizationRemarkEmitter &Emitter) {

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 // The remarks of `-Rpass=ptxfold` and `-Rpass-missed=ptxfold`. Each is named
-// after its rule, and each missed one says what cures it.
+// after its rule, and each missed one suggests a fix.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,6 +18,9 @@ namespace llvm {
 class OptimizationRemarkEmitter;
 
 namespace ptxfold {
+
+/// The name of the remark for \p How.
+StringRef nameOf(Strategy How);
 
 /// Call before the rewrite.
 void remarkOn(const Address &A, const Choice &C,

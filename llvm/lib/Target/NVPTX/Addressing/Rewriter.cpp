@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Addressing/Rewriter.h"
+#include "Analysis/Hoisting.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -63,10 +64,9 @@ void Rewriter::placeSteps() {
     if (S->Kind == Step::Recurrence)
       Place = S->Cycle->getLoopPredecessor()->getTerminator();
     else
-      for (const Loop *L = LI.getLoopFor(Place->getParent());
-           L && !L->contains(S->Earliest);
-           L = LI.getLoopFor(Place->getParent()))
-        Place = DT[L->getHeader()]->getIDom()->getBlock()->getTerminator();
+      Place = hoistOutOfLoops(Place, DT, LI, [&](const Loop &L) {
+        return !L.contains(S->Earliest);
+      });
     for (const Step *Operand : S->operands())
       if (Operand)
         need(*Operand, Place);

@@ -1,4 +1,4 @@
-//===- Rules.h - The name of every fold and refusal -----------------------===//
+//===- Rules.h - The name of every fold and missed fold -------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -43,9 +43,9 @@ enum class Strategy : uint8_t {
   SharedBase,
   /// It is one stride away from the base of a dominating access.
   StrideChain,
-  /// It is carried round a loop.
+  /// It is a pointer induction variable.
   PointerInduction,
-  /// It is invariant, plus an offset that is carried round a loop for several.
+  /// It is invariant, plus an induction variable that several accesses share.
   SharedIndex,
   /// It is summed from its terms, those invariant in a loop first.
   Recomputed,

@@ -1,6 +1,9 @@
 ptxfold_component(Analysis
+  Inductions.cpp
   Liveness.cpp
   LocalArrays.cpp
+  LoopBody.cpp
   Origin.cpp
   RangeFacts.cpp
-  Uniformity.cpp)
+  Uniformity.cpp
+  UnrollPrediction.cpp)

@@ -5,31 +5,46 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Liveness.h"
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
-void ptxfold::deleteDeadCode(Function &F) {
-  DenseSet<Instruction *> Live;
-  SmallVector<Instruction *> Work;
-  for (Instruction &I : instructions(F))
-    if (I.isTerminator() || I.mayHaveSideEffects() || I.isEHPad())
-      Work.push_back(&I);
-  while (!Work.empty())
-    if (Instruction *I = Work.pop_back_val(); Live.insert(I).second)
-      for (Value *Operand : I->operand_values())
-        if (auto *Definition = dyn_cast<Instruction>(Operand))
-          Work.push_back(Definition);
+bool ptxfold::isLiveRoot(const Instruction &I) {
+  return I.isTerminator() || I.mayHaveSideEffects();
+}
 
+DenseSet<const Value *>
+ptxfold::findLiveInstructions(SmallVector<const Value *> Roots,
+                              function_ref<bool(const Use &)> Follows) {
+  DenseSet<const Value *> Live;
+  while (!Roots.empty()) {
+    auto *I = dyn_cast<Instruction>(Roots.pop_back_val());
+    if (!I || !Live.insert(I).second)
+      continue;
+    for (const Use &Operand : I->operands())
+      if (Follows(Operand))
+        Roots.push_back(Operand);
+  }
+  return Live;
+}
+
+void ptxfold::deleteDeadCode(Function &F) {
+  SmallVector<const Value *> Roots;
+  for (Instruction &I : instructions(F))
+    if (isLiveRoot(I) || I.isEHPad())
+      Roots.push_back(&I);
+  DenseSet<const Value *> Live =
+      findLiveInstructions(std::move(Roots), [](const Use &) { return true; });
+
+  SmallVector<Instruction *> Dead;
   for (Instruction &I : instructions(F))
     if (!Live.contains(&I))
-      Work.push_back(&I);
-  for (Instruction *I : reverse(Work)) {
+      Dead.push_back(&I);
+  for (Instruction *I : reverse(Dead)) {
     salvageDebugInfo(*I);
     I->dropAllReferences();
   }
-  for (Instruction *I : Work)
+  for (Instruction *I : Dead)
     I->eraseFromParent();
 }

@@ -24,7 +24,7 @@ class ScalarEvolution;
 
 namespace ptxfold {
 
-/// The later in this list, the more it takes to cure.
+/// The later in this list, the more it takes to remove.
 enum class Obstacle {
   None,
   Loops,

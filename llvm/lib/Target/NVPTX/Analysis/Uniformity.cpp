@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Control dependence is ignored, so nothing but a price may rest on this.
+// Control dependence is ignored, so only costs may depend on this.
 //
 //===----------------------------------------------------------------------===//
 

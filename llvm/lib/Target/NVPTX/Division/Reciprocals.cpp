@@ -22,6 +22,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Division/Reciprocals.h"
+#include "Analysis/Hoisting.h"
 #include "Analysis/RangeFacts.h"
 #include "Support/RewriteRemark.h"
 #include "llvm/ADT/DepthFirstIterator.h"
@@ -156,16 +157,16 @@ static Value *emitDivision(const Division &D, const Reciprocal &By) {
   return Builder.CreateSelect(IsNegative, Builder.CreateNeg(Result), Result);
 }
 
-/// Before all of \p Users, and outside the loops that \p Divisor is fixed in.
+/// Before all of \p Users, and outside the loops in which \p Divisor is
+/// invariant.
 static Instruction *placeFor(Value *Divisor, ArrayRef<Division> Users,
                              const LoopAnalyses &Analyses) {
   Instruction *Place = Users.front().Op;
   for (const Division &D : Users.drop_front())
     Place = Analyses.DT.findNearestCommonDominator(Place, D.Op);
-  for (const Loop *L; (L = Analyses.LI.getLoopFor(Place->getParent())) &&
-                      L->isLoopInvariant(Divisor);)
-    Place = Analyses.DT[L->getHeader()]->getIDom()->getBlock()->getTerminator();
-  return Place;
+  return hoistOutOfLoops(Place, Analyses.DT, Analyses.LI, [&](const Loop &L) {
+    return L.isLoopInvariant(Divisor);
+  });
 }
 
 bool ptxfold::divideByReciprocals(Function &F, const LoopAnalyses &Analyses) {

@@ -4,10 +4,17 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Indices are split by run-time sizes: `y = i / width`. The machine has no
-// divider, so ptxas multiplies by a reciprocal, corrects the quotient twice and
-// tests for a zero divisor. Here the divisor is not zero, the quotient is
-// corrected once, and a reciprocal is worked out once, before any loop.
+// Indices are split by run-time sizes. The machine has no divider, so ptxas
+// multiplies by a reciprocal, corrects the quotient twice and tests for a zero
+// divisor. Here the reciprocal is computed once for each divisor, outside
+// loops, and the quotient is corrected once:
+//
+//   y = i / w;    =>    z = about 2^32 / w;
+//                       y = mulhi(i, z);
+//                       y += i - y * w >= w;
+//
+// The operands must have 32 bits, and the divisor must not be a constant.
+// Division by zero is undefined behavior, so nothing tests for it.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,3 +1,4 @@
 ptxfold_component(Loops
+  LimitUnrolling.cpp
   LoopCounters.cpp
-  Unrolling.cpp)
+  StridedLoops.cpp)

@@ -9,42 +9,18 @@
 //===----------------------------------------------------------------------===//
 
 #include "Loops/LoopCounters.h"
+#include "Analysis/Inductions.h"
 #include "Analysis/Liveness.h"
 #include "Analysis/Uniformity.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
-
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace llvm::ptxfold;
-
-namespace {
-
-/// A phi that goes up by a constant.
-struct Counter {
-  PHINode *Phi;
-  Instruction *Next;
-  Use *Start;
-  APInt Step;
-};
-
-} // namespace
-
-static std::optional<Counter> asCounter(PHINode &Phi, const Loop &L) {
-  Value *Next = Phi.getIncomingValueForBlock(L.getLoopLatch());
-  const APInt *Step;
-  if (Phi.getNumIncomingValues() != 2 || !Phi.getType()->isIntegerTy() ||
-      !match(Next, m_Add(m_Specific(&Phi), m_APInt(Step))))
-    return std::nullopt;
-  return Counter{
-      &Phi, cast<Instruction>(Next),
-      &Phi.getOperandUse(Phi.getBasicBlockIndex(L.getLoopPredecessor())),
-      *Step};
-}
 
 static void compareInstead(ICmpInst &Exit, Value *Next, Value *Last) {
   Exit.setOperand(0, Next);
@@ -53,11 +29,11 @@ static void compareInstead(ICmpInst &Exit, Value *Next, Value *Last) {
 }
 
 /// Whether \p C has more uses than its own increment and \p Also others.
-static bool hasOtherUses(const Counter &C, unsigned Also = 0) {
+static bool hasOtherUses(const InductionVariable &C, unsigned Also = 0) {
   return C.Phi->getNumUses() + C.Next->getNumUses() > 2 + Also;
 }
 
-static Value *finalValue(const Counter &C, Value *Distance,
+static Value *finalValue(const InductionVariable &C, Value *Distance,
                          IRBuilder<> &Builder) {
   return match(C.Start->get(), m_Zero())
              ? Distance
@@ -65,8 +41,8 @@ static Value *finalValue(const Counter &C, Value *Distance,
 }
 
 /// Ends the loop by an index that moves in step with its counter.
-static void countByIndex(ICmpInst &Exit, const Counter &Index, Value *Distance,
-                         IRBuilder<> &Builder) {
+static void countByIndex(ICmpInst &Exit, const InductionVariable &Index,
+                         Value *Distance, IRBuilder<> &Builder) {
   // The branch will depend on the index, which may not be poison any more.
   if (!isGuaranteedNotToBeUndefOrPoison(*Index.Start))
     Index.Start->set(Builder.CreateFreeze(*Index.Start));
@@ -112,25 +88,26 @@ static void simplifyLoopCounter(const Loop &L) {
   ICmpInst *Exit = equalityExit(L);
   if (!Exit || !L.getLoopPredecessor())
     return;
-  SmallVector<Counter> InStep;
+  SmallVector<InductionVariable> InStep;
   for (PHINode &Phi : L.getHeader()->phis())
-    if (std::optional<Counter> C = asCounter(Phi, L))
+    if (std::optional<InductionVariable> C = matchInduction(Phi, L);
+        C && Phi.getNumIncomingValues() == 2)
       InStep.push_back(*C);
   // The test may be of the counter, or of the counter plus a constant.
   Value *Compared = Exit->getOperand(0), *Base = Compared;
   const APInt *Ahead = nullptr;
   if (!match(Compared, m_AddLike(m_Value(Base), m_APInt(Ahead))))
     Base = Compared;
-  auto *Tested =
-      find_if(InStep, [&](const Counter &C) { return C.Phi == Base; });
+  auto *Tested = find_if(
+      InStep, [&](const InductionVariable &C) { return C.Phi == Base; });
   if (Tested == InStep.end())
     return;
-  Counter Count = *Tested;
-  erase_if(InStep, [&](const Counter &C) {
+  InductionVariable Count = *Tested;
+  erase_if(InStep, [&](const InductionVariable &C) {
     return C.Phi->getType() != Count.Phi->getType() || C.Step != Count.Step;
   });
 
-  // How far each has gone once it is bumped for the last time.
+  // How far each has gone after its last increment.
   IRBuilder<> Builder(L.getLoopPredecessor()->getTerminator());
   Value *Distance = Exit->getOperand(1);
   if (!match(Count.Start->get(), m_Zero()))
@@ -139,7 +116,7 @@ static void simplifyLoopCounter(const Loop &L) {
       !Behind.isZero())
     Distance = Builder.CreateAdd(Distance, Builder.getInt(Behind));
   if (L.getExitingBlock())
-    for (const Counter &C : InStep)
+    for (const InductionVariable &C : InStep)
       C.Next->replaceUsesWithIf(finalValue(C, Distance, Builder), [&](Use &U) {
         return !L.contains(cast<Instruction>(U.getUser()));
       });
@@ -149,7 +126,7 @@ static void simplifyLoopCounter(const Loop &L) {
   if (hasOtherUses(Count, /*Also=*/1))
     return;
   // A uniform branch is worth more than a counter.
-  auto *Index = find_if(InStep, [&](const Counter &C) {
+  auto *Index = find_if(InStep, [&](const InductionVariable &C) {
     return C.Phi != Count.Phi && hasOtherUses(C) &&
            (!looksUniform(Distance) || looksUniform(*C.Start));
   });

@@ -4,15 +4,21 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Unrolling leaves a loop a counter beside its index, and bumped pointers can
-// leave the index nothing to do but count:
+// Unrolling can leave a loop with a counter beside its index. The index can end
+// the loop by itself:
 //
-//   for (i = s, c = 0; c != n; i += 4, c += 4)    for (i = s; i != s + n; i +=
-//   4) for (c = 0; c != n; c += 4)                   for (c = n; c != 0; c -=
-//   4)
+//   before:  for (i = s, c = 0; c != n; i += 4, c += 4)
+//   after:   for (i = s; i != s + n; i += 4)
 //
-// Code after the loop takes s + n in place of the last i. All this holds in
-// wrapping arithmetic, so it needs no fact.
+// Pointer induction variables can leave the index with nothing to do but count.
+// Counting down needs no register for the bound:
+//
+//   before:  for (c = 0; c != n; c += 4)
+//   after:   for (c = n; c != 0; c -= 4)
+//
+// The latch must exit when an induction variable equals an invariant bound. If
+// that is the only exit, code after the loop uses s + n in place of the last i.
+// All of this holds in wrapping arithmetic, so it needs no flags.
 //
 //===----------------------------------------------------------------------===//
 

@@ -19,6 +19,7 @@
 
 #include "Lowering/AddressMatcher.h"
 #include "Machine/FunctionInfo.h"
+#include "Support/MachineModel.h"
 #include "Support/Offsets.h"
 #include "llvm/CodeGen/SelectionDAG.h"
 #include "llvm/Support/CommandLine.h"
@@ -73,7 +74,8 @@ static bool peelConstant(SelectionDAG &DAG, SDValue &Base, int64_t &Offset,
   SDValue Rest = Base.getOperand(0);
   bool IsSymbol = isa<GlobalAddressSDNode>(
       Rest.getOpcode() == ISD::TRUNCATE ? Rest.getOperand(0) : Rest);
-  if (!isFreeOffset(Sum, AS) && !Base.hasOneUse() && !IsSymbol)
+  if (!MachineModel::get(DAG.getTarget()).isFreeOffset(Sum, AS) &&
+      !Base.hasOneUse() && !IsSymbol)
     return false;
   Offset = Sum;
   Base = Rest;

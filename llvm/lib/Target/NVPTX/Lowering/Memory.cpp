@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering/TargetLowering.h"
+#include "Support/AddressSpaces.h"
 #include "Support/Offsets.h"
 #include "Support/WidenedLoads.h"
 

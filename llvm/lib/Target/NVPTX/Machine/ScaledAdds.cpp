@@ -6,24 +6,23 @@
 
 #include "Machine/ScaledAdds.h"
 #include "MCTargetDesc/MCTargetDesc.h"
+#include "Support/MachineModel.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
 using namespace llvm;
-
-/// The saving is two instructions however many adds there are, and with more
-/// than this ptxas was seen to take more registers for it.
-static constexpr unsigned MaxAdds = 8;
+using namespace llvm::ptxfold;
 
 /// Whether \p MI is a shift that LEA can do, for several adds and nothing else.
 static bool isSharedByAdds(const MachineInstr &MI,
-                           const MachineRegisterInfo &MRI) {
+                           const MachineRegisterInfo &MRI,
+                           const MachineModel &Model) {
   if (MI.getOpcode() != PTX::SHL_I64 || !MI.getOperand(2).isImm() ||
       !isUInt<5>(MI.getOperand(2).getImm()))
     return false;
   Register Scaled = MI.getOperand(0).getReg();
   return !MRI.hasOneNonDBGUse(Scaled) &&
-         MRI.hasAtMostUserInstrs(Scaled, MaxAdds) &&
+         MRI.hasAtMostUserInstrs(Scaled, Model.MaxAddsOfShift) &&
          all_of(MRI.use_nodbg_instructions(Scaled),
                 [](const MachineInstr &User) {
                   return User.getOpcode() == PTX::ADD_I64;
@@ -50,10 +49,11 @@ static void repeatBeforeUsers(MachineInstr &Scaling, MachineRegisterInfo &MRI) {
 
 bool ptxfold::repeatScalings(MachineFunction &MF) {
   MachineRegisterInfo &MRI = MF.getRegInfo();
+  const MachineModel &Model = MachineModel::get(MF.getTarget());
   SmallVector<MachineInstr *> Shared;
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : MBB)
-      if (isSharedByAdds(MI, MRI))
+      if (isSharedByAdds(MI, MRI, Model))
         Shared.push_back(&MI);
   for (MachineInstr *Scaling : Shared)
     repeatBeforeUsers(*Scaling, MRI);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Passes/NewPasses.h"
+#include "Passes/PassContext.h"
 #include "Placement/Placement.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -113,10 +114,10 @@ void ptxfold::registerPassNames(PassBuilder &Builder,
   // This one needs the new pass manager, and so is not in the table.
   static constexpr StringLiteral PromoteArrays = "ptxfold-promote-arrays";
   Builder.registerPipelineParsingCallback(
-      [](StringRef Name, FunctionPassManager &Passes,
-         ArrayRef<PassBuilder::PipelineElement>) {
+      [Context](StringRef Name, FunctionPassManager &Passes,
+                ArrayRef<PassBuilder::PipelineElement>) {
         if (Name == PromoteArrays)
-          Passes.addPass(PromoteArraysPass());
+          Passes.addPass(PromoteArraysPass(Context->Model));
         return Name == PromoteArrays;
       });
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Passes/PassContext.h"
+#include "Support/MachineModel.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -48,8 +49,10 @@ struct PassContext::Library {
 PassContext::PassContext(TargetMachine &TM, TargetMachine &Stock,
                          const SubtargetDesc &Target,
                          TargetIRAnalysis TransformInfo)
-    : Target(Target), TransformInfo(std::move(TransformInfo)), TM(TM),
-      Stock(Stock) {}
+    : Target(Target), Model(MachineModel::get(Target.SM)),
+      TransformInfo(std::move(TransformInfo)), TM(TM), Stock(Stock) {
+  Model.printIfRequested();
+}
 
 PassContext::~PassContext() = default;
 

@@ -16,6 +16,8 @@ class TargetMachine;
 
 namespace ptxfold {
 
+struct MachineModel;
+
 /// One is shared by all the passes of a pipeline.
 class PassContext {
 public:
@@ -24,6 +26,7 @@ public:
   ~PassContext();
 
   const SubtargetDesc Target;
+  const MachineModel &Model;
   /// PTXFold's TargetTransformInfo, as opposed to the middle end's.
   const TargetIRAnalysis TransformInfo;
 

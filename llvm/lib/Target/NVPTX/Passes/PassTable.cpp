@@ -19,6 +19,7 @@
 #include "Machine/SignOperations.h"
 #include "Passes/PassContext.h"
 #include "Placement/Placement.h"
+#include "Support/MachineModel.h"
 #include "Vectorize/VectorizeAccesses.h"
 #include "Vectorize/WidenLoads.h"
 #include "Workarounds/Workarounds.h"
@@ -68,6 +69,12 @@ static void inferSpaces(Function &F, PassContext &Context) {
     });
   });
   remarkOnGenericAccesses(F);
+}
+
+/// The passes of `ptxfold-addresses` run without a target, and so without a
+/// context.
+static const MachineModel &modelOf(const PassContext *Context) {
+  return Context ? Context->Model : MachineModel::generic();
 }
 
 template <typename Callable> static bool mayHaveChanged(Callable Run) {

@@ -37,6 +37,7 @@
 #include "Lowering/Selector.h"
 #include "Passes/LegacyPasses.h"
 #include "Passes/NewPasses.h"
+#include "Passes/PassContext.h"
 #include "Placement/Placement.h"
 #include "Support/SpaceAliasAnalysis.h"
 #include "Support/StockOptions.h"
@@ -72,9 +73,9 @@ void ptxfold::addToMiddleEnd(PassBuilder &Builder,
   });
   // Inlining is over, and no loop is partly unrolled yet.
   Builder.registerVectorizerStartEPCallback(
-      [](FunctionPassManager &Passes, OptimizationLevel Level) {
+      [Context](FunctionPassManager &Passes, OptimizationLevel Level) {
         if (Level.getSpeedupLevel() > 1 && !Level.isOptimizingForSize())
-          Passes.addPass(PromoteArraysPass());
+          Passes.addPass(PromoteArraysPass(Context->Model));
       });
 }
 

@@ -19,6 +19,8 @@
 
 namespace llvm::ptxfold {
 
+struct MachineModel;
+
 // State spaces.
 bool markAssumedSpaces(Function &F);
 void lowerSpaceQueries(Module &M);
@@ -40,7 +42,10 @@ void remarkOnLocalArrays(Function &F);
 /// For the middle end: unrolls the loops that alone keep small arrays in local
 /// memory, and promotes those arrays.
 struct PromoteArraysPass : PassInfoMixin<PromoteArraysPass> {
+  explicit PromoteArraysPass(const MachineModel &Model) : Model(Model) {}
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses);
+
+  const MachineModel &Model;
 };
 
 } // namespace llvm::ptxfold

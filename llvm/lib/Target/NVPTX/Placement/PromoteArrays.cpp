@@ -17,6 +17,7 @@
 
 #include "Analysis/LocalArrays.h"
 #include "Placement/Placement.h"
+#include "Support/MachineModel.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -44,9 +45,10 @@ static cl::opt<unsigned> MaxGrowth(
 
 using LoopSet = SmallSetVector<Loop *, 8>;
 
-/// Three quarters of what the launch bounds leave a thread.
-static uint64_t registerBudget(const Function &F) {
-  constexpr uint64_t PerThread = 255, PerMultiprocessor = 1 << 16;
+/// The arrays' share of the registers that the launch bounds leave a thread.
+static uint64_t registerBudget(const Function &F, const MachineModel &Model) {
+  uint64_t PerThread = Model.RegistersPerThread;
+  uint64_t PerMultiprocessor = Model.RegistersPerMultiprocessor;
   auto Product = [&](StringRef Attribute, uint64_t Default) {
     uint64_t Result = 1, Factor;
     for (StringRef Number :
@@ -58,10 +60,10 @@ static uint64_t registerBudget(const Function &F) {
       std::max(Product("nvvm.maxntid", 1), Product("nvvm.reqntid", 1));
   return std::min({PerThread, Product("nvvm.maxnreg", PerThread),
                    PerMultiprocessor / Threads / Product("nvvm.minctasm", 1)}) *
-         3 / 4;
+         Model.ArrayRegisterPercent / 100;
 }
 
-/// A pragma that gives a count, or forbids unrolling, has the last word.
+/// A pragma that gives a count, or forbids unrolling, is obeyed.
 static bool mayUnroll(const Loop &L, const TargetTransformInfo &TTI) {
   return !(hasUnrollTransformation(&L) & TM_Disable) &&
          !findOptionMDForLoop(&L, "llvm.loop.unroll.count") &&
@@ -89,7 +91,8 @@ static uint64_t growthOf(const LoopSet &Loops, const LoopInfo &LI,
 }
 
 /// The smallest arrays have the first claim on the budgets.
-static LoopSet chooseLoops(Function &F, FunctionAnalysisManager &Analyses) {
+static LoopSet chooseLoops(Function &F, FunctionAnalysisManager &Analyses,
+                           const MachineModel &Model) {
   auto &LI = Analyses.getResult<LoopAnalysis>(F);
   auto &SE = Analyses.getResult<ScalarEvolutionAnalysis>(F);
   auto &TTI = Analyses.getResult<TargetIRAnalysis>(F);
@@ -101,7 +104,7 @@ static LoopSet chooseLoops(Function &F, FunctionAnalysisManager &Analyses) {
         LoopsByRegisters.emplace(Uses.Registers, std::move(Uses.Loops));
 
   LoopSet Chosen;
-  uint64_t RegistersLeft = registerBudget(F);
+  uint64_t RegistersLeft = registerBudget(F, Model);
   for (const auto &[Registers, Loops] : LoopsByRegisters) {
     LoopSet With = Chosen;
     With.insert_range(Loops);
@@ -146,18 +149,18 @@ PreservedAnalyses PromoteArraysPass::run(Function &F,
                                          FunctionAnalysisManager &Analyses) {
   if (F.hasOptSize() || none_of(F.getEntryBlock(), IsaPred<AllocaInst>))
     return PreservedAnalyses::all();
-  LoopSet Loops = chooseLoops(F, Analyses);
+  LoopSet Loops = chooseLoops(F, Analyses, Model);
   if (Loops.empty())
     return PreservedAnalyses::all();
   unrollInFull(Loops, F, Analyses);
   Analyses.invalidate(F, PreservedAnalyses::none());
 
-  FunctionPassManager Tidy;
-  Tidy.addPass(InstCombinePass());
-  Tidy.addPass(SimplifyCFGPass());
-  Tidy.addPass(SROAPass(SROAOptions::ModifyCFG));
-  Tidy.addPass(EarlyCSEPass(/*UseMemorySSA=*/true));
-  Tidy.addPass(InstCombinePass());
-  Tidy.run(F, Analyses);
+  FunctionPassManager Cleanup;
+  Cleanup.addPass(InstCombinePass());
+  Cleanup.addPass(SimplifyCFGPass());
+  Cleanup.addPass(SROAPass(SROAOptions::ModifyCFG));
+  Cleanup.addPass(EarlyCSEPass(/*UseMemorySSA=*/true));
+  Cleanup.addPass(InstCombinePass());
+  Cleanup.run(F, Analyses);
   return PreservedAnalyses::none();
 }

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The vectoriser fills a gap in a chain with a masked lane, where TransformInfo
+// The vectorizer fills a gap in a chain with a masked lane, where TransformInfo
 // says that it may: four aligned words of global memory, under a constant mask.
 // See Support/WidenedLoads.h.
 //

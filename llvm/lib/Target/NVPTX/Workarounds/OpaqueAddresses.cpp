@@ -24,7 +24,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Support/Offsets.h"
+#include "Support/MachineModel.h"
 #include "Workarounds/Workarounds.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -53,7 +53,8 @@ static bool isComputedIn(const Value *V, const BasicBlock &Block) {
          !isa<AllocaInst, Constant>(I->stripPointerCasts());
 }
 
-static void hideBase(Use &Address, DenseMap<Value *, Value *> &Hidden) {
+static void hideBase(Use &Address, DenseMap<Value *, Value *> &Hidden,
+                     const MachineModel &Model) {
   auto *Access = cast<Instruction>(Address.getUser());
   const DataLayout &DL = Access->getDataLayout();
   unsigned AS = Address->getType()->getPointerAddressSpace();
@@ -64,7 +65,7 @@ static void hideBase(Use &Address, DenseMap<Value *, Value *> &Hidden) {
     APInt Sum = Offset;
     if (GEP->getParent() != Access->getParent() ||
         !GEP->accumulateConstantOffset(DL, Sum) ||
-        !isFreeOffset(Sum.getSExtValue(), AS))
+        !Model.isFreeOffset(Sum.getSExtValue(), AS))
       break;
     Offset = Sum;
     Base = GEP->getPointerOperand();
@@ -82,14 +83,14 @@ static void hideBase(Use &Address, DenseMap<Value *, Value *> &Hidden) {
                   : Builder.CreatePtrAdd(Opaque, Builder.getInt(Offset)));
 }
 
-bool ptxfold::hideAddressArithmetic(Function &F) {
+bool ptxfold::hideAddressArithmetic(Function &F, const MachineModel &Model) {
   bool Changed = false;
   for (BasicBlock &Block : F) {
     DenseMap<Value *, Value *> Hidden;
     for (Instruction &I : Block)
       for (Use &Operand : I.operands())
         if (isAccessed(Operand))
-          hideBase(Operand, Hidden);
+          hideBase(Operand, Hidden, Model);
     Changed |= !Hidden.empty();
   }
   return Changed;

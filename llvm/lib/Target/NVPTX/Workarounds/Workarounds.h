@@ -25,12 +25,14 @@ class MachineFunction;
 
 namespace ptxfold {
 
+struct MachineModel;
+
 // Bugs in LLVM.
 /// Runs \p Infer, and undoes those of its changes that may lose bits.
 void keepCastsInsideWindows(Function &F, function_ref<void()> Infer);
 bool hidePointerDifferences(Function &F);
 bool cutLongChains(Function &F);
-bool hideAddressArithmetic(Function &F);
+bool hideAddressArithmetic(Function &F, const MachineModel &Model);
 
 // Bugs in ptxas.
 bool fillEmptyPreheaders(const LoopInfo &LI);

@@ -1,0 +1,56 @@
+//===- MachineModel.cpp - Assumptions about ptxas and the GPU -------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Support/MachineModel.h"
+#include "Support/AddressSpaces.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/MathExtras.h"
+#include "llvm/Support/raw_ostream.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using namespace llvm::ptxfold;
+
+static cl::opt<bool> PrintModel(
+    "ptxfold-print-machine-model",
+    cl::desc("Print what PTXFold assumes about ptxas and the subtarget"));
+
+static constexpr MachineModel Generic;
+
+/// Each model with the first architecture that it serves, newest first. No
+/// architecture has been fitted separately, so all share one model.
+static constexpr std::pair<unsigned, const MachineModel *> Models[] = {
+    {0, &Generic},
+};
+
+const MachineModel &MachineModel::generic() { return Generic; }
+
+const MachineModel &MachineModel::get(unsigned SM) {
+  return *find_if(Models, [&](const auto &Row) {
+            return SM >= Row.first;
+          })->second;
+}
+
+const MachineModel &MachineModel::get(const TargetMachine &TM) {
+  StringRef Name = TM.getTargetCPU();
+  unsigned SM;
+  return Name.consume_front("sm_") && !Name.consumeInteger(10, SM) ? get(SM)
+                                                                   : generic();
+}
+
+bool MachineModel::isFreeOffset(int64_t Offset, unsigned AS) const {
+  bool InConstantBank = AS == Space::Const || AS == Space::Param;
+  return isIntN(InConstantBank ? ConstantBankOffsetBits : OffsetBits, Offset);
+}
+
+void MachineModel::printIfRequested() const {
+  if (!PrintModel)
+    return;
+#define PTXFOLD_ASSUME(Type, Name, Value)                                      \
+  errs() << #Name " = " << format("%g\n", static_cast<double>(Name));
+#include "Support/MachineModel.def"
+}
