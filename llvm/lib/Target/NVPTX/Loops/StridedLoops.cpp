@@ -55,6 +55,15 @@ static bool isStrided(const Loop &L) {
          });
 }
 
+/// A loop that only sums what it loads is as fast as its loads overlap, so
+/// ptxas may copy our copies again.
+static bool onlyWaitsForLoad(const Loop &L, const LoopBody &B) {
+  constexpr unsigned MaxWork = 4; // The load, its use, the test and the branch.
+  return L.getNumBlocks() == 1 && B.MostWaiting == 1 && B.Work <= MaxWork &&
+         none_of(*L.getHeader(),
+                 [](const Instruction &I) { return I.mayWriteToMemory(); });
+}
+
 bool ptxfold::unrollStridedLoops(Function &F, const LoopAnalyses &Analyses,
                                  const MachineModel &Model) {
   if (!mayChooseUnrollFactors() || F.hasOptSize() ||
@@ -71,6 +80,7 @@ bool ptxfold::unrollStridedLoops(Function &F, const LoopAnalyses &Analyses,
       continue;
     if (Closed.insert(L->getOutermostLoop()).second)
       formLCSSARecursively(*L->getOutermostLoop(), DT, &LI, &SE);
+    bool WantsMoreCopies = onlyWaitsForLoad(*L, B);
     UnrollLoopOptions Options{};
     Options.Count = Model.UnrollFactor;
     Options.Runtime = Options.AllowExpensiveTripCount = true;
@@ -79,7 +89,8 @@ bool ptxfold::unrollStridedLoops(Function &F, const LoopAnalyses &Analyses,
     if (UnrollLoop(
             L, Options, &LI, &SE, &DT, &Assumptions, &TTI, /*ORE=*/nullptr,
             /*PreserveLCSSA=*/true) == LoopUnrollResult::PartiallyUnrolled) {
-      L->setLoopAlreadyUnrolled();
+      if (!WantsMoreCopies)
+        L->setLoopAlreadyUnrolled();
       remarkOnRewrite(*L->getLoopLatch()->getTerminator(), "strided-loop",
                       "loop is unrolled, so that its strides become offsets");
     }

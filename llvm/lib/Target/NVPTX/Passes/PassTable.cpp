@@ -17,6 +17,7 @@
 #include "Machine/Frame.h"
 #include "Machine/ScaledAdds.h"
 #include "Machine/SignOperations.h"
+#include "Optimize/Optimize.h"
 #include "Passes/PassContext.h"
 #include "Placement/Placement.h"
 #include "Support/MachineModel.h"

@@ -60,12 +60,33 @@ void ptxfold::addToMiddleEnd(PassBuilder &Builder,
       [Context](ModulePassManager &Passes, OptimizationLevel) {
         addNewPass(Passes, PTXPass::CUDAAtomics, Context);
       });
+  // SROA has run. InstCombine, Reassociate and the inliner have not.
+  Builder.registerPipelineEarlySimplificationEPCallback(
+      [Context](ModulePassManager &Passes, OptimizationLevel Level,
+                ThinOrFullLTOPhase) {
+        if (Level == OptimizationLevel::O0)
+          return;
+        addNewPass(Passes, PTXPass::MathCalls, Context);
+        FunctionPassManager FunctionPasses;
+        addNewPass(FunctionPasses, PTXPass::SignedIndices, Context);
+        addNewPass(FunctionPasses, PTXPass::FieldLoads, Context);
+        Passes.addPass(
+            createModuleToFunctionPassAdaptor(std::move(FunctionPasses)));
+      });
+  // Loops are rotated, and the inliner has yet to weigh this function.
+  Builder.registerScalarOptimizerLateEPCallback(
+      [Context](FunctionPassManager &Passes, OptimizationLevel Level) {
+        if (Level != OptimizationLevel::O0)
+          addNewPass(Passes, PTXPass::BitCounts, Context);
+      });
   // Inlining is over, and the optimizer has not yet dropped assumptions.
   Builder.registerOptimizerEarlyEPCallback([Context](ModulePassManager &Passes,
                                                      OptimizationLevel Level,
                                                      ThinOrFullLTOPhase) {
     if (Level == OptimizationLevel::O0)
       return;
+    if (Level.getSpeedupLevel() > 1)
+      addNewPass(Passes, PTXPass::Borrowers, Context);
     FunctionPassManager FunctionPasses;
     addNewPass(FunctionPasses, PTXPass::AssumedSpaces, Context);
     Passes.addPass(
@@ -74,8 +95,11 @@ void ptxfold::addToMiddleEnd(PassBuilder &Builder,
   // Inlining is over, and no loop is partly unrolled yet.
   Builder.registerVectorizerStartEPCallback(
       [Context](FunctionPassManager &Passes, OptimizationLevel Level) {
-        if (Level.getSpeedupLevel() > 1 && !Level.isOptimizingForSize())
-          Passes.addPass(PromoteArraysPass(Context->Model));
+        if (Level.getSpeedupLevel() < 2 || Level.isOptimizingForSize())
+          return;
+        Passes.addPass(PromoteArraysPass(Context->Model));
+        // Promotion would take this pass's request for a pragma.
+        addNewPass(Passes, PTXPass::LoadLoops, Context);
       });
 }
 
@@ -191,6 +215,8 @@ void Pipeline::addAliasAnalyses() {
 
 void Pipeline::addOptimizations() {
   addAliasAnalyses();
+  // Neighboring expansions have parts in common, for EarlyCSE to merge.
+  add(PTXPass::VideoInstructions);
   // EarlyCSE is the first user of InstSimplify. It merges the casts that
   // inference repeats, so that equal addresses have equal polynomials.
   add(PTXPass::PointerDifferences);
@@ -206,6 +232,9 @@ void Pipeline::addOptimizations() {
 
   // A division that is proved narrow needs no test at run time.
   add(PTXPass::NarrowDivisions, PTXPass::DivisionChains);
+
+  // This is repeated for front ends that run their own middle end.
+  add(PTXPass::BitCounts);
 
   // The planner's costs depend on how each loop will be unrolled.
   addPass(createLoopSimplifyPass());

@@ -63,11 +63,21 @@ static uint64_t registerBudget(const Function &F, const MachineModel &Model) {
          Model.ArrayRegisterPercent / 100;
 }
 
+/// Every register of an array would have to be kept across each copy of a call,
+/// such as the one in sin and cos of a double.
+static bool makesCall(const BasicBlock *BB) {
+  return any_of(*BB, [](const Instruction &I) {
+    auto *Call = dyn_cast<CallBase>(&I);
+    return Call && !Call->getIntrinsicID() && !Call->isInlineAsm() &&
+           !Call->doesNotReturn();
+  });
+}
+
 /// A pragma that gives a count, or forbids unrolling, is obeyed.
 static bool mayUnroll(const Loop &L, const TargetTransformInfo &TTI) {
   return !(hasUnrollTransformation(&L) & TM_Disable) &&
          !findOptionMDForLoop(&L, "llvm.loop.unroll.count") &&
-         L.isSafeToClone() &&
+         L.isSafeToClone() && none_of(L.blocks(), makesCall) &&
          UnrollCostEstimator(&L, TTI, SmallPtrSet<const Value *, 1>(), 0)
              .canUnroll();
 }

@@ -1,0 +1,108 @@
+//===- SignedIndices.cpp - Use nsw before it is dropped -------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Reassociate, LICM and InstCombine regroup a sum whose loop counter is not in
+// its last addition, and drop its nsw flags. The copies of an unrolled loop are
+// then no longer known to be a fixed distance apart. This pass runs first:
+//
+//   sext((a +nsw i * 32) +nsw b)   =>   (sext(a) + sext(i * 32)) + sext(b)
+//
+// The two are equal whenever the first is not poison. Wide sums take more
+// registers, so only the additions that lead to the counter of an innermost
+// loop are widened, and only if nothing else needs the narrow sum.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Optimize/Optimize.h"
+#include "Support/AddressSpaces.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace llvm::ptxfold;
+
+static cl::opt<bool>
+    Enabled("ptxfold-widen-indices", cl::init(true),
+            cl::desc("Widen signed indices before their nsw flags are lost"));
+
+static constexpr unsigned MaxDepth = 6;
+
+static bool isCounter(Value *V, const Loop &L) {
+  auto *Phi = dyn_cast<PHINode>(V);
+  return Phi && Phi->getParent() == L.getHeader() && L.getLoopLatch() &&
+         match(Phi->getIncomingValueForBlock(L.getLoopLatch()),
+               m_NSWAdd(m_Specific(Phi), m_ConstantInt()));
+}
+
+static bool isSignedSum(Value *V) {
+  return isa<BinaryOperator>(V) &&
+         match(V, m_CombineOr(m_NSWAdd(m_Value(), m_Value()),
+                              m_NSWSub(m_Value(), m_Value())));
+}
+
+/// How many signed additions lie between \p V and a multiple of \p L's counter.
+static std::optional<unsigned> depthOfCounter(Value *V, const Loop &L,
+                                              unsigned Depth = 0) {
+  Value *X, *Y;
+  if (isCounter(V, L) || (match(V, m_NSWMul(m_Value(X), m_Value(Y))) &&
+                          isCounter(X, L) != isCounter(Y, L)))
+    return Depth;
+  if (Depth != MaxDepth && isSignedSum(V))
+    for (Value *Operand : cast<User>(V)->operands())
+      if (std::optional<unsigned> Found = depthOfCounter(Operand, L, Depth + 1))
+        return Found;
+  return std::nullopt;
+}
+
+static Value *widen(Value *V, Type *WideTy, const Loop &L,
+                    IRBuilder<> &Builder) {
+  if (!depthOfCounter(V, L).value_or(0))
+    return Builder.CreateSExt(V, WideTy);
+  auto *Sum = cast<BinaryOperator>(V);
+  Value *X = widen(Sum->getOperand(0), WideTy, L, Builder);
+  Value *Y = widen(Sum->getOperand(1), WideTy, L, Builder);
+  return Sum->getOpcode() == Instruction::Add ? Builder.CreateNSWAdd(X, Y)
+                                              : Builder.CreateNSWSub(X, Y);
+}
+
+/// Addresses in the other spaces are computed in 32 bits, where sums may wrap.
+static bool mayIndexGlobalMemory(const User *U) {
+  auto *GEP = dyn_cast<GetElementPtrInst>(U);
+  if (!GEP)
+    return false;
+  const Value *Object = getUnderlyingObject(GEP);
+  return !isa<AllocaInst>(Object) &&
+         !isWindow(Object->getType()->getPointerAddressSpace());
+}
+
+bool ptxfold::widenSignedIndices(Function &F, const LoopInfo &LI) {
+  if (!Enabled)
+    return false;
+  SmallVector<WeakTrackingVH> Replaced;
+  for (Instruction &I : instructions(F)) {
+    const Loop *L = LI.getLoopFor(I.getParent());
+    if (!L || !L->isInnermost() || !isa<SExtInst>(I) ||
+        !I.getType()->isIntegerTy(64) ||
+        !all_of(I.users(), mayIndexGlobalMemory))
+      continue;
+    Value *Index = I.getOperand(0);
+    if (depthOfCounter(Index, *L).value_or(0) < 2 ||
+        !all_of(Index->users(), IsaPred<SExtInst>))
+      continue;
+    IRBuilder<> Builder(&I);
+    I.replaceAllUsesWith(widen(Index, I.getType(), *L, Builder));
+    Replaced.push_back(&I);
+  }
+  bool Changed = !Replaced.empty();
+  RecursivelyDeleteTriviallyDeadInstructions(Replaced);
+  return Changed;
+}
