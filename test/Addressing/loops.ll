@@ -1,8 +1,9 @@
 ; Addresses and counters in loops.
 ;
-; RUN: %llc -mtriple=nvptx64 -mcpu=sm_90 < %s | %assemble | FileCheck %s
+; RUN: %llc -mtriple=nvptx64 -mcpu=sm_90 -ptxfold-test-overlap=false < %s \
+; RUN:   | %assemble | FileCheck %s
 ; RUN: %llc -mtriple=nvptx64 -mcpu=sm_90 -ptxfold-keep-unrolling=false < %s \
-; RUN:   | FileCheck %s --check-prefix=FREE
+; RUN:   -ptxfold-test-overlap=false | FileCheck %s --check-prefix=FREE
 
 ; The pointer is bumped, and the index is left to count down.
 ; CHECK-LABEL: column(

@@ -12,6 +12,7 @@ add_executable(ptxfold-generate
   Checker.cpp
   ExpressionProgram.cpp
   Indices.cpp
+  LoopProgram.cpp
   Main.cpp
   Oracle.cpp
   Pack.cpp

@@ -46,12 +46,14 @@ static cl::opt<unsigned>
 static cl::opt<Mode> ProgramMode(
     "mode", cl::init(Mode::Mixed), cl::cat(Category),
     cl::desc("The kind of program"),
-    cl::values(clEnumValN(Mode::Mixed, "mixed", "All three kinds (default)"),
+    cl::values(clEnumValN(Mode::Mixed, "mixed", "All four kinds (default)"),
                clEnumValN(Mode::Addresses, "addresses", "Address arithmetic"),
                clEnumValN(Mode::Values, "values",
                           "Arithmetic, vectors, conversions and calls"),
                clEnumValN(Mode::Expressions, "expressions",
-                          "Dense integer expressions")));
+                          "Dense integer expressions"),
+               clEnumValN(Mode::Loops, "loops",
+                          "Loops over arrays that may overlap")));
 static cl::opt<unsigned>
     MaxFailures("max-failures", cl::init(20), cl::cat(Category),
                 cl::desc("Stop after this many failures (default 20)"));

@@ -11,6 +11,7 @@
 #include "Programs.h"
 #include "AddressProgram.h"
 #include "ExpressionProgram.h"
+#include "LoopProgram.h"
 #include "ValueProgram.h"
 
 using namespace llvm;
@@ -43,6 +44,7 @@ std::unique_ptr<Module> generate::generateProgram(uint64_t Seed, Mode Kind,
   if (Kind == Mode::Mixed)
     Kind = Seed % 5 == 0    ? Mode::Values
            : Seed % 10 == 3 ? Mode::Expressions
+           : Seed % 10 == 7 ? Mode::Loops
                             : Mode::Addresses;
   Random R(Seed);
   bool Narrow = R.chance(20), ShortPointers = !Narrow && R.chance(25);
@@ -63,13 +65,15 @@ std::unique_ptr<Module> generate::generateProgram(uint64_t Seed, Mode Kind,
   if (Kind == Mode::Addresses)
     chooseLaunch(R, S);
   else
-    S.Block[0] = Kind == Mode::Values ? 2 : 32;
+    S.Block[0] = Kind == Mode::Expressions ? 32 : 2;
 
   ProgramBuilder B(R, *M, S);
   if (Kind == Mode::Addresses)
     AddressProgram(B).emit();
   else if (Kind == Mode::Values)
     ValueProgram(B).emit();
+  else if (Kind == Mode::Loops)
+    emitLoopProgram(B);
   else
     emitExpressionProgram(B);
   B.finish();

@@ -16,13 +16,16 @@
 namespace ptxfold::generate {
 
 enum class Mode {
-  /// Of ten seeds, seven give addresses, two values and one expressions.
+  /// Of ten seeds, six give addresses, two values, one expressions and one
+  /// loops.
   Mixed,
   Addresses,
   /// The rest of the target: arithmetic, vectors, conversions and calls.
   Values,
   /// Dense integer expressions, which invite ptxas to fuse operations.
   Expressions,
+  /// Loops whose arrays are apart, touch or overlap, for the run-time guards.
+  Loops,
 };
 
 std::unique_ptr<llvm::Module> generateProgram(uint64_t Seed, Mode Kind,

@@ -23,6 +23,7 @@
 #include "Support/MachineModel.h"
 #include "Vectorize/VectorizeAccesses.h"
 #include "Vectorize/WidenLoads.h"
+#include "Versioning/VersionLoops.h"
 #include "Workarounds/Workarounds.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

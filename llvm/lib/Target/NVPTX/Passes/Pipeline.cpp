@@ -224,6 +224,10 @@ void Pipeline::addOptimizations() {
   // This precedes the first user of ScalarEvolution.
   add(PTXPass::LongChains);
 
+  // This needs state spaces. It leaves the vectorizer to join the accesses that
+  // it has shown to be aligned, and the planner to choose their addresses.
+  add(PTXPass::VersionLoops);
+
   // Alias analysis cannot tell merged arrays apart, nor see through the
   // planner's addresses, so the vectorizer precedes both.
   if (!stockFlag("disable-nvptx-load-store-vectorizer"))

@@ -1,0 +1,5 @@
+ptxfold_component(Versioning
+  FastLoop.cpp
+  Footprint.cpp
+  Guards.cpp
+  VersionLoops.cpp)
