@@ -16,6 +16,14 @@ define i32 @plain(i32 %a, i32 %b) {
   ret i32 %r
 }
 
+; The GPU has this one.
+; CHECK-LABEL: // @native
+; CHECK: vabsdiff4.u32.u32.u32
+define i32 @native(i32 %a, i32 %b) {
+  %r = call i32 asm "vabsdiff4.u32.u32.u32 $0,$1,$2,$3;", "=r,r,r,r"(i32 %a, i32 %b, i32 0)
+  ret i32 %r
+}
+
 ; CHECK-LABEL: // @others
 ; CHECK: vmax4.s32.u32.s32
 ; CHECK: vadd4.u32.u32.u32.add

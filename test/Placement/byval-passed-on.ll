@@ -1,16 +1,28 @@
-; A by-value kernel parameter copied to a temporary that is only read, at a run-time index.
+; A kernel reads its parameter by name to pass it on by value.
 ;
-; RUN: %llc -mtriple=nvptx64-nvidia-cuda -mcpu=sm_90 -mattr=+ptx80 < %s | %assemble \
-; RUN:   | FileCheck %s --implicit-check-not=.local --implicit-check-not=bra
+; RUN: %llc -mcpu=sm_90 < %s | FileCheck %s
+; RUN: %llc -mcpu=sm_90 -O0 < %s | FileCheck %s
 
-; CHECK: mov.u{{32|64}} {{.*}}, lookup_param_0;
-; CHECK: ld.param.u32 [[V:%r[0-9]+]], [%r
-; CHECK: st.global.u32 [{{.*}}], [[V]];
-define ptx_kernel void @lookup(ptr byval([96 x i32]) align 4 %t, ptr addrspace(1) %out, i64 %i) {
-  %tmp = alloca [96 x i32], align 4
-  call void @llvm.memcpy.p0.p0.i64(ptr align 4 %tmp, ptr align 4 %t, i64 384, i1 false)
-  %a = getelementptr inbounds i32, ptr %tmp, i64 %i
-  %v = load i32, ptr %a
-  store i32 %v, ptr addrspace(1) %out
+target triple = "nvptx64-nvidia-cuda"
+
+declare void @take(ptr byval([2 x i32]) align 4)
+
+; CHECK-LABEL: .entry field(
+; CHECK-DAG: ld.param.u32 [[LOW:%r[0-9]+]], [field_param_0+8];
+; CHECK-DAG: ld.param.u32 [[HIGH:%r[0-9]+]], [field_param_0+12];
+; CHECK-DAG: st.param.u32 [param0], [[LOW]];
+; CHECK-DAG: st.param.u32 [param0+4], [[HIGH]];
+define ptx_kernel void @field(ptr byval([2 x [2 x i32]]) align 4 %pairs) {
+  %second = getelementptr inbounds i8, ptr %pairs, i64 8
+  call void @take(ptr byval([2 x i32]) align 4 %second)
+  ret void
+}
+
+; CHECK-LABEL: .entry indexed(
+; CHECK: cvta.param
+; CHECK: ld.u32
+define ptx_kernel void @indexed(ptr byval([2 x [2 x i32]]) align 4 %pairs, i64 %i) {
+  %pair = getelementptr inbounds [2 x i32], ptr %pairs, i64 %i
+  call void @take(ptr byval([2 x i32]) align 4 %pair)
   ret void
 }

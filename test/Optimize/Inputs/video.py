@@ -15,8 +15,11 @@ ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "sub": operator.sub,
     "min": min,
     "max": max,
+    "absdiff": lambda a, b: abs(a - b),
+    "avrg": lambda a, b: (a + b + (a + b >= 0)) >> 1,
 }
 TESTS = ["eq", "ne", "lt", "le", "gt", "ge"]
+LEFT_TO_PTXAS = ["vadd2", "vadd4", "vsub2", "vsub4", "vabsdiff4", "vavrg2"]
 KERNEL = """
 define ptx_kernel void @{name}(ptr %in, ptr %out) {{
   %block = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
@@ -37,7 +40,7 @@ def lane(opcode: str, width: int, a: int, b: int) -> int:
     a, b = ((value - low) % (1 << width) + low for value in (a, b))
     if opcode.startswith("vset"):
         return int(getattr(operator, opcode[-2:])(a, b))
-    result = ARITHMETIC[opcode[1:4]](a, b)
+    result = ARITHMETIC[opcode.split(".")[0][1:-1]](a, b)
     if opcode.endswith(".sat"):
         result = min(max(result, low), low + (1 << width) - 1)
     return result % (1 << width)
@@ -73,6 +76,8 @@ def main() -> None:
         opcodes += [f"vset{lanes}{kind * 2}.{test}" for test in TESTS]
         for name, modifier in itertools.product(ARITHMETIC, ("", ".sat")):
             opcodes.append(f"v{name}{lanes}{kind * 3}{modifier}")
+    for name in LEFT_TO_PTXAS:
+        opcodes.remove(name + ".u32" * 3)
     module = "".join(
         KERNEL.format(name=opcode.replace(".", "_"), opcode=opcode)
         for opcode in opcodes

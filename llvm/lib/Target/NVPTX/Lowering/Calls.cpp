@@ -204,6 +204,28 @@ static CallSite describeCall(const CallBase &Call) {
   return Site;
 }
 
+/// Where to read the byval argument \p Pointer, whose value is \p Address. A
+/// kernel's own parameter is read by name, and not through its generic address.
+static std::pair<SDValue, MachinePointerInfo> byValSource(SelectionDAG &DAG,
+                                                          const SDLoc &DL,
+                                                          const Value &Pointer,
+                                                          SDValue Address) {
+  const DataLayout &Layout = DAG.getDataLayout();
+  APInt Offset(Layout.getIndexTypeSizeInBits(Pointer.getType()), 0);
+  auto *Variable =
+      dyn_cast<GlobalVariable>(Pointer.stripAndAccumulateConstantOffsets(
+          Layout, Offset, /*AllowNonInbounds=*/false));
+  if (!Variable || parameterNameOf(*Variable).empty())
+    return {Address, MachinePointerInfo(&Pointer)};
+  EVT VT = DAG.getTargetLoweringInfo().getPointerTy(
+      Layout, Variable->getAddressSpace());
+  return {DAG.getMemBasePlusOffset(
+              DAG.getGlobalAddress(Variable, DL, VT),
+              DAG.getConstant(Offset.sextOrTrunc(VT.getSizeInBits()), DL, VT),
+              DL),
+          MachinePointerInfo(Variable, Offset.getSExtValue())};
+}
+
 SDValue PTXTargetLowering::LowerCall(CallLoweringInfo &CLI,
                                      Values &InVals) const {
   SelectionDAG &DAG = CLI.DAG;
@@ -236,8 +258,8 @@ SDValue PTXTargetLowering::LowerCall(CallLoweringInfo &CLI,
     }
     Align SourceAlign = Call.getParamAlign(I).value_or(
         DAG.getDataLayout().getABITypeAlign(Call.getParamByValType(I)));
-    Param.copyFrom(Begin, OutVals.consume_front(),
-                   MachinePointerInfo(Arg.get()), SourceAlign, Chains);
+    auto [Source, Info] = byValSource(DAG, DL, *Arg, OutVals.consume_front());
+    Param.copyFrom(Begin, Source, Info, SourceAlign, Chains);
     Outs.consume_front();
   }
 

@@ -4,5 +4,6 @@ ptxfold_component(Optimize
   FieldLoads.cpp
   LoadLoops.cpp
   MathCalls.cpp
+  MergedLoads.cpp
   SignedIndices.cpp
   VideoInstructions.cpp)

@@ -33,6 +33,9 @@ bool widenSignedIndices(Function &F, const LoopInfo &LI);
 /// Loads the fields of an aligned struct together if branches would part them.
 bool joinFieldLoads(Function &F);
 
+/// Moves a load of a phi into its predecessors, if they differ in state space.
+bool splitMergedLoads(Function &F);
+
 /// Asks LLVM's unroller for more copies of long loops that only wait for loads.
 bool deepenLoadLoops(const LoopAnalyses &Analyses);
 

@@ -4,11 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// clang writes __vadd4, __vmaxs4 and their kin as PTX's SIMD video
+// clang writes __vaddss4, __vmaxs4 and their kin as PTX's SIMD video
 // instructions, which ptxas emulates one lane at a time. Arithmetic on the
 // whole word is shorter. With H as the top bit of each lane:
 //
-//   vadd4.u32.u32.u32 d, a, b, c;   =>   ((a & ~H) + (b & ~H)) ^ ((a ^ b) & H)
+//   vadd4.s32.s32.s32 d, a, b, c;   =>   ((a & ~H) + (b & ~H)) ^ ((a ^ b) & H)
 //
 // The assembly must be that one instruction, not volatile, with one signedness,
 // and with no lane selectors, mask or accumulation. It then ignores c.
@@ -75,6 +75,8 @@ private:
 
   Value *compare(StringRef Test, Value *X, Value *Y);
   Value *saturate(bool Adds, Value *X, Value *Y, Value *Wrapped);
+  Value *distance(Value *X, Value *Y, bool Saturates);
+  Value *average(Value *X, Value *Y);
 
   IRBuilder<> B;
   unsigned Width;
@@ -104,12 +106,38 @@ Value *Lanes::saturate(bool Adds, Value *X, Value *Y, Value *Wrapped) {
   return blend(spread(Overflows), B.CreateXor(spread(X), ~Top), Wrapped);
 }
 
+Value *Lanes::distance(Value *X, Value *Y, bool Saturates) {
+  Value *Mask = spread(atLeast(X, Y));
+  Value *Distance = subtract(blend(Mask, X, Y), blend(Mask, Y, X));
+  return Signed && Saturates
+             ? B.CreateAnd(B.CreateOr(Distance, spread(Distance)), ~Top)
+             : Distance;
+}
+
+/// A half is rounded away from zero.
+Value *Lanes::average(Value *X, Value *Y) {
+  Value *Unlike = B.CreateXor(X, Y);
+  Value *Halves = B.CreateAnd(B.CreateLShr(Unlike, 1), ~Top);
+  if (!Signed)
+    return B.CreateSub(B.CreateOr(X, Y), Halves);
+  // With their top bits flipped, signed lanes are ordered as unsigned ones are.
+  Value *Floor = B.CreateAdd(
+      B.CreateAnd(B.CreateXor(X, Top), B.CreateXor(Y, Top)), Halves);
+  Value *RoundsUp = B.CreateAnd(
+      B.CreateAnd(Unlike, B.CreateLShr(Floor, Width - 1)), Top >> (Width - 1));
+  return B.CreateXor(B.CreateAdd(Floor, RoundsUp), Top);
+}
+
 Value *Lanes::build(StringRef Name, StringRef Modifier, Value *X, Value *Y) {
   // Each operand is used several times, and one lane must not spoil another.
   X = B.CreateFreeze(X);
   Y = B.CreateFreeze(Y);
   if (Name == "set")
     return compare(Modifier, X, Y);
+  if (Name == "absdiff")
+    return distance(X, Y, !Modifier.empty());
+  if (Name == "avrg")
+    return average(X, Y);
   if (Name == "max" || Name == "min") {
     Value *Mask = spread(atLeast(X, Y));
     return Name == "max" ? blend(Mask, X, Y) : blend(Mask, Y, X);
@@ -117,6 +145,12 @@ Value *Lanes::build(StringRef Name, StringRef Modifier, Value *X, Value *Y) {
   bool Adds = Name == "add";
   Value *Wrapped = Adds ? add(X, Y) : subtract(X, Y);
   return Modifier.empty() ? Wrapped : saturate(Adds, X, Y, Wrapped);
+}
+
+/// ptxas 12.9 does as well or better with these plain unsigned instructions.
+static bool isShortAlready(StringRef Name, unsigned Width) {
+  return Name == "add" || Name == "sub" ||
+         Name == (Width == 8 ? "absdiff" : "avrg");
 }
 
 static Value *expand(CallInst &Call) {
@@ -128,7 +162,7 @@ static Value *expand(CallInst &Call) {
     return nullptr;
 
   static const Regex Syntax(
-      "^ *v(add|sub|min|max|set)([24])((\\.u32)+|(\\.s32)+)"
+      "^ *v(add|sub|min|max|set|absdiff|avrg)([24])((\\.u32)+|(\\.s32)+)"
       "(\\.(sat|eq|ne|lt|le|gt|ge))? +\\$0, *\\$1, *\\$2, *\\$3; *$");
   SmallVector<StringRef, 8> Parts;
   if (!Syntax.match(Asm->getAsmString(), &Parts))
@@ -138,7 +172,11 @@ static Value *expand(CallInst &Call) {
        HasTest = !Modifier.empty() && Modifier != ".sat";
   if (Compares != HasTest || Types.count('.') != (Compares ? 2 : 3))
     return nullptr;
-  return Lanes(Call, Parts[2] == "4" ? 8 : 16, Types.starts_with(".s"))
+  unsigned Width = Parts[2] == "4" ? 8 : 16;
+  bool Signed = Types.starts_with(".s");
+  if (!Signed && Modifier.empty() && isShortAlready(Name, Width))
+    return nullptr;
+  return Lanes(Call, Width, Signed)
       .build(Name, Modifier, Call.getArgOperand(0), Call.getArgOperand(1));
 }
 

@@ -178,8 +178,9 @@ void Pipeline::addPlacement() {
   add(PTXPass::SpaceQueries);
   // The loads and stores of a copy should have their spaces inferred too.
   add(PTXPass::MemoryIntrinsics);
+  // A load can only have one space, so a merged one is split first.
   if (optimizes())
-    add(PTXPass::InferSpaces);
+    add(PTXPass::MergedLoads, PTXPass::InferSpaces);
   // An atomic on local memory is a plain access, so ordering needs the spaces.
   add(PTXPass::ImageHandles, PTXPass::OrderAtomics);
 }
