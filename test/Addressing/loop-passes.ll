@@ -2,6 +2,9 @@
 ;
 ; RUN: opt -passes=ptxfold-loop-counters -S %s | FileCheck %s --check-prefix=COUNT
 ; RUN: opt -passes=ptxfold-limit-unrolling -S %s | FileCheck %s --check-prefix=LIMIT
+; RUN: opt -mtriple=nvptx64 -passes=ptxfold-limit-unrolling -S %S/Inputs/kernels/loop-pointer-pressure.ll \
+; RUN:   | FileCheck %s --check-prefix=LARGE
+; LARGE: !{!"llvm.loop.unroll.disable"}
 
 target triple = "nvptx64-nvidia-cuda"
 
@@ -25,12 +28,11 @@ exit:
   ret void
 }
 
-; A constant bound needs no register, and LLVM has chosen the unroll factor.
+; A constant bound needs no register, and ptxas may unroll the loop in full.
 ; COUNT-LABEL: @known_count(
 ; COUNT: icmp eq i32 %next, 1000
 ; LIMIT-LABEL: @known_count(
-; LIMIT: br i1 %done, label %exit, label %loop, !llvm.loop
-; LIMIT: !{!"llvm.loop.unroll.disable"}
+; LIMIT: br i1 %done, label %exit, label %loop{{$}}
 define void @known_count(ptr %p) {
 entry:
   br label %loop

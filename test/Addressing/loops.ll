@@ -2,8 +2,6 @@
 ;
 ; RUN: %llc -mtriple=nvptx64 -mcpu=sm_90 -ptxfold-test-overlap=false < %s \
 ; RUN:   | %assemble | FileCheck %s
-; RUN: %llc -mtriple=nvptx64 -mcpu=sm_90 -ptxfold-keep-unrolling=false < %s \
-; RUN:   -ptxfold-test-overlap=false | FileCheck %s --check-prefix=FREE
 
 ; The pointer is bumped, and the index is left to count down.
 ; CHECK-LABEL: column(
@@ -71,10 +69,10 @@ exit:
   ret i32 %next
 }
 
-; LLVM knew the trip count, and has chosen how far to unroll.
+; ptxas is free to unroll a loop of constant count.
 ; CHECK-LABEL: known_count(
-; CHECK: .pragma "nounroll"
-; FREE-NOT: nounroll
+; CHECK-NOT: nounroll
+; CHECK: ret;
 define void @known_count(ptr addrspace(3) %p) {
 entry:
   br label %loop
@@ -129,93 +127,6 @@ loop:
   store i8 0, ptr addrspace(1) %a
   %next = add i64 %i, %stride
   %more = icmp ult i64 %next, %n
-  br i1 %more, label %loop, label %exit
-exit:
-  ret void
-}
-
-; Each load waits for the last store, so copies would only add code.
-; CHECK-LABEL: waits_anyway(
-; CHECK: .pragma "nounroll"
-define void @waits_anyway(ptr addrspace(1) %p, ptr addrspace(1) %q, i32 %n) {
-entry:
-  br label %loop
-loop:
-  %i = phi i32 [0, %entry], [%next, %loop]
-  %a = getelementptr float, ptr addrspace(1) %p, i32 %i
-  %v0 = load float, ptr addrspace(1) %a
-  %v1 = fadd float %v0, 1.0
-  %v2 = fadd float %v1, 1.0
-  %v3 = fadd float %v2, 1.0
-  %v4 = fadd float %v3, 1.0
-  %v5 = fadd float %v4, 1.0
-  %v6 = fadd float %v5, 1.0
-  %v7 = fadd float %v6, 1.0
-  %v8 = fadd float %v7, 1.0
-  %v9 = fadd float %v8, 1.0
-  %v10 = fadd float %v9, 1.0
-  %v11 = fadd float %v10, 1.0
-  %v12 = fadd float %v11, 1.0
-  %v13 = fadd float %v12, 1.0
-  %v14 = fadd float %v13, 1.0
-  %v15 = fadd float %v14, 1.0
-  %v16 = fadd float %v15, 1.0
-  %v17 = fadd float %v16, 1.0
-  %v18 = fadd float %v17, 1.0
-  %v19 = fadd float %v18, 1.0
-  %v20 = fadd float %v19, 1.0
-  %v21 = fadd float %v20, 1.0
-  %v22 = fadd float %v21, 1.0
-  %v23 = fadd float %v22, 1.0
-  %v24 = fadd float %v23, 1.0
-  %v25 = fadd float %v24, 1.0
-  store float %v25, ptr addrspace(1) %q
-  %next = add nuw nsw i32 %i, 1
-  %more = icmp ne i32 %next, %n
-  br i1 %more, label %loop, label %exit
-exit:
-  ret void
-}
-
-; An invariant load may pass the store.
-; CHECK-LABEL: may_overlap(
-; CHECK-NOT: nounroll
-; CHECK: ret;
-define void @may_overlap(ptr addrspace(1) %p, ptr addrspace(1) %q, i32 %n) {
-entry:
-  br label %loop
-loop:
-  %i = phi i32 [0, %entry], [%next, %loop]
-  %a = getelementptr float, ptr addrspace(1) %p, i32 %i
-  %v0 = load float, ptr addrspace(1) %a, !invariant.load !{}
-  %v1 = fadd float %v0, 1.0
-  %v2 = fadd float %v1, 1.0
-  %v3 = fadd float %v2, 1.0
-  %v4 = fadd float %v3, 1.0
-  %v5 = fadd float %v4, 1.0
-  %v6 = fadd float %v5, 1.0
-  %v7 = fadd float %v6, 1.0
-  %v8 = fadd float %v7, 1.0
-  %v9 = fadd float %v8, 1.0
-  %v10 = fadd float %v9, 1.0
-  %v11 = fadd float %v10, 1.0
-  %v12 = fadd float %v11, 1.0
-  %v13 = fadd float %v12, 1.0
-  %v14 = fadd float %v13, 1.0
-  %v15 = fadd float %v14, 1.0
-  %v16 = fadd float %v15, 1.0
-  %v17 = fadd float %v16, 1.0
-  %v18 = fadd float %v17, 1.0
-  %v19 = fadd float %v18, 1.0
-  %v20 = fadd float %v19, 1.0
-  %v21 = fadd float %v20, 1.0
-  %v22 = fadd float %v21, 1.0
-  %v23 = fadd float %v22, 1.0
-  %v24 = fadd float %v23, 1.0
-  %v25 = fadd float %v24, 1.0
-  store float %v25, ptr addrspace(1) %q
-  %next = add nuw nsw i32 %i, 1
-  %more = icmp ne i32 %next, %n
   br i1 %more, label %loop, label %exit
 exit:
   ret void

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Reads variables with their initialisers, and gives each an address.
+// Reads variables with their initializers, and gives each an address.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,4 +1,5 @@
 ptxfold_component(Loops
+  ExposeTripCounts.cpp
   LimitUnrolling.cpp
   LoopCounters.cpp
   StridedLoops.cpp)

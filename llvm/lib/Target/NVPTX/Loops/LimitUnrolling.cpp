@@ -5,14 +5,16 @@
 //===----------------------------------------------------------------------===//
 //
 // The few instructions that the planner saves can bring a loop under the size
-// limit of ptxas, which then makes about eight copies of it. Where the copies
-// would gain nothing, the loop is marked:
+// limit of ptxas, which then makes about eight copies of it. With many loads,
+// the copies can double the registers that a thread needs. Such a loop is
+// marked:
 //
-//   for (i = 0; i < 64; i += 8)    =>    #pragma nounroll
-//     body                               for (i = 0; i < 64; i += 8)
-//                                          body
+//   for (i = 0; i < n; ++i)    =>    #pragma nounroll
+//     body                           for (i = 0; i < n; ++i)
+//                                      body
 //
-// The loop must be one that ptxas would consider, and index no local array.
+// The loop must be one that ptxas would consider, and index no local array. One
+// with a constant trip count is never marked.
 //
 //===----------------------------------------------------------------------===//
 
@@ -34,21 +36,17 @@ bool ptxfold::mayChooseUnrollFactors() { return KeepUnrolling; }
 
 static void keepUnrollingAsWritten(Loop &L, const MachineModel &Model) {
   std::optional<InductionVariable> Counter = unrollableCounter(L);
-  if (!KeepUnrolling || !Counter)
+  if (!KeepUnrolling || !Counter || hasKnownTripCount(L, *Counter))
     return;
   LoopBody B(L);
   // Unrolling may bring the array into registers.
   if (B.IndexesLocalArray)
     return;
-  // LLVM has seen a known count, and has chosen the factor.
-  bool Chosen = hasKnownTripCount(L, *Counter);
   // Past the limit as it is written, but the planner could bring it under.
   bool Borderline =
       B.Size + Model.SlowLoadSize * B.MostWaiting > Model.MaxSizeAsWritten &&
       B.Work <= Model.MaxUnrolledSizeWithKnownCount;
-  bool WaitsAnyway =
-      B.MostWaiting && !B.LoadsOverlap && B.Work >= Model.MinAmpleWork;
-  if (Chosen || Borderline || WaitsAnyway)
+  if (Borderline)
     L.setLoopAlreadyUnrolled();
 }
 

@@ -25,7 +25,10 @@ bool mayChooseUnrollFactors();
 bool unrollStridedLoops(Function &F, const LoopAnalyses &Analyses,
                         const MachineModel &Model);
 
-/// Marks loops `nounroll` where more copies would gain nothing.
+/// Rewrites exit tests so that ptxas can unroll loops of constant count.
+bool exposeTripCounts(const LoopAnalyses &Analyses);
+
+/// Marks large loops `nounroll`, where more copies would need more registers.
 bool limitUnrolling(const LoopInfo &LI, const MachineModel &Model);
 
 } // namespace llvm::ptxfold

@@ -15,6 +15,7 @@
 #include "Loops/Unrolling.h"
 #include "Machine/FoldImmediates.h"
 #include "Machine/Frame.h"
+#include "Machine/PointerStarts.h"
 #include "Machine/ScaledAdds.h"
 #include "Machine/SignOperations.h"
 #include "Optimize/Optimize.h"

@@ -243,7 +243,8 @@ void Pipeline::addOptimizations() {
 
   // The planner's costs depend on how each loop will be unrolled.
   addPass(createLoopSimplifyPass());
-  add(PTXPass::UnrollStrided, PTXPass::LimitUnrolling);
+  add(PTXPass::UnrollStrided, PTXPass::ExposeTripCounts,
+      PTXPass::LimitUnrolling);
   add(PTXPass::PlanAddresses);
   // Planning can leave an index with nothing to do but count.
   add(PTXPass::LoopCounters, PTXPass::EmptyPreheaders);
@@ -271,8 +272,8 @@ void Pipeline::addMachineSSAPasses() {
     add(&OptimizePHIsLegacyID, &StackColoringLegacyID,
         &DeadMachineInstructionElimID, &EarlyMachineLICMID,
         &MachineCSELegacyID);
-    // This repeats instructions on purpose, so it follows CSE.
-    add(PTXPass::ScaledAdds);
+    // These repeat instructions on purpose, so they follow CSE.
+    add(PTXPass::ScaledAdds, PTXPass::PointerStarts);
   }
   // These need the final uses of each value.
   add(PTXPass::NaNBits, PTXPass::NegatedMinMax, PTXPass::SignOfAbs,
