@@ -1,6 +1,6 @@
 """Checks the expanded SIMD video instructions against their lane-wise meaning.
 
-Leaves video.ptx in the current folder, in the form that utils/sass/check runs.
+Leaves video.ptx in the current folder, in the form that utils/sass/verify runs.
 """
 
 import itertools

@@ -1,4 +1,4 @@
-"""Turns each function of a module into a kernel that utils/sass/check can run.
+"""Turns each function of a module into a kernel that utils/sass/verify can run.
 
 Its arguments come from the 8-byte slots of a row of `in`, and its result goes to
 a row of `out`.
