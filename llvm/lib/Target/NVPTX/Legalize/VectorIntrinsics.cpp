@@ -43,6 +43,7 @@ private:
   Value *build(function_ref<Value *(unsigned)> Lane);
 
   Value *compress();
+  Value *compressAsIntegers();
   Value *countTrailingZeroLanes();
   Value *extractLastActive();
   Value *match();
@@ -63,13 +64,23 @@ Value *Expander::build(function_ref<Value *(unsigned)> Lane) {
   return Result;
 }
 
+/// LLVM makes an integer constant of a splat pass-through, whatever its type.
+Value *Expander::compressAsIntegers() {
+  Type *Integers = VectorType::getInteger(cast<VectorType>(Call.getType()));
+  Value *Compressed = Builder.CreateIntrinsic(
+      Integers, Intrinsic::experimental_vector_compress,
+      {Builder.CreateBitCast(argument(0), Integers), argument(1),
+       Builder.CreateBitCast(argument(2), Integers)});
+  return Builder.CreateBitCast(Compressed, Call.getType());
+}
+
 Value *Expander::compress() {
   // LLVM goes through the stack, which takes linear time but needs lanes that
   // have addresses.
   uint64_t Bits =
       Call.getDataLayout().getTypeSizeInBits(Call.getType()->getScalarType());
   if (lanesOf(&Call) > 1 && Bits >= 8 && isPowerOf2_64(Bits))
-    return nullptr;
+    return Call.getType()->isFPOrFPVectorTy() ? compressAsIntegers() : nullptr;
   SmallVector<Value *> Positions = {Builder.getInt32(0)};
   for (unsigned I : seq(lanesOf(&Call) - 1))
     Positions.push_back(Builder.CreateAdd(

@@ -89,7 +89,9 @@ void LinearForm::addOperand(const MachineOperand &Op, unsigned Scale,
   const MachineInstr *Def = MRI.getVRegDef(Op.getReg());
   if (Def && Depth && addResult(*Def, Scale, Depth - 1))
     return;
-  if (!(Terms[Op.getReg()] += Scale))
+  uint16_t &Coefficient = Terms[Op.getReg()];
+  Coefficient += Scale;
+  if (!Coefficient)
     Terms.erase(Op.getReg());
 }
 
