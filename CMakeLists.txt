@@ -8,6 +8,7 @@ option(PTXFOLD_ASSERTIONS "Keep PTXFold's own assertions on" ON)
 option(PTXFOLD_WERROR "Treat compiler warnings as errors" OFF)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+find_package(Threads REQUIRED)
 include(LocateLLVM)
 include(LocateCUDA)
 include(BuildRules)

@@ -9,14 +9,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "JSONText.h"
 #include "Losses.h"
+#include "Reporting.h"
 #include "Reports.h"
 #include "SourcePanes.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Mustache.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -112,17 +111,13 @@ static json::Object describePage(const Comparison &Result,
                       {"losers", std::move(Losers)},
                       {"others", std::move(Others)},
                       {"marks", std::move(Marks)},
-                      {"failures", std::move(Failures)}};
+                      {"failures", std::move(Failures)},
+                      {"subject", "comparison"}};
 }
 
-void printHTML(const Comparison &Result, const Toolchain &Tools,
-               raw_ostream &OS) {
-  BumpPtrAllocator Allocator;
-  StringSaver Saver(Allocator);
-  mustache::MustacheContext Context(Allocator, Saver);
-  mustache::Template Page(PageTemplate, Context);
-  Page.registerPartial("kernel", KernelTemplate.str());
-  Page.render(describePage(Result, Tools), OS);
+std::string renderHTML(const Comparison &Result, const Toolchain &Tools) {
+  return renderPage(PageTemplate, {{"kernel", KernelTemplate}},
+                    describePage(Result, Tools));
 }
 
 } // namespace ptxfold::compare

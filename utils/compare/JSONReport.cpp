@@ -8,11 +8,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "JSONText.h"
 #include "Losses.h"
+#include "Reporting.h"
 #include "Reports.h"
 #include "Summary.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -96,7 +95,7 @@ void printJSON(const Comparison &Result, const Toolchain &Tools,
       {"same_ir", Tools.ForkClang.empty()}, {"kernels", std::move(Kernels)},
       {"precise_sqrt", Tools.PreciseSqrt},  {"summary", std::move(Summary)},
       {"failures", std::move(Failures)}};
-  OS << formatv("{0:2}\n", Report);
+  ptxfold::printJSON(Report, OS);
 }
 
 } // namespace ptxfold::compare

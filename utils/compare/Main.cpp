@@ -11,6 +11,7 @@
 
 #include "Losses.h"
 #include "OutOfMemory.h"
+#include "Reporting.h"
 #include "Reports.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -26,7 +27,10 @@
 #include <csignal>
 
 using namespace llvm;
+using namespace ptxfold;
 using namespace ptxfold::compare;
+
+const char ptxfold::ToolName[] = "ptxfold-compare";
 
 static cl::OptionCategory Compiling("What to compare");
 static cl::list<std::string>
@@ -188,7 +192,7 @@ static std::string findCompiler(const cl::opt<std::string> &Option,
            " the path of a program");
     return *Found;
   }
-  std::string Self = sys::fs::getMainExecutable("ptxfold-compare", &Arch);
+  std::string Self = sys::fs::getMainExecutable(ToolName, &Arch);
   StringRef Folder = sys::path::parent_path(Self);
   // Once installed, an unprefixed neighbour may be the system's own compiler.
   for (StringRef Prefix : {"/ptxfold-", "/"})
@@ -252,7 +256,7 @@ static Command nvccCommand(const std::string &Toolkit,
   // nvcc finds its parts relative to the path that it is called by.
   SmallString<128> Path;
   if (sys::fs::real_path(Toolkit + "/bin/nvcc", Path)) {
-    WithColor::warning(errs(), "ptxfold-compare")
+    WithColor::warning(errs(), ToolName)
         << "no nvcc in '" << Toolkit
         << "/bin'; install it, or pass --no-nvcc\n";
     return {};
@@ -325,14 +329,8 @@ static void checkOutputs(ArrayRef<std::string> Files) {
     if (sys::fs::exists(*Folder) && !sys::fs::is_directory(*Folder))
       fail("'" + *Folder + "' is not a folder; give --" + Folder->ArgStr +
            " one");
-  if (HTMLPath.empty())
-    return;
-  if (!canWriteFile(HTMLPath))
-    fail("cannot write '" + HTMLPath +
-         "'; give --html a file in a writable folder");
-  for (StringRef File : Files)
-    if (sys::fs::equivalent(File, HTMLPath))
-      fail("--html would overwrite the input '" + File + "'");
+  if (!HTMLPath.empty())
+    checkReportPath(HTMLPath.ArgStr, HTMLPath, Files);
 }
 
 static void checkStemsDiffer(ArrayRef<std::string> Files) {
@@ -358,24 +356,19 @@ static void report(const Comparison &Result, const Toolchain &Tools) {
   flushStandardOutput();
 
   for (const Failure &Failed : Result.Failures)
-    (Failed.isFatal() ? WithColor::error(errs(), "ptxfold-compare")
-                      : WithColor::warning(errs(), "ptxfold-compare"))
+    (Failed.isFatal() ? WithColor::error(errs(), ToolName)
+                      : WithColor::warning(errs(), ToolName))
         << Failed.describe() << '\n';
 
-  if (HTMLPath.empty() || Result.Kernels.empty())
-    return;
-  std::string Page;
-  raw_string_ostream OS(Page);
-  printHTML(Result, Tools, OS);
-  if (Error Failure = writeFile(HTMLPath, Page))
-    fail("cannot write " + toString(std::move(Failure)));
+  if (!HTMLPath.empty() && !Result.Kernels.empty())
+    writeReport(HTMLPath, renderHTML(Result, Tools));
 }
 
 int main(int Argc, char **Argv) {
   InitLLVM Init(Argc, Argv);
   // A file size limit is an error of the write, not a crash.
   std::signal(SIGXFSZ, SIG_IGN);
-  ptxfold::reportOutOfMemory("ptxfold-compare", "comparing the kernels");
+  reportOutOfMemory(ToolName, "comparing the kernels");
   char **End = Argv + Argc;
   char **Dashes = std::find(Argv, End, StringRef("--"));
   std::vector<std::string> Flags(Dashes == End ? End : Dashes + 1, End);
@@ -406,5 +399,7 @@ int main(int Argc, char **Argv) {
     return 1;
   if (Result.Kernels.empty())
     fail("the inputs have no kernels; a template needs an instantiation");
-  return FailOnRegression && !findLosses(Result, Stock).empty() ? 2 : 0;
+  return FailOnRegression && !findLosses(Result, Stock).empty()
+             ? RegressionStatus
+             : 0;
 }

@@ -33,8 +33,7 @@ void printSummary(const Comparison &Result, const Toolchain &Tools,
 void printJSON(const Comparison &Result, const Toolchain &Tools,
                llvm::raw_ostream &OS);
 
-void printHTML(const Comparison &Result, const Toolchain &Tools,
-               llvm::raw_ostream &OS);
+std::string renderHTML(const Comparison &Result, const Toolchain &Tools);
 
 } // namespace ptxfold::compare
 

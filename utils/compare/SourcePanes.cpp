@@ -11,7 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "SourcePanes.h"
-#include "JSONText.h"
+#include "Reporting.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"

@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Losses.h"
+#include "Reporting.h"
 #include "Reports.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -29,8 +30,7 @@ static void printRow(StringRef Label, ArrayRef<Measure> Columns,
                      raw_ostream &OS) {
   OS << formatv("    {0,-7}", Label);
   for (const Measure &What : Columns)
-    OS << right_justify(Cell(What),
-                        std::max<size_t>(What.Heading.size(), 5) + 2);
+    printCell(What.Heading, Cell(What), OS);
   OS << '\n';
 }
 

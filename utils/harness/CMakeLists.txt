@@ -20,5 +20,5 @@ file(GENERATE OUTPUT flags.rsp CONTENT "\
 \"$<TARGET_FILE:PTXFoldHarness>\"
 \"$<TARGET_FILE:PTXFoldInterpreter>\" \"$<TARGET_FILE:PTXFoldToolSupport>\"
 \"$<TARGET_FILE:LLVMSupport>\" \"$<TARGET_FILE:LLVMDemangle>\" -l${CMAKE_DL_LIBS}
--static-libstdc++ -static-libgcc -Wl,--gc-sections,--strip-all
+-pthread -static-libstdc++ -static-libgcc -Wl,--gc-sections,--strip-all
 ")

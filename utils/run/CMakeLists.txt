@@ -3,6 +3,7 @@ add_library(PTXFoldInterpreter STATIC
   ControlInstructions.cpp
   ConversionInstructions.cpp
   Decoder.cpp
+  Driver.cpp
   FloatInstructions.cpp
   GPU.cpp
   IntegerInstructions.cpp
@@ -16,6 +17,7 @@ add_library(PTXFoldInterpreter STATIC
   ParseVariables.cpp
   Parser.cpp
   Recording.cpp
+  Timer.cpp
   WarpInstructions.cpp)
 target_include_directories(PTXFoldInterpreter INTERFACE .)
 target_include_directories(PTXFoldInterpreter SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
@@ -24,7 +26,8 @@ target_compile_options(PTXFoldInterpreter
   PUBLIC -fno-exceptions PRIVATE -ffp-contract=off)
 
 # The archives themselves: their targets would bring in Z3, zlib and zstd.
-set(support $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LLVMDemangle>)
+# Before glibc 2.34, the thread functions that they call are a separate library.
+set(support $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LLVMDemangle> Threads::Threads)
 
 # These need only the C library at run time, so they can be copied to a GPU machine.
 add_executable(ptxfold-run Main.cpp)

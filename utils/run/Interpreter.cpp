@@ -93,6 +93,19 @@ static Expected<const Function &> checkedKernel(const Module &M,
                            "': " + Problem);
 }
 
+std::vector<std::pair<std::string, Mapping>> Program::variables() const {
+  std::vector<std::pair<std::string, Mapping>> Result;
+  for (const Variable &V : M->Variables) {
+    if (V.Home == Space::Shared)
+      continue;
+    Mapping Contents{AddressMap(M->AddressBits).window(V.Home) + V.Address,
+                     V.Initializer};
+    Contents.Bytes.resize(V.Size);
+    Result.emplace_back(V.Name, std::move(Contents));
+  }
+  return Result;
+}
+
 Error Program::check(const Launch &L) const {
   return checkedKernel(*M, L).takeError();
 }

@@ -67,7 +67,8 @@ struct Launch {
   uint32_t SharedBytes = 0;
   /// Buffers change in place, even if the run then fails.
   std::vector<Argument> Arguments;
-  /// These change in place too. They must overlap nothing.
+  /// These change in place too. They must overlap nothing, except that one from
+  /// Program::variables() holds its variable.
   std::vector<Mapping> Mappings;
   /// Runs just this block of the grid.
   std::optional<Dim3> OnlyBlock;
@@ -91,6 +92,10 @@ public:
 
   /// Runs one kernel to its end. Module variables start afresh in each run.
   llvm::Expected<Statistics> run(Launch &L) const;
+
+  /// The global and const variables, with their generic addresses and first
+  /// contents. As mappings of launches, they keep their values between runs.
+  std::vector<std::pair<std::string, Mapping>> variables() const;
 
   /// Checks what run() checks first: that the kernel exists, and that the
   /// launch's shape and arguments suit it.

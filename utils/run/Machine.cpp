@@ -203,9 +203,13 @@ void Machine::placeObjects(const Function &Kernel) {
   Objects.add(Space::Shared, {"dynamic shared memory",
                               AddressMap::DynamicShared.Begin, L.SharedBytes});
 
-  for (Mapping &Range : L.Mappings)
-    Objects.add(Space::Global, {"a mapping", Range.Address, Range.Bytes.size(),
-                                /*Initializer=*/{}, Range.Bytes.data()});
+  for (Mapping &Range : L.Mappings) {
+    Space Home = Map.spaceOfGeneric(Range.Address);
+    uint64_t Address = Range.Address - Map.window(Home);
+    Objects.remove(Home, Address);
+    Objects.add(Home, {"a mapping", Address, Range.Bytes.size(),
+                       /*Initializer=*/{}, Range.Bytes.data()});
+  }
 
   uint64_t BuffersEnd = 0;
   for (auto [Index, Arg, Formal] : enumerate(L.Arguments, Kernel.Parameters)) {

@@ -10,6 +10,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Children.h"
+#include "Driver.h"
 #include "GPU.h"
 #include "OutOfMemory.h"
 #include "Recording.h"
@@ -18,9 +20,6 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
-#include <dlfcn.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -65,22 +64,16 @@ struct Progress {
 
 /// Returns 90 for a device of compute capability 9.0.
 static unsigned deviceVersion() {
-  void *Library = dlopen("libcuda.so.1", RTLD_NOW);
-  if (!Library)
-    fail("--gpu needs the CUDA driver: " + Twine(dlerror()));
-  auto Call = [&](const char *Name, auto... Args) {
-    auto *Function =
-        reinterpret_cast<int (*)(decltype(Args)...)>(dlsym(Library, Name));
-    if (!Function || Function(Args...))
-      fail("cannot start CUDA: " + Twine(Name) + " failed");
-  };
-  // From cuda.h.
-  constexpr int MajorAttribute = 75, MinorAttribute = 76;
+  if (Error E = Driver::load())
+    fail("--gpu needs the CUDA driver: " + toString(std::move(E)));
+  Driver CUDA;
   int Device = 0, Major = 0, Minor = 0;
-  Call("cuInit", 0U);
-  Call("cuDeviceGet", &Device, 0);
-  Call("cuDeviceGetAttribute", &Major, MajorAttribute, Device);
-  Call("cuDeviceGetAttribute", &Minor, MinorAttribute, Device);
+  CUDA.call(cu::Init, 0);
+  CUDA.call(cu::DeviceGet, &Device, 0);
+  CUDA.call(cu::DeviceGetAttribute, &Major, cu::MajorVersion, Device);
+  CUDA.call(cu::DeviceGetAttribute, &Minor, cu::MinorVersion, Device);
+  if (Error E = CUDA.error())
+    fail("cannot start CUDA: " + toString(std::move(E)));
   return 10 * Major + Minor;
 }
 
@@ -156,29 +149,13 @@ int main(int Argc, char **Argv) {
       "Runs the launches that FILE.yaml records for each FILE.ptx, and checks "
       "their results.\n");
 
-  void *Shared = mmap(nullptr, sizeof(Progress), PROT_READ | PROT_WRITE,
-                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (Shared == MAP_FAILED)
-    fail("cannot map memory: " + errnoAsErrorCode().message());
-  Progress &P = *new (Shared) Progress;
-  while (!P.finished()) {
-    pid_t Child = fork();
-    if (Child == 0) {
-      replayUntilFailure(P);
-      _exit(0);
-    }
-    int Status;
-    if (Child < 0 || waitpid(Child, &Status, 0) < 0)
-      fail("cannot run a process: " + errnoAsErrorCode().message());
-    if (WIFEXITED(Status) && WEXITSTATUS(Status) == NoDevice)
-      return NoDevice;
-    if (Status != 0 && !P.finished())
-      P.record(P.Failed, "FAIL",
-               !WIFSIGNALED(Status)          ? "the process failed"
-               : WTERMSIG(Status) == SIGALRM ? "no end within the time limit"
-                                             : strsignal(WTERMSIG(Status)));
-  }
-  outs() << P.Passed << " passed, " << P.Failed << " failed, " << P.Skipped
-         << " skipped\n";
-  return P.Failed != 0;
+  Expected<Progress> Done = runInChildren<Progress>(
+      replayUntilFailure,
+      [](Progress &P, StringRef Cause) { P.record(P.Failed, "FAIL", Cause); },
+      NoDevice);
+  if (!Done)
+    fail(toString(Done.takeError()));
+  outs() << Done->Passed << " passed, " << Done->Failed << " failed, "
+         << Done->Skipped << " skipped\n";
+  return Done->Failed != 0;
 }

@@ -23,10 +23,10 @@
 
 using namespace llvm;
 
-namespace ptxfold::compare {
+namespace ptxfold {
 
 void fail(const Twine &Message) {
-  WithColor::error(errs(), "ptxfold-compare") << Message << '\n';
+  WithColor::error(errs(), ToolName) << Message << '\n';
   sys::RunInterruptHandlers();
   sys::Process::Exit(1, /*NoCleanup=*/true);
 }
@@ -34,7 +34,7 @@ void fail(const Twine &Message) {
 ScratchFile::ScratchFile(StringRef Extension, StringRef Contents) {
   SmallString<128> Name;
   std::error_code Failure =
-      sys::fs::createTemporaryFile("ptxfold-compare", Extension, Name);
+      sys::fs::createTemporaryFile(ToolName, Extension, Name);
   if (!Failure) {
     Path = Name.str();
     sys::RemoveFileOnSignal(Path);
@@ -150,4 +150,4 @@ bool canWriteFile(StringRef Path) {
   return sys::fs::is_directory(Folder) && sys::fs::can_write(Folder);
 }
 
-} // namespace ptxfold::compare
+} // namespace ptxfold

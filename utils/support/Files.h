@@ -8,13 +8,16 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTXFOLD_UTILS_COMPARE_FILES_H
-#define PTXFOLD_UTILS_COMPARE_FILES_H
+#ifndef PTXFOLD_UTILS_SUPPORT_FILES_H
+#define PTXFOLD_UTILS_SUPPORT_FILES_H
 
 #include "llvm/Support/Error.h"
 #include <string>
 
-namespace ptxfold::compare {
+namespace ptxfold {
+
+/// A tool that uses this file defines its name, for errors and scratch files.
+extern const char ToolName[];
 
 /// Reads a regular file. Any other kind is an error, as it might never end.
 llvm::Expected<std::string> readFile(const llvm::Twine &Path);
@@ -51,6 +54,6 @@ private:
 /// Prints an error and exits, removing the scratch files.
 [[noreturn]] void fail(const llvm::Twine &Message);
 
-} // namespace ptxfold::compare
+} // namespace ptxfold
 
-#endif // PTXFOLD_UTILS_COMPARE_FILES_H
+#endif // PTXFOLD_UTILS_SUPPORT_FILES_H
