@@ -51,7 +51,8 @@ function(ptxfold_tablegen target input)
 endfunction()
 
 # ptxfold_component(<name> <source>... [DEPENDS <tablegen target>...])
-# One folder of libPTXFold, as the object library PTXFold<name>.
+# One folder of libPTXFold, as the object library PTXFold<name>. The global
+# property PTXFOLD_OBJECTS lists the objects of all folders.
 function(ptxfold_component name)
   cmake_parse_arguments(ARG "" "" "DEPENDS" ${ARGN})
   add_library(PTXFold${name} OBJECT ${ARG_UNPARSED_ARGUMENTS})
@@ -62,4 +63,5 @@ function(ptxfold_component name)
     add_dependencies(PTXFold${name} ${ARG_DEPENDS})
   endif()
   target_link_libraries(PTXFold PRIVATE PTXFold${name})
+  set_property(GLOBAL APPEND PROPERTY PTXFOLD_OBJECTS $<TARGET_OBJECTS:PTXFold${name}>)
 endfunction()

@@ -1,9 +1,14 @@
-; Which loops the back end unrolls in place of ptxas.
+; Which loops the middle end unrolls in place of ptxas. llc does so only on
+; request.
 ;
-; RUN: %llc -mtriple=nvptx64 -mcpu=sm_90 < %s | %assemble \
+; DEFINE: %{unroll} = opt -mtriple=nvptx64 -mcpu=sm_90 -passes=ptxfold-unroll-strided-loops %s
+; RUN: %{unroll} | %llc -mcpu=sm_90 | %assemble \
 ; RUN:   | FileCheck %s --implicit-check-not=st.global
-; RUN: %llc -mtriple=nvptx64 -mcpu=sm_90 -ptxfold-keep-unrolling=false < %s \
+; RUN: %llc -mtriple=nvptx64 -mcpu=sm_90 -ptxfold-unroll-in-back-end < %s \
+; RUN:   | FileCheck %s --implicit-check-not=st.global
+; RUN: %{unroll} -ptxfold-keep-unrolling=false | %llc -mcpu=sm_90 \
 ; RUN:   | FileCheck %s --check-prefix=OFF
+; RUN: %llc -mtriple=nvptx64 -mcpu=sm_90 < %s | FileCheck %s --check-prefix=OFF
 ;
 ; OFF-NOT: +128]
 

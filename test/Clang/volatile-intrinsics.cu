@@ -29,3 +29,20 @@ extern "C" __global__ void shift(unsigned *P, unsigned X, unsigned Y) {
   P[0] = __funnelshift_rc(X, Y, X);
   P[1] = __funnelshift_rc(X, Y, X);
 }
+
+// CHECK-LABEL: .entry surface(
+// CHECK: suld.b.1d
+// CHECK: sust.b.1d
+// CHECK: suld.b.1d
+extern "C" __global__ void surface(cudaSurfaceObject_t S, int *Out) {
+  surf1Dwrite(surf1Dread<int>(S, 0) + 1, S, 0);
+  *Out = surf1Dread<int>(S, 0);
+}
+
+// CHECK-LABEL: .entry texture_twice(
+// CHECK: tex.1d
+// CHECK-NOT: tex.1d
+extern "C" __global__ void texture_twice(cudaTextureObject_t T, int *Out) {
+  Out[0] = tex1Dfetch<int>(T, 0);
+  Out[1] = tex1Dfetch<int>(T, 0);
+}

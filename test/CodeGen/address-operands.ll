@@ -66,7 +66,7 @@ define void @past_the_edges(ptr addrspace(1) %p, ptr addrspace(1) %q) {
 }
 
 ; CHECK-LABEL: frame(
-; CHECK:       .local .align 8 .b8 [[DEPOT:__local_depot[0-9]+]][48];
+; CHECK:       .local .align 16 .b8 [[DEPOT:__local_depot[0-9]+]][48];
 ; CHECK:       st.local.u32 [[[DEPOT]]+8], 1;
 ; CHECK:       st.local.u64 [[[DEPOT]]+40], 2;
 define void @frame() {

@@ -47,3 +47,29 @@ join:
   store i32 %v, ptr %data
   ret void
 }
+
+; CHECK-LABEL: .entry selected(
+; CHECK-DAG: ld.shared.u32
+; CHECK-DAG: ld.global.u32
+; CHECK: ret;
+define ptx_kernel void @selected(ptr %data, i32 %i) {
+  %near = icmp ult i32 %i, 64
+  %base = select i1 %near, ptr addrspacecast (ptr addrspace(3) @tile to ptr), ptr %data
+  %p = getelementptr inbounds i32, ptr %base, i32 %i
+  %v = load i32, ptr %p
+  store i32 %v, ptr %data
+  ret void
+}
+
+; Each use would need a branch of its own.
+; CHECK-LABEL: .entry selected_for_two(
+; CHECK-NOT: bra
+; CHECK: ld.u32
+define ptx_kernel void @selected_for_two(ptr %data, i32 %i) {
+  %near = icmp ult i32 %i, 64
+  %base = select i1 %near, ptr addrspacecast (ptr addrspace(3) @tile to ptr), ptr %data
+  %p = getelementptr inbounds i32, ptr %base, i32 %i
+  %v = load i32, ptr %p
+  store i32 %v, ptr %base
+  ret void
+}

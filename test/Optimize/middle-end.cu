@@ -7,6 +7,8 @@
 // RUN:   -mllvm -ptxfold-join-fields=false -mllvm -ptxfold-deepen-loops=false \
 // RUN:   -mllvm -ptxfold-share-math=false -mllvm -ptxfold-inline-budget=0 \
 // RUN:   | FileCheck %s --check-prefix=OFF
+// RUN: %{compile} -mllvm -ptxfold-inline-into-kernels=false \
+// RUN:   | FileCheck %s --check-prefix=BORROWERS
 
 #define KERNEL extern "C" __global__ void
 
@@ -135,27 +137,34 @@ KERNEL lends_variable(State *States) {
   *States = S;
 }
 
+// The callee learns that its argument is in global memory.
+// CHECK-LABEL: .entry lends_array(
+// CHECK-NOT: {{call|ld\.u32}}
+// CHECK: ret;
+// OFF-LABEL: .entry lends_array(
+// OFF: call{{.*}}stir
+// BORROWERS-LABEL: .entry lends_variable(
+// BORROWERS-NOT: call
+// BORROWERS-LABEL: .entry lends_array(
+// BORROWERS: call{{.*}}stir
+KERNEL lends_array(State *States) { stir(States[threadIdx.x]); }
+
 // The index would keep the variable in memory anyway.
-// CHECK-LABEL: .entry indexes_variable(
-// CHECK: call{{.*}}stir
+// BORROWERS-LABEL: .entry indexes_variable(
+// BORROWERS: call{{.*}}stir
 KERNEL indexes_variable(State *States, int I) {
   State S = *States;
   stir(S);
   States->Word[0] = S.Word[I];
 }
 
-// A loop with a call in it is not unrolled for the sake of an array.
-// CHECK-LABEL: .entry array_around_call(
-// CHECK: call{{.*}}trig_reduction
-// CHECK: call{{.*}}trig_reduction
-// CHECK-NOT: call{{.*}}trig_reduction
-KERNEL array_around_call(double *Data) {
-  double V[16];
-  for (int I = 0; I < 16; ++I)
-    V[I] = sin(Data[I]) + cos(Data[I + 16]);
-  __syncthreads();
-  for (int I = 0; I < 16; ++I)
-    Data[I] = V[15 - I];
+// There are no registers for the variable.
+// BORROWERS-LABEL: .entry lends_too_much(
+// BORROWERS: call{{.*}}stir
+KERNEL __maxnreg__(20) lends_too_much(State *States) {
+  State S = *States;
+  stir(S);
+  *States = S;
 }
 
 // ptxas may unroll a bare sum again, but not a loop that stores.

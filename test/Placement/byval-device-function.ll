@@ -9,7 +9,8 @@
 ; RUN: head -c 16 /dev/zero > %t.out
 ; RUN: ptxfold-run %t.ptx --kernel=k buf:%t.out i32:3
 ; RUN: od -An -td4 %t.out | FileCheck %s --check-prefix=RESULT
-; RESULT: 2 3 4 4
+; RESULT: 2 3 4 10
+; RUN: %llc -mcpu=sm_80 -ptxfold-split-byval-reads=false < %s | FileCheck %s --check-prefix=OFF
 
 target triple = "nvptx64-nvidia-cuda"
 
@@ -32,12 +33,42 @@ define i32 @indexed(ptr byval([4 x i32]) align 4 %a, i32 %i) {
   ret i32 %v
 }
 
+; A field stays in place beside an indexed read.
+; CHECK:     Begin function mixed
+; CHECK:     ld.local.u32
+; CHECK-NOT: ld.local
+; CHECK:     Begin function written
+; OFF:         Begin function mixed
+; OFF-COUNT-2: ld.local.u32
+; OFF:         Begin function written
+define i32 @mixed(ptr byval([4 x i32]) align 4 %a, i32 %i) {
+  %p = getelementptr inbounds i32, ptr %a, i32 %i
+  %v = load i32, ptr %p
+  %q = getelementptr inbounds i8, ptr %a, i64 4
+  %w = load i32, ptr %q
+  %sum = add i32 %v, %w
+  ret i32 %sum
+}
+
+; CHECK: ld.local.u32
+define i32 @written(ptr byval([4 x i32]) align 4 %a, i32 %i) {
+  %p = getelementptr inbounds i32, ptr %a, i32 %i
+  store i32 0, ptr %p
+  %q = getelementptr inbounds i8, ptr %a, i64 12
+  %w = load i32, ptr %q
+  ret i32 %w
+}
+
 define ptx_kernel void @k(ptr %out, i32 %i) {
   %a = alloca [4 x i32], align 4
   store [4 x i32] [i32 1, i32 2, i32 3, i32 4], ptr %a
   call void @copied_out(ptr %out, ptr byval([4 x i32]) align 4 %a)
   %v = call i32 @indexed(ptr byval([4 x i32]) align 4 %a, i32 %i)
+  %w = call i32 @mixed(ptr byval([4 x i32]) align 4 %a, i32 %i)
+  %x = call i32 @written(ptr byval([4 x i32]) align 4 %a, i32 %i)
+  %vw = add i32 %v, %w
+  %sum = add i32 %vw, %x
   %last = getelementptr i32, ptr %out, i64 3
-  store i32 %v, ptr %last
+  store i32 %sum, ptr %last
   ret void
 }

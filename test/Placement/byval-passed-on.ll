@@ -2,6 +2,9 @@
 ;
 ; RUN: %llc -mcpu=sm_90 < %s | FileCheck %s
 ; RUN: %llc -mcpu=sm_90 -O0 < %s | FileCheck %s
+; RUN: %llc -mcpu=sm_90 -ptxfold-pass-on-by-name=false < %s | FileCheck %s --check-prefix=OFF
+; OFF: cvta.param
+; OFF: .entry indexed(
 
 target triple = "nvptx64-nvidia-cuda"
 

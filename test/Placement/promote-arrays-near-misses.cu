@@ -5,6 +5,8 @@
 // RUN: clang++ -O3 %device -emit-llvm %s -o %t.ll
 // RUN: diff %t.stock.ll %t.ll
 // RUN: FileCheck %s < %t.ll
+// RUN: clang++ -O3 %device -emit-llvm -mllvm -ptxfold-weigh-promoted-loops=false %s -o - \
+// RUN:   | FileCheck %s --check-prefix=UNWEIGHED
 //
 // With nothing in the way, the same kernel does change.
 // RUN: clang++ -O3 %device -emit-llvm -DCONTROL %s -o - \
@@ -57,6 +59,28 @@ __device__ void consume(float *);
 KERNEL escapes(float *Data, int N) {
   ACCUMULATE(100, NO_PRAGMA);
   consume(Sum);
+}
+
+// CHECK-LABEL: @few_registers(
+// CHECK:       alloca
+KERNEL __attribute__((annotate("nvvm.maxnreg", 64))) few_registers(float *Data,
+                                                                   int N) {
+  ACCUMULATE(100, NO_PRAGMA);
+}
+
+__device__ float unknown(float);
+
+// An unknown function may need every register.
+// CHECK-LABEL: @around_call(
+// CHECK:       alloca
+// UNWEIGHED:     @around_call(
+// UNWEIGHED-NOT: alloca
+// UNWEIGHED:     ret void
+KERNEL around_call(float *Data, int N) {
+  float Sum[100] = {};
+  for (int D = 0; D < N; ++D)
+    for (int I = 0; I < 100; ++I)
+      Data[I] = Sum[I] += unknown(Data[D * 100 + I]);
 }
 
 // CHECK-LABEL: @too_much_code(

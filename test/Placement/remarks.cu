@@ -20,11 +20,12 @@ KERNEL mixed(float *Out, int I, bool Cached) {
   Cache[threadIdx.x] = Out[threadIdx.x];
   __syncthreads();
 #ifdef FIXED
-  float Near = Cache[I], Far = Out[I];
+  float Near = Cache[I] + Cache[I + 1], Far = Out[I] + Out[I + 1];
   *Out = Cached ? Near : Far;
 #else
+  float *From = Cached ? Cache : Out;
   // CHECK-DAG: remarks.cu:[[@LINE+1]]:{{.*}} generic access: the pointer may be into global or shared memory; {{.*}} (mixed-spaces)
-  *Out = (Cached ? Cache : Out)[I];
+  *Out = From[I] + From[I + 1];
 #endif
 }
 
@@ -35,6 +36,8 @@ EITHER(, static) __device__ NOINLINE void scale(float *P, int I) {
 KERNEL calls(float *Out, int I) { scale(Out, I); }
 
 KERNEL loaded(float **Rows, int I) {
+  __shared__ float Mine[64];
+  Rows[threadIdx.x] = Mine;
   float *Row = Rows[I], *Other = Rows[I + 1];
   EITHER(, __builtin_assume(__isGlobal(Row)));
   EITHER(, __builtin_assume(__isShared(Other)));

@@ -2,7 +2,8 @@
 """Prints llc's CPU time and peak memory against stock's, as Markdown.
 
 First on the benchmark, or on the IR files given; then on kernels with 1,000 and
-10,000 loads of three shapes, to show how the cost grows.
+10,000 loads of three shapes, to show how the cost grows; and last on modules of
+5,000 kernels with one small loop each.
 """
 
 import argparse
@@ -45,6 +46,22 @@ load{c}:"""
 next{c}:
   %sum{c} = phi float [ %sum{before}, %next{before} ], [ %more{c}, %load{c} ]
 """,
+}
+
+# The body of a loop over %i, which has loaded %value from %in.
+LOOP_BODIES = {
+    "sum += in[i]": "%next.sum = fadd float %sum, %value",
+    "out[i] = in[i]": """%next.sum = fadd float %sum, 1.0
+  %to = getelementptr inbounds float, ptr %out, i64 %wide
+  store float %value, ptr %to, align 4""",
+}
+# Each is a body, the counter's step, and the attribute of the two pointers.
+LOOPS = {
+    "`sum += in[i]`, in steps of 1": ("sum += in[i]", "1", ""),
+    "`sum += in[i]`, in steps of 32": ("sum += in[i]", "32", ""),
+    "`out[i] = in[i]`, in steps of the block": ("out[i] = in[i]", "%block", ""),
+    "`out[i] = in[i]`, restricted": ("out[i] = in[i]", "1", "noalias"),
+    "`out[i] = in[i]`, which is versioned": ("out[i] = in[i]", "1", ""),
 }
 
 
@@ -150,6 +167,44 @@ def print_growth(
             print(f"| `{name}` | {loads:,} |", " | ".join(cells), "|", flush=True)
 
 
+def loop_kernel(number: int, body: str, step: str, attribute: str) -> str:
+    return f"""define ptx_kernel void @k{number}(ptr {attribute} %in,
+    ptr {attribute} %out, i32 %n) {{
+entry:
+  %thread = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %block = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+  %first = mul nsw i32 %thread, {"%n" if step == "1" else "1"}
+  br label %loop
+loop:
+  %count = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi float [ 0.0, %entry ], [ %next.sum, %loop ]
+  %i = add nsw i32 %first, %count
+  %wide = sext i32 %i to i64
+  %from = getelementptr inbounds float, ptr %in, i64 %wide
+  %value = load float, ptr %from, align 4
+  {LOOP_BODIES[body]}
+  %next = add nsw i32 %count, {step}
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  store float %next.sum, ptr %out, align 4
+  ret void
+}}
+"""
+
+
+def print_loops(
+    tools: list[str], scratch: Path, kernels: int, runs: int, limit: int
+) -> None:
+    print(f"\n| {kernels:,} kernels with this loop | PTXFold | Stock |")
+    print("| --- | ---: | ---: |")
+    path = scratch / "loops.ll"
+    for name, loop in LOOPS.items():
+        path.write_text("".join(loop_kernel(n, *loop) for n in range(kernels)))
+        cells = [least_cost(runs, tool, path, limit) for tool in tools]
+        print(f"| {name} |", " | ".join(cells), "|", flush=True)
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path, metavar="IR-FILE")
@@ -163,6 +218,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--runs", type=int, default=5, help="default: %(default)s")
     parser.add_argument(
         "--loads", type=int, nargs="*", default=SIZES, help="default: 1000 10000"
+    )
+    parser.add_argument(
+        "--kernels", type=int, default=5_000, help="default: %(default)s; 0 for none"
     )
     parser.add_argument(
         "--limit", type=int, default=60, help="CPU seconds for one run (default: 60)"
@@ -189,6 +247,8 @@ def main() -> None:
         print_ordinary(tools, files, scratch, options.runs, options.limit)
         if options.loads:
             print_growth(tools, scratch, options.loads, options.runs, options.limit)
+        if options.kernels > 0:
+            print_loops(tools, scratch, options.kernels, options.runs, options.limit)
 
 
 if __name__ == "__main__":

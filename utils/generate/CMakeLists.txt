@@ -10,6 +10,7 @@ add_executable(ptxfold-generate
   AddressProgram.cpp
   BadShapes.cpp
   Checker.cpp
+  CounterProgram.cpp
   ExpressionProgram.cpp
   Indices.cpp
   LoopProgram.cpp

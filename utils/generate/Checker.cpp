@@ -92,7 +92,8 @@ TargetMachine &Checker::machineFor(const llvm::Module &M, const Settings &S) {
   return *Machine;
 }
 
-static void optimize(llvm::Module &M, TargetMachine &Machine) {
+static void runPasses(StringRef Pipeline, llvm::Module &M,
+                      TargetMachine &Machine) {
   LoopAnalysisManager Loops;
   FunctionAnalysisManager Functions;
   CGSCCAnalysisManager Calls;
@@ -103,7 +104,10 @@ static void optimize(llvm::Module &M, TargetMachine &Machine) {
   PB.registerFunctionAnalyses(Functions);
   PB.registerLoopAnalyses(Loops);
   PB.crossRegisterProxies(Loops, Functions, Calls, Modules);
-  PB.buildPerModuleDefaultPipeline(OptimizationLevel::O3).run(M, Modules);
+  ModulePassManager Passes;
+  // The stock back end does not know PTXFold's passes.
+  if (!errorToBool(PB.parsePassPipeline(Passes, Pipeline)))
+    Passes.run(M, Modules);
 }
 
 Error Checker::compile(llvm::Module &M, const Settings &S) {
@@ -114,7 +118,11 @@ Error Checker::compile(llvm::Module &M, const Settings &S) {
   M.getContext().setDiagnosticHandler(
       std::make_unique<DiagnosticCollector>(Errors, Remarks));
   if (S.OptimizeIR)
-    optimize(M, Machine);
+    runPasses("default<O3>", M, Machine);
+  else if (S.CopyLoops)
+    runPasses("ptxfold-unswitch-loops,ptxfold-unroll-guarded-loops,"
+              "ptxfold-unroll-strided-loops,verify",
+              M, Machine);
   {
     raw_svector_ostream OS(PTX);
     legacy::PassManager Passes;

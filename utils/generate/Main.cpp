@@ -11,6 +11,7 @@
 
 #include "BadShapes.h"
 #include "Checker.h"
+#include "Children.h"
 #include "Pack.h"
 #include "Programs.h"
 #include "llvm/ADT/StringExtras.h"
@@ -27,10 +28,7 @@
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Support/WithColor.h"
-#include <sys/mman.h>
 #include <sys/time.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 using namespace llvm;
 using namespace ptxfold::generate;
@@ -46,14 +44,16 @@ static cl::opt<unsigned>
 static cl::opt<Mode> ProgramMode(
     "mode", cl::init(Mode::Mixed), cl::cat(Category),
     cl::desc("The kind of program"),
-    cl::values(clEnumValN(Mode::Mixed, "mixed", "All four kinds (default)"),
+    cl::values(clEnumValN(Mode::Mixed, "mixed", "All five kinds (default)"),
                clEnumValN(Mode::Addresses, "addresses", "Address arithmetic"),
                clEnumValN(Mode::Values, "values",
                           "Arithmetic, vectors, conversions and calls"),
                clEnumValN(Mode::Expressions, "expressions",
                           "Dense integer expressions"),
                clEnumValN(Mode::Loops, "loops",
-                          "Loops over arrays that may overlap")));
+                          "Loops over arrays that may overlap"),
+               clEnumValN(Mode::Counters, "counters",
+                          "Loops with awkward counters and branches")));
 static cl::opt<unsigned>
     MaxFailures("max-failures", cl::init(20), cl::cat(Category),
                 cl::desc("Stop after this many failures (default 20)"));
@@ -190,31 +190,15 @@ static void checkPrograms(Progress &P, Module *Given) {
 }
 
 static Progress checkInChildren(Module *Given) {
-  void *Shared = mmap(nullptr, sizeof(Progress), PROT_READ | PROT_WRITE,
-                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (Shared == MAP_FAILED)
-    fail("cannot map memory: " + errnoAsErrorCode().message());
-  Progress &P = *new (Shared) Progress;
-  while (!P.finished()) {
-    pid_t Child = fork();
-    if (Child == 0) {
-      checkPrograms(P, Given);
-      _exit(0);
-    }
-    int Status;
-    if (Child < 0 || waitpid(Child, &Status, 0) < 0)
-      fail("cannot run a process: " + errnoAsErrorCode().message());
-    if (WIFEXITED(Status) && WEXITSTATUS(Status) == BadInput)
-      exit(BadInput);
-    if (P.finished())
-      break;
-    P.record({Verdict::Crashed,
-              !WIFSIGNALED(Status)
-                  ? "exit status " + itostr(WEXITSTATUS(Status))
-              : WTERMSIG(Status) == SIGPROF ? "no end within the time limit"
-                                            : strsignal(WTERMSIG(Status))});
-  }
-  return P;
+  Expected<Progress> Done = ptxfold::runInChildren<Progress>(
+      [&](Progress &P) { checkPrograms(P, Given); },
+      [](Progress &P, StringRef Cause) {
+        P.record({Verdict::Crashed, Cause.str()});
+      },
+      BadInput);
+  if (!Done)
+    fail(toString(Done.takeError()));
+  return *Done;
 }
 
 /// Registers the stock targets, then lets libPTXFold take them over.

@@ -10,6 +10,7 @@
 
 #include "Programs.h"
 #include "AddressProgram.h"
+#include "CounterProgram.h"
 #include "ExpressionProgram.h"
 #include "LoopProgram.h"
 #include "ValueProgram.h"
@@ -44,6 +45,7 @@ std::unique_ptr<Module> generate::generateProgram(uint64_t Seed, Mode Kind,
   if (Kind == Mode::Mixed)
     Kind = Seed % 5 == 0    ? Mode::Values
            : Seed % 10 == 3 ? Mode::Expressions
+           : Seed % 10 == 9 ? Mode::Counters
            : Seed % 10 == 7 ? Mode::Loops
                             : Mode::Addresses;
   Random R(Seed);
@@ -61,6 +63,7 @@ std::unique_ptr<Module> generate::generateProgram(uint64_t Seed, Mode Kind,
   // InstCombine makes most of the shapes that real expressions have, and only
   // inferred attributes let a by-value parameter be lent without a copy.
   S.OptimizeIR = S.OptLevel == 3 && R.chance(Kind == Mode::Addresses ? 10 : 50);
+  S.CopyLoops = !S.OptimizeIR && (Kind == Mode::Counters || Seed % 3 == 1);
   S.SymbolInRegister = R.chance(30);
   if (Kind == Mode::Addresses)
     chooseLaunch(R, S);
@@ -74,6 +77,8 @@ std::unique_ptr<Module> generate::generateProgram(uint64_t Seed, Mode Kind,
     ValueProgram(B).emit();
   else if (Kind == Mode::Loops)
     emitLoopProgram(B);
+  else if (Kind == Mode::Counters)
+    emitCounterProgram(B);
   else
     emitExpressionProgram(B);
   B.finish();

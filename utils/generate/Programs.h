@@ -16,8 +16,8 @@
 namespace ptxfold::generate {
 
 enum class Mode {
-  /// Of ten seeds, six give addresses, two values, one expressions and one
-  /// loops.
+  /// Of ten seeds, five give addresses, two values, and one each of the
+  /// others.
   Mixed,
   Addresses,
   /// The rest of the target: arithmetic, vectors, conversions and calls.
@@ -26,6 +26,8 @@ enum class Mode {
   Expressions,
   /// Loops whose arrays are apart, touch or overlap, for the run-time guards.
   Loops,
+  /// Loops with run-time steps and uniform branches, which are copied.
+  Counters,
 };
 
 std::unique_ptr<llvm::Module> generateProgram(uint64_t Seed, Mode Kind,

@@ -56,6 +56,8 @@ void Settings::attachTo(Function &Kernel) const {
   Kernel.addFnAttr("test-opt-level", utostr(OptLevel));
   if (OptimizeIR)
     Kernel.addFnAttr("test-optimize-ir");
+  if (CopyLoops)
+    Kernel.addFnAttr("test-copy-loops");
   if (SymbolInRegister)
     Kernel.addFnAttr("test-symbol-in-register");
 }
@@ -104,6 +106,7 @@ Expected<Settings> Settings::readFrom(const Module &M) {
     if (!to_integer(A.getValueAsString(), S.OptLevel, 10) || S.OptLevel > 3)
       return createStringError("test-opt-level is not 0, 1, 2 or 3");
   S.OptimizeIR = Kernel->hasFnAttribute("test-optimize-ir");
+  S.CopyLoops = Kernel->hasFnAttribute("test-copy-loops");
   S.SymbolInRegister = Kernel->hasFnAttribute("test-symbol-in-register");
   if (!parseExtent(Kernel->getFnAttribute("test-block"), S.Block) ||
       !parseExtent(Kernel->getFnAttribute("test-grid"), S.Grid) ||
@@ -120,7 +123,9 @@ std::string Settings::llcFlags(const Module &M) const {
   return formatv("-O{0} -mcpu={1}{2}{3}{4}", OptLevel, CPU,
                  hasShortPointers(M) ? " -nvptx-short-ptr" : "",
                  SymbolInRegister ? " -ptxfold-symbol-base=register" : "",
-                 OptimizeIR ? ", after opt -O3" : "");
+                 OptimizeIR  ? ", after opt -O3"
+                 : CopyLoops ? ", after copying loops"
+                             : "");
 }
 
 bool generate::hasShortPointers(const Module &M) {

@@ -31,6 +31,9 @@ struct Settings {
   unsigned OptLevel = 2;
   /// Whether the IR goes through the -O3 pipeline before code generation.
   bool OptimizeIR = false;
+  /// Whether it goes only through the middle end's passes that copy loops, so
+  /// that they see each loop as it was generated.
+  bool CopyLoops = false;
   bool SymbolInRegister = false;
   Extent Block = {1, 1, 1}, Grid = {1, 1, 1};
   /// The one block of the grid that runs.

@@ -1,7 +1,7 @@
-add_library(PTXFold SHARED)
+add_library(PTXFold SHARED Loading.cpp)
 target_link_options(PTXFold PRIVATE LINKER:-z,defs)
-target_link_libraries(PTXFold PRIVATE ${CMAKE_DL_LIBS})
-set_source_files_properties(Registration.cpp PROPERTIES
+target_link_libraries(PTXFold PRIVATE PTXFoldLLVM ${CMAKE_DL_LIBS})
+set_source_files_properties(Loading.cpp Registration.cpp PROPERTIES
   INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/llvm/include")
 
 ptxfold_tablegen(PTXFoldTables PTX.td
@@ -16,6 +16,7 @@ ptxfold_tablegen(PTXFoldTables PTX.td
 add_subdirectory(Support)
 add_subdirectory(Intrinsics)
 add_subdirectory(Analysis)
+add_subdirectory(Assembly)
 add_subdirectory(Addressing)
 add_subdirectory(Loops)
 add_subdirectory(Versioning)

@@ -4,12 +4,13 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Loading the library replaces the target machine that the registered targets
-// create. Each target is copied twice: one copy keeps the stock back end
-// usable, and the other gets our MC parts and printer.
+// Replaces the target machine that the registered targets create. Each target
+// is copied twice: one copy keeps the stock back end usable, and the other gets
+// our MC parts and printer.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Registration.h"
 #include "MCTargetDesc/MCTargetDesc.h"
 #include "PTXFold.h"
 #include "Passes/LegacyPasses.h"
@@ -20,7 +21,6 @@
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
-#include <dlfcn.h>
 
 using namespace llvm;
 using namespace llvm::ptxfold;
@@ -84,17 +84,7 @@ static Target &registeredTarget(const char *Name) {
       *TargetRegistry::lookupTarget(Triple(Name), Failure));
 }
 
-/// The plain name is taken by our stand-in, below.
-static void initializeStockMachines() {
-  Dl_info Library;
-  dladdr(reinterpret_cast<void *>(LLVMInitializeNVPTXTargetInfo), &Library);
-  void *Handle = dlopen(Library.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
-  reinterpret_cast<void (*)()>(dlsym(Handle, "LLVMInitializeNVPTXTarget"))();
-}
-
 static void copyTargets() {
-  LLVMInitializeNVPTXTargetInfo();
-  initializeStockMachines();
   LLVMInitializeNVPTXTargetMC();
   LLVMInitializeNVPTXAsmPrinter();
   for (const char *Name : TargetNames) {
@@ -111,13 +101,9 @@ void LLVMInitializePTXFold() {
                                           createMachine);
 }
 
-/// Where this library comes before libLLVM, InitializeAllTargets calls this
-/// instead of the function that would bring the stock machines back.
-extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT void LLVMInitializeNVPTXTarget() {
-  LLVMInitializePTXFold();
-}
-
-[[gnu::constructor]] static void takeOverOnLoad() {
+void llvm::ptxfold::takeOverTargets(void (*InitializeStockMachines)()) {
+  LLVMInitializeNVPTXTargetInfo();
+  InitializeStockMachines();
   copyTargets();
   registerLegacyPasses();
   LLVMInitializePTXFold();

@@ -71,20 +71,14 @@ bool PTXTargetMachine::addPassesToEmitFile(PassManagerBase &PM,
 }
 
 TargetTransformInfo
-PTXTargetMachine::codeGenTransformInfo(const Function &F) const {
-  return createCodeGenTransformInfo(*this, F, Stock->getTargetTransformInfo(F));
-}
-
-TargetTransformInfo
 PTXTargetMachine::getTargetTransformInfo(const Function &F) const {
-  return isBeingLowered(*F.getParent()) ? codeGenTransformInfo(F)
-                                        : Stock->getTargetTransformInfo(F);
+  return createTransformInfo(*this, *Stock, F, MayVectorize::Any);
 }
 
 std::shared_ptr<PassContext> PTXTargetMachine::createPassContext() {
   return std::make_shared<PassContext>(
       *this, *Stock, GPU, TargetIRAnalysis([this](const Function &F) {
-        return codeGenTransformInfo(F);
+        return createTransformInfo(*this, *Stock, F, MayVectorize::Marked);
       }));
 }
 

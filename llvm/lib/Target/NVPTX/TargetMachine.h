@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// It wraps a stock target machine, which provides the data layout and answers
-// the middle end's queries. IR is therefore optimized exactly as for stock,
-// except for the passes that Passes/Pipeline.cpp adds.
+// It wraps a stock target machine, which provides the data layout, alias
+// analysis and the passes that NVPTX adds to the middle end. The costs are
+// PTXFold's own, in TransformInfo.cpp.
 //
 //===----------------------------------------------------------------------===//
 
@@ -72,7 +72,6 @@ public:
                                 SMDiagnostic &, SMRange &) const override;
 
 private:
-  TargetTransformInfo codeGenTransformInfo(const Function &F) const;
   std::shared_ptr<PassContext> createPassContext();
 
   std::unique_ptr<TargetMachine> Stock;

@@ -1,6 +1,11 @@
-//===- TransformInfo.h - TTI for code generation --------------------------===//
+//===- TransformInfo.h - The target's answers to LLVM's passes ------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// One TargetTransformInfo serves the middle end and code generation. Most costs
+// follow from TargetLowering. docs/machine-model.md lists the others.
 //
 //===----------------------------------------------------------------------===//
 
@@ -9,15 +14,22 @@
 
 #include "llvm/Analysis/TargetTransformInfo.h"
 
-namespace llvm::ptxfold {
+namespace llvm {
+class TargetMachine;
+
+namespace ptxfold {
 class PTXTargetMachine;
 
-/// Answers queries from PTXFold's lowering, except those about divergence,
-/// which go to \p Stock.
-TargetTransformInfo createCodeGenTransformInfo(const PTXTargetMachine &TM,
-                                               const Function &F,
-                                               TargetTransformInfo Stock);
+/// Which accesses LLVM's load and store vectorizer may touch. ptxfold-vectorize
+/// marks those whose distances it has proved.
+enum class MayVectorize : uint8_t { Any, Marked };
 
-} // namespace llvm::ptxfold
+/// \p Stock supplies facts about NVVM's intrinsics, and no costs.
+TargetTransformInfo createTransformInfo(const PTXTargetMachine &TM,
+                                        const TargetMachine &Stock,
+                                        const Function &F, MayVectorize Which);
+
+} // namespace ptxfold
+} // namespace llvm
 
 #endif // PTXFOLD_TRANSFORMINFO_H

@@ -54,6 +54,8 @@ struct Computed {
   /// The value of Base.
   const Polynomial *Form;
   const Step *Base;
+  /// Whether its access shows that no atom of Form is poison.
+  bool IsDefined;
 };
 
 /// What is known and has been found while solving one expression.
@@ -63,6 +65,7 @@ struct Search {
   MapVector<std::tuple<const Polynomial *, Constants, const Loop *>, Choice>
       Solved;
   DenseMap<std::pair<const Expansion *, const Loop *>, Choice> Written;
+  SmallDenseMap<std::pair<const Atom *, const Loop *>, const Step *, 16> Atoms;
   SmallPtrSet<const Step *, 8> NonNegative;
   /// The candidates for the whole expression, if they are being kept.
   SmallVector<Candidate, 0> Compared;
@@ -104,6 +107,7 @@ private:
   Choice asWrittenUncached(const Expansion &E);
   Choice termByTerm(const Polynomial &P);
   const Step *stepFor(const Atom &A);
+  const Step *stepForUncached(const Atom &A);
   const Step *sum(Addends Items);
   const Step *product(Addends Factors, const Term &Multiplier, unsigned Width);
   const Step *unsignedIfPossible(const Step *S);
@@ -157,19 +161,29 @@ void Chooser::collectParts(const Expansion *Root) {
   }
 }
 
-const Step *Chooser::stepFor(const Atom &A) {
+const Step *Chooser::stepForUncached(const Atom &A) {
   if (A.Opaque)
     return Book.given(A.Opaque, A.Width);
   const Step *Left = solveExactly(*A.Left);
   if (A.Right)
     return Book.operation(A.Opcode, Left, solveExactly(*A.Right));
-  const Step *Extended = Book.extension(A.Opcode, Left, A.Width);
-  if (any_of(Current.Parts, [&](const Expansion *E) {
+  return Book.extension(A.Opcode, Left, A.Width);
+}
+
+const Step *Chooser::stepFor(const Atom &A) {
+  const Step *S = Current.Atoms.lookup({&A, Before});
+  if (!S) {
+    S = stepForUncached(A);
+    Current.Atoms[{&A, Before}] = S;
+  }
+  // There may be more parts than at the last call.
+  if (S->isExtension() && !Current.NonNegative.contains(S) &&
+      any_of(Current.Parts, [&](const Expansion *E) {
         return E->IsSExt && E->IsZExt && E->Narrow->Form == A.Left &&
                mayReuse(*E);
       }))
-    Current.NonNegative.insert(Extended);
-  return Extended;
+    Current.NonNegative.insert(S);
+  return S;
 }
 
 /// Where no IMAD.WIDE does the extension, a zero upper half is the cheaper.
@@ -201,7 +215,9 @@ const Step *Chooser::product(Addends Factors, const Term &Multiplier,
   for (const Step *Factor : drop_begin(Factors)) {
     const Step *Signed = Book.multiply(Result, Factor);
     Result = Signed->isWideProduct() ||
-                     (Signed == Result && Factor != Factors.back())
+                     (Signed == Result && Factor != Factors.back()) ||
+                     !(Current.NonNegative.contains(Result) ||
+                       Current.NonNegative.contains(Factor))
                  ? Signed
                  : Book.multiply(unsignedIfPossible(Result),
                                  unsignedIfPossible(Factor));
@@ -279,9 +295,10 @@ std::optional<Polynomial>
 Chooser::takePart(const Polynomial &P, const Expansion &Part, Addends &Taken) {
   const Polynomial &Q = *Part.Form;
   const Term &Wanted = P.terms().front(), &Leading = Q.terms().front();
+  if (Q.terms().size() > P.terms().size())
+    return std::nullopt;
   std::optional<Monomial> Quotient = Wanted.Product.over(Leading.Product);
-  if (!Quotient || Q.terms().size() > P.terms().size() ||
-      Wanted.Scale == INT64_MIN || Wanted.Scale % Leading.Scale)
+  if (!Quotient || Wanted.Scale == INT64_MIN || Wanted.Scale % Leading.Scale)
     return std::nullopt;
   std::optional<Monomial> Last = Q.terms().back().Product.times(*Quotient);
   if (!Last || !P.scaleOf(*Last))
@@ -297,10 +314,12 @@ Chooser::takePart(const Polynomial &P, const Expansion &Part, Addends &Taken) {
       return std::nullopt;
     return Rest;
   };
-  if (!Subtract(Q.withConstant(0)))
+  std::optional<Polynomial> Rest = Subtract(Q.withConstant(0));
+  if (!Rest)
     return std::nullopt;
   Choice C = asWritten(Part);
-  std::optional<Polynomial> Rest = Subtract(Q.plus(-uint64_t(C.Offset)));
+  if (C.Offset != Q.constant())
+    Rest = Subtract(Q.plus(-uint64_t(C.Offset)));
   if (Rest)
     Taken.push_back(product({C.Base}, Multiplier, P.width()));
   return Rest;
@@ -340,6 +359,17 @@ void Chooser::proposeSums(const Polynomial &Rest, Addends &Taken, Strategy How,
   Continue(Rest.minus(Polynomial(Rest.width(), First)));
 }
 
+/// If so, \p P is poison whenever \p Other is.
+static bool hasAtomsOf(const Polynomial &P, const Polynomial &Other) {
+  return all_of(Other.terms(), [&](const Term &Wanted) {
+    return all_of(Wanted.Product.factors(), [&](const Atom *A) {
+      return any_of(P.terms(), [&](const Term &T) {
+        return is_contained(T.Product.factors(), A);
+      });
+    });
+  });
+}
+
 void Chooser::proposeChains(const Polynomial &P, Candidates &Out) {
   SmallVector<std::pair<Polynomial, const Step *>, 4> Nearest;
 
@@ -351,6 +381,7 @@ void Chooser::proposeChains(const Polynomial &P, Candidates &Out) {
       if (Earlier.Base->Links < MaxLinks && !Stride.isConstant() &&
           Stride.terms().size() <= P.terms().size() &&
           none_of(Stride.terms(), isRoot) &&
+          (Earlier.IsDefined || hasAtomsOf(P, *Earlier.Form)) &&
           !is_contained(make_second_range(Nearest), Earlier.Base))
         Nearest.emplace_back(Stride, Earlier.Base);
     }
@@ -479,11 +510,9 @@ Choice Chooser::solve(const Polynomial &P, Constants Mode) {
 }
 
 void Chooser::publish(const Polynomial &P, const Choice &C) {
-  Computed Entry{Table.unique(P.plus(-uint64_t(C.Offset))), C.Base};
+  Computed Entry{Table.unique(P.plus(-uint64_t(C.Offset))), C.Base,
+                 FlagsProved};
   ByTerms.insert(Table.variablePart(P), Entry);
-  // Another access may not have the same operands, and these may be poison.
-  if (!FlagsProved)
-    return;
   for (const Term &T : P.terms())
     ByOneTerm.insert(Table.unique(Polynomial(P.width(), T)), Entry);
 }
@@ -495,7 +524,8 @@ Choice Chooser::choose(const Address &A) {
   InSharedMemory = A.Site.AddressSpace == Space::Shared;
   // An unshared address may reuse instructions with poison-generating flags.
   FlagsProved = A.Site.ProvesFlags;
-  bool Private = !FlagsProved && Uses.lookup(Table.variablePart(P)) == 1;
+  bool Private = !FlagsProved && A.Tree->Flagged &&
+                 Uses.lookup(Table.variablePart(P)) == 1;
   TrustFlags = FlagsProved || Private;
 
   std::optional<Choice> C = findComputed(P);

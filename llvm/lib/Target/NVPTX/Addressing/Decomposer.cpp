@@ -48,7 +48,9 @@ public:
       : Result(Result), Table(Result.Table), DL(M.getDataLayout()),
         NarrowAccesses(M), LI(LI), Ranges(LI, SE) {}
 
-  void visit(const DomTreeNode &Block);
+  /// What to find in a block.
+  enum class Wanted : uint8_t { Nothing, Addresses, Everything };
+  void visit(const DomTreeNode &Block, Wanted What);
 
 private:
   using Tree = const Expansion *;
@@ -549,19 +551,21 @@ void Decomposer::noteInductions(const Loop &L, bool AtLatch) {
   }
 }
 
-void Decomposer::visit(const DomTreeNode &Block) {
+void Decomposer::visit(const DomTreeNode &Block, Wanted What) {
   Ranges.enter(Block);
   Known.enter(Block);
   Anchors.enter(Block);
   BasicBlock *BB = Block.getBlock();
-  const Loop *Innermost = LI.getLoopFor(BB);
+  const Loop *Innermost =
+      What == Wanted::Everything ? LI.getLoopFor(BB) : nullptr;
   if (Innermost && Innermost->getHeader() == BB)
     noteInductions(*Innermost, /*AtLatch=*/false);
   for (Instruction &I : *BB) {
-    for (const Access &Site : accessesOf(I, NarrowAccesses)) {
-      FlagsHold = Site.ProvesFlags;
-      Result.Addresses.push_back({Site, expand(*Site.Operand, Site.Width)});
-    }
+    if (What != Wanted::Nothing)
+      for (const Access &Site : accessesOf(I, NarrowAccesses)) {
+        FlagsHold = Site.ProvesFlags;
+        Result.Addresses.push_back({Site, expand(*Site.Operand, Site.Width)});
+      }
     Ranges.pass(I);
   }
   for (const Loop *L = Innermost; L; L = L->getParentLoop())
@@ -573,7 +577,18 @@ void ptxfold::decompose(Decomposition &Result, const DominatorTree &DT,
                         const LoopInfo &LI, ScalarEvolution &SE) {
   Decomposer Walker(Result, *DT.getRoot()->getModule(), LI, SE);
   for (const DomTreeNode *Block : depth_first(DT.getRootNode()))
-    Walker.visit(*Block);
+    Walker.visit(*Block, Decomposer::Wanted::Everything);
+}
+
+void ptxfold::decomposeBlocks(Decomposition &Result,
+                              const SmallPtrSetImpl<const BasicBlock *> &Blocks,
+                              const DominatorTree &DT, const LoopInfo &LI,
+                              ScalarEvolution &SE) {
+  Decomposer Walker(Result, *DT.getRoot()->getModule(), LI, SE);
+  for (const DomTreeNode *Block : depth_first(DT.getRootNode()))
+    Walker.visit(*Block, Blocks.contains(Block->getBlock())
+                             ? Decomposer::Wanted::Addresses
+                             : Decomposer::Wanted::Nothing);
 }
 
 bool ptxfold::variesIn(const Atom &A, const Loop &L) {

@@ -23,6 +23,7 @@
 #include "Addressing/Polynomial.h"
 #include "Addressing/Rules.h"
 #include "Analysis/RangeFacts.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace llvm {
 class GEPOperator;
@@ -72,6 +73,12 @@ struct Decomposition {
 
 void decompose(Decomposition &Result, const DominatorTree &DT,
                const LoopInfo &LI, ScalarEvolution &SE);
+
+/// Decomposes only the addresses in \p Blocks, and finds no inductions.
+void decomposeBlocks(Decomposition &Result,
+                     const SmallPtrSetImpl<const BasicBlock *> &Blocks,
+                     const DominatorTree &DT, const LoopInfo &LI,
+                     ScalarEvolution &SE);
 
 /// Whether \p A may change from one iteration of \p L to the next.
 bool variesIn(const Atom &A, const Loop &L);

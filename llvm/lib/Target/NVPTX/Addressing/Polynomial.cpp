@@ -94,9 +94,18 @@ Polynomial Polynomial::withConstant(uint64_t NewConstant) const {
 
 Polynomial Polynomial::plus(const Polynomial &Other, uint64_t Scale) const {
   assert(Width == Other.Width && "adding polynomials of different widths");
-  Polynomial Sum = plus(Scale * Other.Constant);
-  for (const Term &T : Other.Terms)
-    Sum.addTerm(T.Product, Scale * T.Scale);
+  Polynomial Sum(Width, Constant + Scale * Other.Constant);
+  ArrayRef<Term> Own = Terms;
+  for (const Term &T : Other.Terms) {
+    while (!Own.empty() && Own.front().Product < T.Product)
+      Sum.Terms.push_back(Own.consume_front());
+    uint64_t Total = Scale * T.Scale;
+    if (!Own.empty() && Own.front().Product == T.Product)
+      Total += Own.consume_front().Scale;
+    if (int64_t Wrapped = SignExtend64(Total, Width))
+      Sum.Terms.push_back({T.Product, Wrapped});
+  }
+  append_range(Sum.Terms, Own);
   return Sum;
 }
 
@@ -116,45 +125,40 @@ std::optional<Polynomial> Polynomial::times(const Polynomial &Other) const {
   return Result;
 }
 
-void Polynomial::profile(FoldingSetNodeID &ID) const {
-  ID.AddInteger(Width);
-  ID.AddInteger(Constant);
-  for (const Term &T : Terms) {
-    ID.AddInteger(T.Scale);
-    ID.AddInteger(unsigned(T.Product.factors().size()));
+unsigned PolynomialTable::SameValue::getHashValue(WithConstant Key) {
+  using Pair = DenseMapInfo<std::pair<unsigned, uint64_t>>;
+  unsigned Hash = Pair::getHashValue({Key.first->width(), Key.second});
+  for (const Term &T : Key.first->terms())
     for (const Atom *A : T.Product.factors())
-      ID.AddInteger(A->Age);
-  }
+      Hash = Pair::getHashValue({Hash + A->Age, T.Scale});
+  return Hash;
 }
 
-template <typename T>
-const T *PolynomialTable::Pool<T>::intern(const FoldingSetNodeID &ID,
-                                          const T &Item) {
-  void *Position;
-  Entry<T> *Found = Entries.FindNodeOrInsertPos(ID, Position);
-  if (!Found) {
-    Found = new (Memory.Allocate()) Entry<T>(ID, Item);
-    Entries.InsertNode(Found, Position);
-  }
-  return &Found->Item;
+bool PolynomialTable::SameValue::isEqual(WithConstant Key,
+                                         const Polynomial *P) {
+  return P != getEmptyKey() && P != getTombstoneKey() &&
+         P->constant() == Key.second && P->width() == Key.first->width() &&
+         P->terms() == Key.first->terms();
 }
 
-const Polynomial *PolynomialTable::unique(const Polynomial &P) {
-  FoldingSetNodeID ID;
-  P.profile(ID);
-  return Polynomials.intern(ID, P);
+const Polynomial *PolynomialTable::unique(const Polynomial &P,
+                                          int64_t Constant) {
+  if (auto Found = Polynomials.find_as(WithConstant(&P, Constant));
+      Found != Polynomials.end())
+    return *Found;
+  auto *New =
+      new (PolynomialMemory.Allocate()) Polynomial(P.withConstant(Constant));
+  Polynomials.insert(New);
+  return New;
 }
 
 const Atom *PolynomialTable::unique(Atom A) {
-  FoldingSetNodeID ID;
-  ID.AddInteger(A.Width);
-  ID.AddPointer(A.Opaque);
-  ID.AddInteger(A.Opcode);
-  ID.AddPointer(A.Left);
-  ID.AddPointer(A.Right);
-  A.Age = Atoms.Entries.size();
+  A.Age = Atoms.size();
+  const Atom *&Entry = Atoms[{A.Width, A.Opaque, A.Opcode, A.Left, A.Right}];
+  if (Entry)
+    return Entry;
   for (const Polynomial *Operand : {A.Left, A.Right})
     if (Operand)
       A.Height = std::max(A.Height, Operand->height() + 1);
-  return Atoms.intern(ID, A);
+  return Entry = new (AtomMemory.Allocate()) Atom(A);
 }

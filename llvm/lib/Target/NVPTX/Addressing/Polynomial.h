@@ -16,7 +16,7 @@
 #define PTXFOLD_ADDRESSING_POLYNOMIAL_H
 
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/FoldingSet.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Allocator.h"
 #include <array>
@@ -55,6 +55,10 @@ private:
 struct Term {
   Monomial Product;
   int64_t Scale;
+
+  bool operator==(const Term &Other) const {
+    return Scale == Other.Scale && Product == Other.Product;
+  }
 };
 
 /// Sorted terms and a constant. Numbers are kept sign-extended from the width.
@@ -87,8 +91,6 @@ public:
   /// Nothing if the product has too many terms or too high a degree.
   std::optional<Polynomial> times(const Polynomial &Other) const;
 
-  void profile(FoldingSetNodeID &ID) const;
-
 private:
   void addTerm(const Monomial &Product, uint64_t Scale);
 
@@ -114,11 +116,11 @@ struct Atom {
 /// Owns one copy of each atom and polynomial, to be compared by address.
 class PolynomialTable {
 public:
-  const Polynomial *unique(const Polynomial &P);
-  /// Identifies \p P up to its constant.
-  const Polynomial *variablePart(const Polynomial &P) {
-    return unique(P.withConstant(0));
+  const Polynomial *unique(const Polynomial &P) {
+    return unique(P, P.constant());
   }
+  /// Identifies \p P up to its constant.
+  const Polynomial *variablePart(const Polynomial &P) { return unique(P, 0); }
 
   const Atom *opaque(Value *V, unsigned Width) { return unique({Width, V}); }
   const Atom *extension(unsigned Opcode, const Polynomial &P, unsigned Width) {
@@ -131,21 +133,27 @@ public:
   }
 
 private:
-  template <typename T> struct Entry : FastFoldingSetNode {
-    Entry(const FoldingSetNodeID &ID, T Item)
-        : FastFoldingSetNode(ID), Item(std::move(Item)) {}
-    T Item;
-  };
-  template <typename T> struct Pool {
-    const T *intern(const FoldingSetNodeID &ID, const T &Item);
-    SpecificBumpPtrAllocator<Entry<T>> Memory;
-    FoldingSet<Entry<T>> Entries;
+  /// The terms of a polynomial with another constant, which saves a copy.
+  using WithConstant = std::pair<const Polynomial *, int64_t>;
+  struct SameValue : DenseMapInfo<const Polynomial *> {
+    using DenseMapInfo::isEqual;
+    static unsigned getHashValue(WithConstant Key);
+    static unsigned getHashValue(const Polynomial *P) {
+      return getHashValue({P, P->constant()});
+    }
+    static bool isEqual(WithConstant Key, const Polynomial *P);
   };
 
+  const Polynomial *unique(const Polynomial &P, int64_t Constant);
   const Atom *unique(Atom A);
 
-  Pool<Atom> Atoms;
-  Pool<Polynomial> Polynomials;
+  SpecificBumpPtrAllocator<Atom> AtomMemory;
+  SpecificBumpPtrAllocator<Polynomial> PolynomialMemory;
+  DenseMap<std::tuple<unsigned, Value *, unsigned, const Polynomial *,
+                      const Polynomial *>,
+           const Atom *>
+      Atoms;
+  DenseSet<const Polynomial *, SameValue> Polynomials;
 };
 
 } // namespace ptxfold

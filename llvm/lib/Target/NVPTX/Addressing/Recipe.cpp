@@ -45,8 +45,9 @@ bool RecipeBook::SameWork::isEqual(const Hashed &A, const Hashed &B) {
 }
 
 const Step *RecipeBook::unique(Step S) {
-  unsigned Hash =
-      hash_combine(S.X, S.Y, S.Z, S.Existing, S.Number + uint64_t(S.Width));
+  // hash_combine is several times slower, and the chooser spends its time here.
+  std::tuple Key(S.X, S.Y, S.Z, S.Existing, S.Number + uint64_t(S.Width));
+  unsigned Hash = DenseMapInfo<decltype(Key)>::getHashValue(Key);
   if (auto Found = Index.find({&S, Hash}); Found != Index.end())
     return Found->first;
 

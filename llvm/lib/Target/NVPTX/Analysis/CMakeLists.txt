@@ -1,9 +1,11 @@
 ptxfold_component(Analysis
+  AssemblyText.cpp
   Inductions.cpp
   Liveness.cpp
   LocalArrays.cpp
   LoopBody.cpp
   Origin.cpp
   RangeFacts.cpp
+  RegisterPressure.cpp
   Uniformity.cpp
   UnrollPrediction.cpp)

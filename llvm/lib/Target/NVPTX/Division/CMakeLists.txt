@@ -1,4 +1,5 @@
 ptxfold_component(Division
   DivisionChains.cpp
   NarrowDivisions.cpp
-  Reciprocals.cpp)
+  Reciprocals.cpp
+  ShortDividends.cpp)

@@ -1,4 +1,4 @@
-//===- Convergence.cpp - Mark warp-wide intrinsics convergent -------------===//
+//===- Convergence.cpp - Say which calls are convergent -------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -9,21 +9,40 @@
 // attribute to the calls that the intrinsic table marks, so that no later pass,
 // such as unrolling, splits a warp between two copies of the instruction.
 //
+// clang errs the other way with inline assembly, all of which it marks. A loop
+// over halves could then not be unrolled, so plain arithmetic loses the mark.
+//
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/AssemblyText.h"
 #include "Intrinsics/IntrinsicTable.h"
 #include "Legalize/Legalize.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
+
+static cl::opt<bool> ReadAssembly(
+    "ptxfold-read-assembly", cl::init(true),
+    cl::desc(
+        "Treat inline assembly that is plain arithmetic as not convergent"));
 
 bool ptxfold::markConvergentIntrinsics(Function &F) {
   bool Changed = false;
   for (Instruction &I : instructions(F)) {
-    auto *Call = dyn_cast<IntrinsicInst>(&I);
-    const IntrinsicRow *Row =
-        Call ? lookupIntrinsic(Call->getIntrinsicID()) : nullptr;
+    auto *Call = dyn_cast<CallInst>(&I);
+    if (!Call)
+      continue;
+    // A convergence token may only be given to a convergent call.
+    if (ReadAssembly && Call->isConvergent() && !Call->hasOperandBundles() &&
+        isArithmeticAssembly(*Call)) {
+      Call->setNotConvergent();
+      Changed = true;
+    }
+    const IntrinsicRow *Row = isa<IntrinsicInst>(Call)
+                                  ? lookupIntrinsic(Call->getIntrinsicID())
+                                  : nullptr;
     if (Row && Row->Convergent && !Call->isConvergent()) {
       Call->setConvergent();
       Changed = true;

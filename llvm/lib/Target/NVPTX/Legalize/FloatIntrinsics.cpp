@@ -10,6 +10,11 @@
 //   i128 lround(float %x)        =>   fptosi(round(%x))
 //   ldexp(float %x, i64 %n)      =>   ldexp(%x, trunc(clamp(%n)))
 //
+// Approximate exponentials and logarithms, such as OpenCL's native_log, are
+// computed in base 2, as CUDA's __expf and __logf are:
+//
+//   afn log(float %x)            =>   afn log2(%x) * ln(2)
+//
 // The function must have passed checkTypes.
 //
 //===----------------------------------------------------------------------===//
@@ -87,6 +92,26 @@ static Value *splitIntoWord(IRBuilder<> &Builder, IntrinsicInst &Call) {
       Builder.CreateSExtOrTrunc(Builder.CreateExtractValue(Parts, 1), Ty), 1);
 }
 
+/// With the afn flag, PTX's approximations in base 2 serve for other bases.
+static Value *changeBase(IRBuilder<> &Builder, IntrinsicInst &Call,
+                         Intrinsic::ID InBase2, double Factor) {
+  if (!Call.hasApproxFunc() || Call.getType()->getScalarSizeInBits() > 32)
+    return nullptr;
+  Type *Single = Call.getType()->getWithNewType(Builder.getFloatTy());
+  // The scaled argument may be infinite where the call's own is not.
+  FastMathFlags Flags;
+  Flags.setApproxFunc();
+  Flags.setAllowContract(Call.hasAllowContract());
+  Builder.setFastMathFlags(Flags);
+  Value *X = Builder.CreateFPExt(Call.getArgOperand(0), Single);
+  Value *Scale = ConstantFP::get(Single, Factor);
+  Value *Result =
+      InBase2 == Intrinsic::exp2
+          ? Builder.CreateUnaryIntrinsic(InBase2, Builder.CreateFMul(X, Scale))
+          : Builder.CreateFMul(Builder.CreateUnaryIntrinsic(InBase2, X), Scale);
+  return Builder.CreateFPTrunc(Result, Call.getType());
+}
+
 static Value *expand(IRBuilder<> &Builder, IntrinsicInst &Call) {
   Type *Ty = Call.getType();
   auto Argument = [&](unsigned N) { return Call.getArgOperand(N); };
@@ -112,6 +137,16 @@ static Value *expand(IRBuilder<> &Builder, IntrinsicInst &Call) {
     return Ty->getStructElementType(1)->isIntOrIntVectorTy(32)
                ? nullptr
                : splitIntoWord(Builder, Call);
+  case Intrinsic::exp:
+    return changeBase(Builder, Call, Intrinsic::exp2, numbers::log2e);
+  case Intrinsic::exp10:
+    return changeBase(Builder, Call, Intrinsic::exp2,
+                      numbers::ln10 * numbers::log2e);
+  case Intrinsic::log:
+    return changeBase(Builder, Call, Intrinsic::log2, numbers::ln2);
+  case Intrinsic::log10:
+    return changeBase(Builder, Call, Intrinsic::log2,
+                      numbers::ln2 * numbers::log10e);
   case Intrinsic::convert_from_fp16:
     return convert(Builder,
                    Builder.CreateBitCast(Argument(0), Builder.getHalfTy()), Ty);

@@ -1,5 +1,10 @@
 ptxfold_component(Loops
+  Copying.cpp
   ExposeTripCounts.cpp
+  FlattenBranches.cpp
+  GuardedLoops.cpp
   LimitUnrolling.cpp
   LoopCounters.cpp
-  StridedLoops.cpp)
+  StreamingLoops.cpp
+  StridedLoops.cpp
+  Unswitch.cpp)

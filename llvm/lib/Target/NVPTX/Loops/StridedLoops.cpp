@@ -28,11 +28,17 @@
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
+
+static cl::opt<bool>
+    ReunrollSums("ptxfold-reunroll-sums", cl::init(true),
+                 cl::desc("Let ptxas unroll a strided sum of one load again"));
 
 /// Whether ptxas copies a loop with \p I in it, and a remainder may be split
 /// off.
@@ -57,9 +63,10 @@ static bool isStrided(const Loop &L) {
 
 /// A loop that only sums what it loads is as fast as its loads overlap, so
 /// ptxas may copy our copies again.
-static bool onlyWaitsForLoad(const Loop &L, const LoopBody &B) {
-  constexpr unsigned MaxWork = 4; // The load, its use, the test and the branch.
-  return L.getNumBlocks() == 1 && B.MostWaiting == 1 && B.Work <= MaxWork &&
+static bool onlyWaitsForLoad(const Loop &L, const LoopBody &B,
+                             const MachineModel &Model) {
+  return L.getNumBlocks() == 1 && B.MostWaiting == 1 &&
+         B.Work <= Model.BareSumWork &&
          none_of(*L.getHeader(),
                  [](const Instruction &I) { return I.mayWriteToMemory(); });
 }
@@ -78,9 +85,12 @@ bool ptxfold::unrollStridedLoops(Function &F, const LoopAnalyses &Analyses,
     if (B.Size > Model.MaxStridedSize || !B.UsesWideAddresses ||
         B.IndexesLocalArray)
       continue;
-    if (Closed.insert(L->getOutermostLoop()).second)
-      formLCSSARecursively(*L->getOutermostLoop(), DT, &LI, &SE);
-    bool WantsMoreCopies = onlyWaitsForLoad(*L, B);
+    if (Loop *Nest = L->getOutermostLoop(); Closed.insert(Nest).second) {
+      simplifyLoop(Nest, &DT, &LI, &SE, &Assumptions, /*MSSAU=*/nullptr,
+                   /*PreserveLCSSA=*/false);
+      formLCSSARecursively(*Nest, DT, &LI, &SE);
+    }
+    bool WantsMoreCopies = ReunrollSums && onlyWaitsForLoad(*L, B, Model);
     UnrollLoopOptions Options{};
     Options.Count = Model.UnrollFactor;
     Options.Runtime = Options.AllowExpensiveTripCount = true;

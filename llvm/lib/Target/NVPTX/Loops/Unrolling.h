@@ -13,13 +13,31 @@
 #define PTXFOLD_LOOPS_UNROLLING_H
 
 #include "Support/LoopAnalyses.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/InstructionCost.h"
 
-namespace llvm::ptxfold {
+namespace llvm {
+class Instruction;
+class Loop;
+
+namespace ptxfold {
 
 struct MachineModel;
 
 /// False if the user leaves all unrolling to ptxas.
 bool mayChooseUnrollFactors();
+
+/// The size up to which LLVM's unroller should make copies of \p L, if it
+/// unrolls in full up to \p FullThreshold.
+unsigned partialUnrollThreshold(
+    const Loop &L, ScalarEvolution &SE, unsigned FullThreshold,
+    const MachineModel &Model,
+    function_ref<InstructionCost(const Instruction &)> SizeOf);
+
+/// Unrolls loops like `for (i = first; i < n; i += step)` without counting
+/// their trips.
+bool unrollBehindGuards(Function &F, const LoopAnalyses &Analyses,
+                        const MachineModel &Model);
 
 /// Unrolls small loops like `for (i = lane; i < n; i += 32)`.
 bool unrollStridedLoops(Function &F, const LoopAnalyses &Analyses,
@@ -31,6 +49,7 @@ bool exposeTripCounts(const LoopAnalyses &Analyses);
 /// Marks large loops `nounroll`, where more copies would need more registers.
 bool limitUnrolling(const LoopInfo &LI, const MachineModel &Model);
 
-} // namespace llvm::ptxfold
+} // namespace ptxfold
+} // namespace llvm
 
 #endif // PTXFOLD_LOOPS_UNROLLING_H

@@ -21,9 +21,14 @@
 #include "Support/AddressSpaces.h"
 #include "llvm/CodeGen/Analysis.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
+
+static cl::opt<bool> PassOnByName(
+    "ptxfold-pass-on-by-name", cl::init(true),
+    cl::desc("Read a kernel's parameter with ld.param to pass it on by value"));
 
 namespace {
 /// Moves values between registers and one `.param` variable.
@@ -215,7 +220,7 @@ static std::pair<SDValue, MachinePointerInfo> byValSource(SelectionDAG &DAG,
   auto *Variable =
       dyn_cast<GlobalVariable>(Pointer.stripAndAccumulateConstantOffsets(
           Layout, Offset, /*AllowNonInbounds=*/false));
-  if (!Variable || parameterNameOf(*Variable).empty())
+  if (!PassOnByName || !Variable || parameterNameOf(*Variable).empty())
     return {Address, MachinePointerInfo(&Pointer)};
   EVT VT = DAG.getTargetLoweringInfo().getPointerTy(
       Layout, Variable->getAddressSpace());

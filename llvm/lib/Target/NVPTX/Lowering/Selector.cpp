@@ -11,6 +11,7 @@
 
 #include "Lowering/Selector.h"
 #include "Lowering/AddressMatcher.h"
+#include "Lowering/Comparisons.h"
 #include "Lowering/IntrinsicSelector.h"
 #include "Lowering/Qualifiers.h"
 #include "Lowering/TargetLowering.h"
@@ -60,6 +61,7 @@ public:
 
   void PreprocessISelDAG() override {
     revealAddresses(*CurDAG);
+    splitMinMaxComparisons(*CurDAG);
     formWideMultiplies(*CurDAG);
   }
   void Select(SDNode *N) override;

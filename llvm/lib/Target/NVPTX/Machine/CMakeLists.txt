@@ -3,6 +3,7 @@ ptxfold_component(Machine
   FoldImmediates.cpp
   Frame.cpp
   InstrInfo.cpp
+  PhiConstants.cpp
   PointerStarts.cpp
   RegisterInfo.cpp
   ScaledAdds.cpp

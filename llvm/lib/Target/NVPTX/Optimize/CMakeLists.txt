@@ -1,9 +1,13 @@
 ptxfold_component(Optimize
   BitCounts.cpp
-  Borrowers.cpp
+  Combines.cpp
+  ConstantChoices.cpp
   FieldLoads.cpp
+  GuardedRepeats.cpp
+  Inlining.cpp
   LoadLoops.cpp
   MathCalls.cpp
   MergedLoads.cpp
   SignedIndices.cpp
+  SunkCode.cpp
   VideoInstructions.cpp)

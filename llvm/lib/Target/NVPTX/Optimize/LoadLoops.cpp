@@ -17,6 +17,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/Optimize.h"
+#include "Support/MachineModel.h"
 #include "Support/Signature.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -31,12 +32,6 @@ using namespace llvm::ptxfold;
 static cl::opt<bool>
     Enabled("ptxfold-deepen-loops", cl::init(true),
             cl::desc("Unroll long loops further if they only wait for loads"));
-
-/// These loads fit in the 32 registers that allow full occupancy.
-static constexpr unsigned BytesInFlight = 64;
-/// LLVM's unroller makes up to this many copies by itself.
-static constexpr unsigned UsualCopies = 8;
-static constexpr unsigned MaxSize = 16, MinTripsAfter = 8;
 
 static bool streamsGlobalMemory(LoadInst &Load, const Loop &L,
                                 ScalarEvolution &SE) {
@@ -66,21 +61,23 @@ static uint64_t bytesPerTrip(const Loop &L, ScalarEvolution &SE) {
   return Bytes;
 }
 
-bool ptxfold::deepenLoadLoops(const LoopAnalyses &Analyses) {
+bool ptxfold::deepenLoadLoops(const LoopAnalyses &Analyses,
+                              const MachineModel &Model) {
   if (!Enabled)
     return false;
   bool Changed = false;
   for (Loop *L : Analyses.LI.getLoopsInPreorder()) {
-    if (L->getNumBlocks() != 1 || L->getHeader()->size() > MaxSize ||
+    if (L->getNumBlocks() != 1 ||
+        L->getHeader()->size() > Model.MaxWaitingSize ||
         L->getHeader()->getParent()->hasOptSize() ||
         hasUnrollTransformation(L) != TM_Unspecified)
       continue;
     uint64_t Bytes = bytesPerTrip(*L, Analyses.SE);
-    unsigned Copies = Bytes ? bit_floor(BytesInFlight / Bytes) : 0;
-    if (Copies <= UsualCopies)
+    unsigned Copies = Bytes ? bit_floor(Model.BytesInFlight / Bytes) : 0;
+    if (Copies <= Model.UsualCopies)
       continue;
     unsigned Trips = Analyses.SE.getSmallConstantTripCount(L);
-    if (Trips < Copies * MinTripsAfter || Trips % Copies)
+    if (Trips < Copies * Model.MinDeepTrips || Trips % Copies)
       continue;
     addStringMetadataToLoop(L, "llvm.loop.unroll.count", Copies);
     Changed = true;

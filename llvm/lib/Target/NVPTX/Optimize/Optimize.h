@@ -20,6 +20,8 @@ class Module;
 
 namespace ptxfold {
 
+struct MachineModel;
+
 /// Replaces each loop that only counts a word's set bits with llvm.ctpop.
 bool replaceBitCountLoops(const LoopAnalyses &Analyses);
 
@@ -27,25 +29,38 @@ bool replaceBitCountLoops(const LoopAnalyses &Analyses);
 /// arithmetic on the whole word.
 bool expandVideoInstructions(Function &F);
 
+/// Rewrites a few patterns of arithmetic in forms that ptxas does better.
+bool combineArithmetic(Function &F, const LoopInfo &LI);
+
+/// Replaces each branch that chooses several constants with selects.
+bool selectConstants(Function &F);
+
 /// Sums signed array indices in the pointer's width, around a loop's counter.
 bool widenSignedIndices(Function &F, const LoopInfo &LI);
 
 /// Loads the fields of an aligned struct together if branches would part them.
 bool joinFieldLoads(Function &F);
 
-/// Moves a load of a phi into its predecessors, if they differ in state space.
+/// Gives each state space its own load, where a phi or a select merged them.
 bool splitMergedLoads(Function &F);
 
 /// Asks LLVM's unroller for more copies of long loops that only wait for loads.
-bool deepenLoadLoops(const LoopAnalyses &Analyses);
+bool deepenLoadLoops(const LoopAnalyses &Analyses, const MachineModel &Model);
 
 /// Marks libdevice's functions as pure, and folds exact powers. Calls
 /// \p EliminateCommon on each function that calls one of them twice.
 bool shareMathCalls(Module &M, function_ref<void(Function &)> EliminateCommon);
 
-/// Inlines the calls that alone keep a local variable in memory, and then calls
-/// \p Promote on the caller.
-bool inlineBorrowers(Module &M, function_ref<void(Function &)> Promote);
+/// Inlines the calls that keep a variable in memory, or hide code from a
+/// kernel, and then calls \p Simplify on the caller.
+bool inlineLeftoverCalls(Module &M, const MachineModel &Model,
+                         function_ref<void(Function &)> Simplify);
+
+/// Reuses a division or root that an earlier branch on the same condition made.
+bool shareGuardedRepeats(Function &F);
+
+/// Moves arithmetic back to the block of its inputs, if that saves registers.
+bool hoistSunkCode(Function &F, const MachineModel &Model);
 
 } // namespace ptxfold
 } // namespace llvm

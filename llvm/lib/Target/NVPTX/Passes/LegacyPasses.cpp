@@ -56,6 +56,19 @@ struct FunctionAdaptor final : Adaptor<FunctionPass> {
   bool runOnFunction(Function &F) override;
 };
 
+struct IdleAdaptor final : Adaptor<FunctionPass> {
+  using Adaptor::Adaptor;
+
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.setPreservesAll();
+  }
+  bool runOnFunction(Function &F) override {
+    // Bisecting numbers the passes alike, whether this one is on or off.
+    std::ignore = skipFunction(F);
+    return false;
+  }
+};
+
 struct MachineAdaptor final : Adaptor<MachineFunctionPass> {
   using Adaptor::Adaptor;
 
@@ -108,6 +121,10 @@ Pass *ptxfold::createLegacyPass(PTXPass Kind,
   if (rowOf(Kind).runs<PassRow::OnMachine>())
     return new MachineAdaptor(Kind, std::move(Context));
   return new FunctionAdaptor(Kind, std::move(Context));
+}
+
+Pass *ptxfold::createIdlePass(PTXPass Kind) {
+  return new IdleAdaptor(Kind, nullptr);
 }
 
 static void registerPass(StringRef Title, StringRef Name, const char &ID,

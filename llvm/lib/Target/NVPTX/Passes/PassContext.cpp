@@ -14,12 +14,6 @@
 using namespace llvm;
 using namespace llvm::ptxfold;
 
-static constexpr char LoweringMarker[] = "ptxfold.lowering";
-
-bool ptxfold::isBeingLowered(const Module &M) {
-  return M.getNamedMetadata(LoweringMarker);
-}
-
 /// Code generation runs under the legacy pass manager. These passes exist only
 /// for the new one, or cast the machine to the stock class under the old.
 struct PassContext::Library {
@@ -71,7 +65,6 @@ const TargetLowering &PassContext::loweringFor(const Function &F) const {
 }
 
 void PassContext::beginLowering(Module &M) const {
-  M.getOrInsertNamedMetadata(LoweringMarker);
   M.setTargetTriple(TM.getTargetTriple());
 }
 

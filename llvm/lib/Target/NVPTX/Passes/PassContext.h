@@ -27,14 +27,13 @@ public:
 
   const SubtargetDesc Target;
   const MachineModel &Model;
-  /// PTXFold's TargetTransformInfo, as opposed to the middle end's.
+  /// The machine's, but it lets LLVM's vectorizer touch only marked accesses.
   const TargetIRAnalysis TransformInfo;
 
   TargetTransformInfo transformInfoFor(const Function &F);
   const TargetLowering &loweringFor(const Function &F) const;
 
-  /// Gives \p M the machine's triple, which -march alone leaves as it was, and
-  /// marks it for isBeingLowered.
+  /// Gives \p M the machine's triple, which -march alone leaves as it was.
   void beginLowering(Module &M) const;
 
   /// Runs what the stock machine adds to the start of the middle end. Only
@@ -53,9 +52,6 @@ private:
   TargetMachine &Stock;
   std::unique_ptr<Library> LazyLibrary;
 };
-
-/// Whether code generation has started on \p M.
-bool isBeingLowered(const Module &M);
 
 } // namespace ptxfold
 } // namespace llvm

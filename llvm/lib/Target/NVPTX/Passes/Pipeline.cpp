@@ -46,19 +46,31 @@
 #include "llvm/Analysis/TypeBasedAliasAnalysis.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Scalar.h"
 #include "llvm/Transforms/Utils.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
 
+static cl::opt<bool> UnrollInBackEnd(
+    "ptxfold-unroll-in-back-end",
+    cl::desc("Unroll loops that another front end's middle end has left"));
+
 /// These passes need what the optimizer would lose before code generation.
 void ptxfold::addToMiddleEnd(PassBuilder &Builder,
                              const std::shared_ptr<PassContext> &Context) {
   // CUDA's atomic functions are known by name, so this precedes inlining.
+  // Nothing has yet taken a surface read for a pure function.
   Builder.registerPipelineStartEPCallback(
       [Context](ModulePassManager &Passes, OptimizationLevel) {
         addNewPass(Passes, PTXPass::CUDAAtomics, Context);
+        FunctionPassManager FunctionPasses;
+        addNewPass(FunctionPasses, PTXPass::SurfaceReads, Context);
+        // This precedes every pass that copies or moves code.
+        addNewPass(FunctionPasses, PTXPass::Convergence, Context);
+        Passes.addPass(
+            createModuleToFunctionPassAdaptor(std::move(FunctionPasses)));
       });
   // SROA has run. InstCombine, Reassociate and the inliner have not.
   Builder.registerPipelineEarlySimplificationEPCallback(
@@ -67,6 +79,7 @@ void ptxfold::addToMiddleEnd(PassBuilder &Builder,
         if (Level == OptimizationLevel::O0)
           return;
         addNewPass(Passes, PTXPass::MathCalls, Context);
+        addNewPass(Passes, PTXPass::LocalTables, Context);
         FunctionPassManager FunctionPasses;
         addNewPass(FunctionPasses, PTXPass::SignedIndices, Context);
         addNewPass(FunctionPasses, PTXPass::FieldLoads, Context);
@@ -86,7 +99,7 @@ void ptxfold::addToMiddleEnd(PassBuilder &Builder,
     if (Level == OptimizationLevel::O0)
       return;
     if (Level.getSpeedupLevel() > 1)
-      addNewPass(Passes, PTXPass::Borrowers, Context);
+      addNewPass(Passes, PTXPass::Inlining, Context);
     FunctionPassManager FunctionPasses;
     addNewPass(FunctionPasses, PTXPass::AssumedSpaces, Context);
     Passes.addPass(
@@ -98,9 +111,24 @@ void ptxfold::addToMiddleEnd(PassBuilder &Builder,
         if (Level.getSpeedupLevel() < 2 || Level.isOptimizingForSize())
           return;
         Passes.addPass(PromoteArraysPass(Context->Model));
+        // Each version is smaller, and so gets more copies.
+        addNewPass(Passes, PTXPass::Unswitch, Context);
         // Promotion would take this pass's request for a pragma.
         addNewPass(Passes, PTXPass::LoadLoops, Context);
       });
+  // These take the loops that LLVM's unroller has left. llc runs them only on
+  // request, since its time grows with each copy.
+  Builder.registerOptimizerLastEPCallback([Context](ModulePassManager &Passes,
+                                                    OptimizationLevel Level,
+                                                    ThinOrFullLTOPhase) {
+    if (Level.getSpeedupLevel() < 2)
+      return;
+    FunctionPassManager FunctionPasses;
+    addNewPass(FunctionPasses, PTXPass::UnrollGuarded, Context);
+    addNewPass(FunctionPasses, PTXPass::UnrollStrided, Context);
+    Passes.addPass(
+        createModuleToFunctionPassAdaptor(std::move(FunctionPasses)));
+  });
 }
 
 void ptxfold::addStandalonePlanner(FunctionPassManager &Passes) {
@@ -160,27 +188,37 @@ void Pipeline::addChecks() {
   // Intrinsics that stand for other instructions are expanded, so that the
   // check and placement see those. Vector predication expands into the others.
   add(PTXPass::Hints, PTXPass::VectorPredication, PTXPass::VectorIntrinsics,
-      PTXPass::FloatIntrinsics, PTXPass::IntegerIntrinsics,
-      PTXPass::MatrixIntrinsics, PTXPass::MaskedIntrinsics);
+      PTXPass::FloatIntrinsics, PTXPass::InexactRemainders,
+      PTXPass::IntegerIntrinsics, PTXPass::MatrixIntrinsics,
+      PTXPass::MaskedIntrinsics);
   add(PTXPass::CheckInstructions, PTXPass::DiscardAfterErrors);
 }
 
 void Pipeline::addPlacement() {
   // Each variable, argument list and parameter gets its state space.
   add(PTXPass::Variadics, PTXPass::GenericVariables);
+  // Other front ends have local tables too.
+  if (optimizes())
+    add(PTXPass::LocalTables, PTXPass::ConstTables);
   add(PTXPass::WideIntrinsics, PTXPass::Stack, PTXPass::ByValArguments);
   // The copies of by-value arguments can often live in registers.
+  // What stays in memory is aligned before memset and memcpy are expanded.
   if (optimizes())
-    add(PTXPass::SplitAllocas);
+    add(PTXPass::SplitAllocas, PTXPass::AlignArrays);
 
   // Pointers are followed between functions from here on. As a module pass,
   // this one also lets every function finish the passes above first.
   add(PTXPass::SpaceQueries);
+  if (optimizes())
+    add(PTXPass::LoadedPointers);
   // The loads and stores of a copy should have their spaces inferred too.
   add(PTXPass::MemoryIntrinsics);
   // A load can only have one space, so a merged one is split first.
   if (optimizes())
-    add(PTXPass::MergedLoads, PTXPass::InferSpaces);
+    add(PTXPass::MergedLoads, PTXPass::InferSpaces, PTXPass::ReadOnlyLoads);
+  // Alignment is not inferred through a cast.
+  if (optimizes())
+    add(PTXPass::DynamicShared);
   // An atomic on local memory is a plain access, so ordering needs the spaces.
   add(PTXPass::ImageHandles, PTXPass::OrderAtomics);
 }
@@ -217,13 +255,21 @@ void Pipeline::addAliasAnalyses() {
 void Pipeline::addOptimizations() {
   addAliasAnalyses();
   // Neighboring expansions have parts in common, for EarlyCSE to merge.
-  add(PTXPass::VideoInstructions);
+  add(PTXPass::VideoInstructions, PTXPass::SplitVectors);
   // EarlyCSE is the first user of InstSimplify. It merges the casts that
   // inference repeats, so that equal addresses have equal polynomials.
   add(PTXPass::PointerDifferences);
   addPass(createEarlyCSEPass());
+  // Equal conditions are now one value.
+  add(PTXPass::GuardedRepeats, PTXPass::SunkCode);
+  // These need __nvvm_reflect's selects to be folded, and masks to be merged.
+  add(PTXPass::ConstantChoices, PTXPass::CachePolicies,
+      PTXPass::MaskedDefaults);
   // This precedes the first user of ScalarEvolution.
   add(PTXPass::LongChains);
+
+  // This changes the size of loops, by which later passes judge them.
+  add(PTXPass::FlattenBranches);
 
   // This needs state spaces. It leaves the vectorizer to join the accesses that
   // it has shown to be aligned, and the planner to choose their addresses.
@@ -236,20 +282,26 @@ void Pipeline::addOptimizations() {
   add(PTXPass::WidenLoads, PTXPass::MergeArrays);
 
   // A division that is proved narrow needs no test at run time.
-  add(PTXPass::NarrowDivisions, PTXPass::DivisionChains);
+  add(PTXPass::NarrowDivisions, PTXPass::ShortDividends,
+      PTXPass::DivisionChains);
 
   // This is repeated for front ends that run their own middle end.
   add(PTXPass::BitCounts);
 
   // The planner's costs depend on how each loop will be unrolled.
+  if (UnrollInBackEnd)
+    add(PTXPass::UnrollGuarded, PTXPass::UnrollStrided);
+  else
+    addPass(createIdlePass(PTXPass::UnrollStrided));
   addPass(createLoopSimplifyPass());
-  add(PTXPass::UnrollStrided, PTXPass::ExposeTripCounts,
-      PTXPass::LimitUnrolling);
+  add(PTXPass::ExposeTripCounts, PTXPass::LimitUnrolling);
   add(PTXPass::PlanAddresses);
   // Planning can leave an index with nothing to do but count.
   add(PTXPass::LoopCounters, PTXPass::EmptyPreheaders);
   // Until here, the planner could see each quotient as a division.
   add(PTXPass::Reciprocals);
+  // No analysis needs the original forms any more.
+  add(PTXPass::Combines);
 }
 
 // Here TargetPassConfig adds codegenprepare, and lowers invokes to calls.
@@ -273,7 +325,7 @@ void Pipeline::addMachineSSAPasses() {
         &DeadMachineInstructionElimID, &EarlyMachineLICMID,
         &MachineCSELegacyID);
     // These repeat instructions on purpose, so they follow CSE.
-    add(PTXPass::ScaledAdds, PTXPass::PointerStarts);
+    add(PTXPass::ScaledAdds, PTXPass::PointerStarts, PTXPass::PhiConstants);
   }
   // These need the final uses of each value.
   add(PTXPass::NaNBits, PTXPass::NegatedMinMax, PTXPass::SignOfAbs,

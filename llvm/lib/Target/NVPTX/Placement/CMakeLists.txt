@@ -2,8 +2,12 @@ ptxfold_component(Placement
   AssumedSpaces.cpp
   ByValArguments.cpp
   DebugArguments.cpp
+  DynamicShared.cpp
   KnownSpaces.cpp
+  LoadedPointers.cpp
   MergeArrays.cpp
   PromoteArrays.cpp
+  ReadOnlyLoads.cpp
   Remarks.cpp
-  SpaceQueries.cpp)
+  SpaceQueries.cpp
+  Tables.cpp)

@@ -35,8 +35,8 @@ static Instruction *thereAndBack(unsigned AS, Value &Pointer,
   return new AddrSpaceCastInst(There, Pointer.getType(), "", At);
 }
 
-static void sendThrough(unsigned AS, Value &Pointer, BasicBlock::iterator At) {
-  Instruction *Back = thereAndBack(AS, Pointer, At);
+void ptxfold::sendThroughSpace(unsigned AS, Value &Pointer, Instruction &At) {
+  Instruction *Back = thereAndBack(AS, Pointer, At.getIterator());
   for (Use &U : make_early_inc_range(Pointer.uses()))
     if (U.getUser() != Back->getOperand(0) &&
         !cast<Instruction>(U.getUser())->isLifetimeStartOrEnd())
@@ -65,7 +65,7 @@ static void markKnownSpaces(Function &F) {
   for (Instruction &I : instructions(F))
     Note(I, I.getNextNode());
   for (auto [AS, Pointer, Before] : Known)
-    sendThrough(AS, *Pointer, Before->getIterator());
+    sendThroughSpace(AS, *Pointer, *Before);
 }
 
 /// InferAddressSpaces would cast a null that is merged with a shared pointer to

@@ -27,6 +27,10 @@ void lowerSpaceQueries(Module &M);
 /// \p Infer runs infer-address-spaces on \p F.
 void findSpaces(Function &F, function_ref<void()> Infer);
 void remarkOnGenericAccesses(Function &F);
+bool markLoadedPointers(Module &M);
+bool markReadOnlyLoads(Function &F);
+/// Casts \p Pointer to the space \p AS and back before \p At, for all its uses.
+void sendThroughSpace(unsigned AS, Value &Pointer, Instruction &At);
 
 // By-value parameters.
 void lowerByValArguments(Function &F, const SubtargetDesc &Target);
@@ -37,6 +41,11 @@ bool isShownByDebugger(Value &Object, const Function &F);
 
 // Arrays.
 bool mergeArrays(Module &M);
+bool moveLocalTables(Module &M);
+bool moveConstTables(Module &M);
+/// Calls \p InferAlignment on each function that uses a dynamic array.
+bool alignDynamicShared(Module &M,
+                        function_ref<void(Function &)> InferAlignment);
 void remarkOnLocalArrays(Function &F);
 
 /// For the middle end: unrolls the loops that alone keep small arrays in local

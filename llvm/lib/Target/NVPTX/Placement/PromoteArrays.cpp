@@ -16,9 +16,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/LocalArrays.h"
+#include "Analysis/RegisterPressure.h"
 #include "Placement/Placement.h"
-#include "Support/MachineModel.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -43,41 +42,18 @@ static cl::opt<unsigned> MaxGrowth(
     cl::desc("How many IR instructions a function may grow by to keep its "
              "arrays in registers"));
 
+static cl::opt<bool> WeighLoops(
+    "ptxfold-weigh-promoted-loops", cl::init(true),
+    cl::desc("Promote an array only if it fits beside the registers that its "
+             "loops and their calls need"));
+
 using LoopSet = SmallSetVector<Loop *, 8>;
-
-/// The arrays' share of the registers that the launch bounds leave a thread.
-static uint64_t registerBudget(const Function &F, const MachineModel &Model) {
-  uint64_t PerThread = Model.RegistersPerThread;
-  uint64_t PerMultiprocessor = Model.RegistersPerMultiprocessor;
-  auto Product = [&](StringRef Attribute, uint64_t Default) {
-    uint64_t Result = 1, Factor;
-    for (StringRef Number :
-         split(F.getFnAttribute(Attribute).getValueAsString(), ','))
-      Result *= to_integer(Number.trim(), Factor) && Factor ? Factor : Default;
-    return F.hasFnAttribute(Attribute) && Result ? Result : Default;
-  };
-  uint64_t Threads =
-      std::max(Product("nvvm.maxntid", 1), Product("nvvm.reqntid", 1));
-  return std::min({PerThread, Product("nvvm.maxnreg", PerThread),
-                   PerMultiprocessor / Threads / Product("nvvm.minctasm", 1)}) *
-         Model.ArrayRegisterPercent / 100;
-}
-
-/// Every register of an array would have to be kept across each copy of a call,
-/// such as the one in sin and cos of a double.
-static bool makesCall(const BasicBlock *BB) {
-  return any_of(*BB, [](const Instruction &I) {
-    auto *Call = dyn_cast<CallBase>(&I);
-    return Call && !Call->getIntrinsicID() && !Call->isInlineAsm() &&
-           !Call->doesNotReturn();
-  });
-}
 
 /// A pragma that gives a count, or forbids unrolling, is obeyed.
 static bool mayUnroll(const Loop &L, const TargetTransformInfo &TTI) {
   return !(hasUnrollTransformation(&L) & TM_Disable) &&
          !findOptionMDForLoop(&L, "llvm.loop.unroll.count") &&
-         L.isSafeToClone() && none_of(L.blocks(), makesCall) &&
+         L.isSafeToClone() &&
          UnrollCostEstimator(&L, TTI, SmallPtrSet<const Value *, 1>(), 0)
              .canUnroll();
 }
@@ -114,15 +90,18 @@ static LoopSet chooseLoops(Function &F, FunctionAnalysisManager &Analyses,
         LoopsByRegisters.emplace(Uses.Registers, std::move(Uses.Loops));
 
   LoopSet Chosen;
-  uint64_t RegistersLeft = registerBudget(F, Model);
+  RegisterBudget Budget(F, Model);
   for (const auto &[Registers, Loops] : LoopsByRegisters) {
     LoopSet With = Chosen;
     With.insert_range(Loops);
-    if (Registers > RegistersLeft || growthOf(With, LI, SE) > MaxGrowth ||
-        !all_of(Loops, [&](Loop *L) { return mayUnroll(*L, TTI); }))
-      continue;
-    RegistersLeft -= Registers;
-    Chosen = std::move(With);
+    SmallVector<BasicBlock *> Blocks;
+    if (WeighLoops)
+      for (const Loop *L : Loops)
+        append_range(Blocks, L->blocks());
+    if (growthOf(With, LI, SE) <= MaxGrowth &&
+        all_of(Loops, [&](Loop *L) { return mayUnroll(*L, TTI); }) &&
+        Budget.reserve(Registers, Blocks))
+      Chosen = std::move(With);
   }
   return Chosen;
 }

@@ -114,6 +114,21 @@ static Expected<Numbers> numbersOf(const Function &F, const Bound &Kind) {
   return Result;
 }
 
+std::optional<uint64_t> ptxfold::launchBound(const Function &F,
+                                             StringRef Attribute) {
+  const Bound *Kind = find_if(
+      Bounds, [&](const Bound &Row) { return Row.Attribute == Attribute; });
+  assert(Kind != std::end(Bounds) && "not a launch bound");
+  // kernelDirectives reports a malformed bound.
+  std::optional<Numbers> Values = expectedToOptional(numbersOf(F, *Kind));
+  if (!Values || Values->empty() || !Values->front())
+    return std::nullopt;
+  uint64_t Product = 1;
+  for (unsigned Value : *Values)
+    Product = SaturatingMultiply<uint64_t>(Product, std::max(Value, 1U));
+  return Product;
+}
+
 /// The directives that say how \p Kernel is launched in clusters.
 static Expected<std::string> clusterDirectives(const Function &Kernel,
                                                const SubtargetDesc &Target) {

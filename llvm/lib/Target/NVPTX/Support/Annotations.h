@@ -23,6 +23,10 @@ namespace ptxfold {
 Expected<std::string> kernelDirectives(const Function &Kernel,
                                        const SubtargetDesc &Target);
 
+/// The product of the numbers in the launch bound \p Attribute of \p F, such as
+/// "nvvm.maxntid", if it has a valid one.
+std::optional<uint64_t> launchBound(const Function &F, StringRef Attribute);
+
 /// Warns of each launch bound of \p F that has no effect on \p Target.
 void warnOfIgnoredBounds(const Function &F, const SubtargetDesc &Target);
 

@@ -1,3 +1,5 @@
 ptxfold_component(Vectorize
+  AlignArrays.cpp
+  SplitVectors.cpp
   VectorizeAccesses.cpp
   WidenLoads.cpp)

@@ -19,7 +19,6 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PassInstrumentation.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -153,10 +152,14 @@ static void restoreAddresses(ArrayRef<Replacement> Replacements,
 
 bool ptxfold::vectorizeAccesses(Function &F, const LoopAnalyses &Analyses,
                                 const TargetIRAnalysis &TransformInfo) {
-  if (none_of(instructions(F), mayStartWideAccess))
+  SmallPtrSet<const BasicBlock *, 8> Blocks;
+  for (const BasicBlock &BB : F)
+    if (any_of(BB, mayStartWideAccess))
+      Blocks.insert(&BB);
+  if (Blocks.empty())
     return false;
   Decomposition Found;
-  decompose(Found, Analyses.DT, Analyses.LI, Analyses.SE);
+  decomposeBlocks(Found, Blocks, Analyses.DT, Analyses.LI, Analyses.SE);
   SmallVector<Replacement> Replacements;
   for (const Group &Members : findGroups(Found))
     rewriteFromOneBase(Members, Replacements);

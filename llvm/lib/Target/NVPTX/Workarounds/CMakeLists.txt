@@ -11,5 +11,6 @@ ptxfold_component(Workarounds
   PackedAddConstants.cpp
   PointerDifferences.cpp
   SignOfAbs.cpp
+  SurfaceReads.cpp
   WindowCasts.cpp
   DEPENDS PTXFoldTables)

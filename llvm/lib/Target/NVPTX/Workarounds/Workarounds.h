@@ -32,6 +32,7 @@ struct MachineModel;
 void keepCastsInsideWindows(Function &F, function_ref<void()> Infer);
 bool hidePointerDifferences(Function &F);
 bool cutLongChains(Function &F);
+bool keepSurfaceReads(Function &F);
 bool hideAddressArithmetic(Function &F, const MachineModel &Model);
 
 // Bugs in ptxas.

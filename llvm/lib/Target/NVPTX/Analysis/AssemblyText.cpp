@@ -1,0 +1,56 @@
+//===- AssemblyText.cpp - What inline assembly computes -------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/AssemblyText.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstrTypes.h"
+
+using namespace llvm;
+
+/// Each statement starts at its predicate, its opcode or a directive's dot.
+static SmallVector<StringRef> statementsOf(const InlineAsm &Assembly) {
+  SmallVector<StringRef> Statements;
+  for (StringRef Text : split(Assembly.getAsmString(), ';'))
+    if (Text = Text.ltrim("{} \t\r\n"); !Text.empty())
+      Statements.push_back(Text);
+  return Statements;
+}
+
+unsigned ptxfold::countInstructions(const InlineAsm &Assembly) {
+  return count_if(statementsOf(Assembly),
+                  [](StringRef Text) { return !Text.starts_with('.'); });
+}
+
+static bool isArithmetic(StringRef Statement) {
+  static constexpr StringLiteral Opcodes[] = {
+      "abs", "add",      "and",  "bfe",  "bfi",  "bfind", "brev",
+      "clz", "copysign", "cos",  "cvt",  "div",  "dp2a",  "dp4a",
+      "ex2", "fma",      "lg2",  "lop3", "mad",  "max",   "min",
+      "mov", "mul",      "neg",  "not",  "or",   "popc",  "prmt",
+      "rcp", "rsqrt",    "selp", "set",  "setp", "shf",   "shl",
+      "shr", "sin",      "sqrt", "sub",  "tanh", "xor"};
+  if (Statement.starts_with('@'))
+    Statement = getToken(Statement).second.ltrim();
+  // The carry flag links one statement of inline assembly to the next.
+  return is_contained(Opcodes, Statement.split('.').first) &&
+         !Statement.contains(".cc");
+}
+
+bool ptxfold::isArithmeticAssembly(const CallBase &Call) {
+  auto *Assembly = dyn_cast<InlineAsm>(Call.getCalledOperand());
+  if (!Assembly || Assembly->hasSideEffects() || !Call.doesNotAccessMemory())
+    return false;
+  StringRef Text = Assembly->getAsmString().trim();
+  // A name that starts with % may be a special register, such as a clock.
+  if (Text.contains('%') || Text.count('{') != Text.count('}'))
+    return false;
+  // Two copies may declare the same register only in scopes of their own.
+  bool IsScope = Text.starts_with('{') && Text.ends_with('}');
+  return all_of(statementsOf(*Assembly), [&](StringRef Statement) {
+    return Statement.starts_with(".reg") ? IsScope : isArithmetic(Statement);
+  });
+}

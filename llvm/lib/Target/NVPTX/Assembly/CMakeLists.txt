@@ -1,0 +1,4 @@
+ptxfold_component(Assembly
+  CachePolicies.cpp
+  MaskedDefaults.cpp
+  SimpleAssembly.cpp)

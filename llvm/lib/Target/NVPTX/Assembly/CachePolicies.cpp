@@ -1,0 +1,68 @@
+//===- CachePolicies.cpp - Create each cache policy once ------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Triton creates a policy before every load that has an eviction hint, in loops
+// too. ptxas spends four or five instructions on each, and merges few of them.
+//
+//   p = createpolicy evict_last;  x = load a, p;       p = createpolicy ...;
+//   q = createpolicy evict_last;  y = load b, q;  =>   x = load a, p;
+//                                                      y = load b, p;
+//
+// `createpolicy.fractional` only computes a value. With no inputs, that value
+// is the same wherever the instruction runs, even if the assembly is volatile.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Assembly/Assembly.h"
+#include "Assembly/SimpleAssembly.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+using namespace llvm::ptxfold;
+
+static cl::opt<bool>
+    Enabled("ptxfold-share-cache-policies", cl::init(true),
+            cl::desc("Merge inline assembly that creates one cache policy"));
+
+static const InlineAsm *asConstantPolicy(const Instruction &I) {
+  auto *Call = dyn_cast<CallInst>(&I);
+  auto *Assembly =
+      Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr;
+  if (!Assembly || Assembly->getConstraintString() != "=l")
+    return nullptr;
+  // A variable or a register that the text names may change, so the fraction
+  // must be a number.
+  std::optional<SimpleAssembly> Text = SimpleAssembly::read(I);
+  return Text && Text->Opcode.starts_with("createpolicy.fractional.") &&
+                 Text->Operands.ltrim().starts_with("$0") &&
+                 all_of(
+                     Text->Operands.split(',').second.trim(),
+                     [](char C) { return C == '.' || (C >= '0' && C <= '9'); })
+             ? Assembly
+             : nullptr;
+}
+
+bool ptxfold::shareCachePolicies(Function &F) {
+  if (!Enabled)
+    return false;
+  SmallDenseMap<const InlineAsm *, Instruction *> Created;
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    const InlineAsm *Policy = asConstantPolicy(I);
+    if (!Policy)
+      continue;
+    auto [Entry, IsNew] = Created.try_emplace(Policy, &I);
+    if (!IsNew) {
+      I.replaceAllUsesWith(Entry->second);
+      I.eraseFromParent();
+    } else if (!I.getParent()->isEntryBlock()) {
+      I.moveBefore(F.getEntryBlock().getTerminator()->getIterator());
+      I.updateLocationAfterHoist();
+    }
+  }
+  return !Created.empty();
+}

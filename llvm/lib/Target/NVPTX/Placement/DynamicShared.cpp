@@ -1,0 +1,57 @@
+//===- DynamicShared.cpp - Align dynamic shared memory --------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// An `extern __shared__` array is declared with its element's alignment, though
+// the declaration is what decides where it starts. With 16 bytes, which nvcc
+// asks for too, neighboring accesses can be joined:
+//
+//   .extern .shared .align 8 .b8 tile[];   =>   .align 16
+//
+// An array with a size may be defined in another module, and is left alone.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Placement/Placement.h"
+#include "Support/AddressSpaces.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+using namespace llvm::ptxfold;
+
+static cl::opt<bool>
+    Enabled("ptxfold-align-dynamic-shared", cl::init(true),
+            cl::desc("Align extern __shared__ arrays to 16 bytes"));
+
+static void addUsers(Value &V, SmallSetVector<Function *, 4> &Functions) {
+  for (User *U : V.users())
+    if (auto *I = dyn_cast<Instruction>(U))
+      Functions.insert(I->getFunction());
+    else if (isa<ConstantExpr>(U))
+      addUsers(*U, Functions);
+}
+
+bool ptxfold::alignDynamicShared(
+    Module &M, function_ref<void(Function &)> InferAlignment) {
+  const Align Widest(16);
+  const DataLayout &DL = M.getDataLayout();
+  SmallSetVector<Function *, 4> Users;
+  bool Changed = false;
+  for (GlobalVariable &GV : M.globals())
+    if (Enabled && GV.getAddressSpace() == Space::Shared &&
+        GV.isDeclaration() && GV.getValueType()->isSized() &&
+        DL.getTypeAllocSize(GV.getValueType()).isZero()) {
+      GV.setAlignment(std::max(Widest, DL.getPreferredAlign(&GV)));
+      // Even if the array was aligned, a cast hid that from the middle end.
+      addUsers(GV, Users);
+      Changed = true;
+    }
+  for (Function *F : Users)
+    InferAlignment(*F);
+  return Changed;
+}

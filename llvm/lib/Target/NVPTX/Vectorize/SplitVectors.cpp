@@ -1,0 +1,97 @@
+//===- SplitVectors.cpp - Split vectors of integers -----------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Vectorize/SplitVectors.h"
+#include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+static cl::opt<bool>
+    Enabled("ptxfold-split-integer-vectors", cl::init(true),
+            cl::desc("Split vectors of words before addresses are planned"));
+
+static constexpr unsigned MaxLanes = 32;
+
+static bool hasOwnRegisters(const Value *V) {
+  Type *Lane = V->getType()->getScalarType();
+  return Lane->isIntegerTy(1) || Lane->isIntegerTy(32) || Lane->isIntegerTy(64);
+}
+
+static bool shouldSplit(const Instruction &I) {
+  auto *Vector = dyn_cast<FixedVectorType>(I.getType());
+  return Vector && Vector->getNumElements() <= MaxLanes &&
+         isa<BinaryOperator, ICmpInst, SelectInst, FreezeInst, PHINode,
+             TruncInst, ZExtInst, SExtInst>(I) &&
+         hasOwnRegisters(&I) && all_of(I.operands(), [](const Use &U) {
+           auto *Source = dyn_cast<Instruction>(U);
+           return hasOwnRegisters(U) && !(Source && Source->isTerminator());
+         });
+}
+
+static Value *copyForLane(Instruction &I, unsigned Lane) {
+  Instruction *Copy = I.clone();
+  Copy->mutateType(I.getType()->getScalarType());
+  Copy->insertBefore(I.getIterator());
+  auto *Phi = dyn_cast<PHINode>(Copy);
+  for (Use &Operand : Copy->operands()) {
+    if (!Operand->getType()->isVectorTy())
+      continue;
+    BasicBlock *From = Phi ? Phi->getIncomingBlock(Operand) : nullptr;
+    Value *Scalar = IRBuilder<>(Phi ? From->getTerminator() : Copy)
+                        .CreateExtractElement(Operand, Lane);
+    // A block that is listed twice must give one value.
+    if (Phi)
+      Phi->setIncomingValueForBlock(From, Scalar);
+    else
+      Operand = Scalar;
+  }
+  return Copy;
+}
+
+static void splitLanes(Instruction &I) {
+  SmallVector<Value *, 8> Lanes;
+  for (unsigned Lane :
+       seq(cast<FixedVectorType>(I.getType())->getNumElements()))
+    Lanes.push_back(copyForLane(I, Lane));
+  IRBuilder<> Builder(I.getParent(), *I.getInsertionPointAfterDef());
+  Value *Vector = PoisonValue::get(I.getType());
+  for (auto [Lane, Scalar] : enumerate(Lanes))
+    Vector = Builder.CreateInsertElement(Vector, Scalar, Lane);
+  I.replaceAllUsesWith(Vector);
+  I.eraseFromParent();
+}
+
+bool ptxfold::splitIntegerVectors(Function &F) {
+  if (!Enabled)
+    return false;
+  auto Vectors = to_vector(
+      make_pointer_range(make_filter_range(instructions(F), shouldSplit)));
+  if (Vectors.empty())
+    return false;
+  for (Instruction *I : Vectors)
+    splitLanes(*I);
+
+  SmallVector<WeakTrackingVH> Unused;
+  for (Instruction &I : instructions(F)) {
+    Value *Vector;
+    uint64_t Lane;
+    if (!match(&I, m_ExtractElt(m_Value(Vector), m_ConstantInt(Lane))) ||
+        Lane >= MaxLanes || !hasOwnRegisters(&I))
+      continue;
+    if (Value *Scalar = findScalarElement(Vector, Lane)) {
+      I.replaceAllUsesWith(Scalar);
+      Unused.push_back(&I);
+    }
+  }
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Unused);
+  return true;
+}
