@@ -57,6 +57,15 @@ assemble(const Job &J, Arguments Words, const std::string &Input,
   return Result;
 }
 
+/// The job's ptxas commands, without those that only check the PTX.
+static std::vector<Arguments> machineCodeCommands(const Job &J) {
+  std::vector<Arguments> Commands = J.Steps.Assemble;
+  erase_if(Commands, [](const Arguments &Words) {
+    return StringRef(join(Words, " ")).contains(" -arch=compute_");
+  });
+  return Commands;
+}
+
 /// The most registers that allow a block as large as \p Registers does. Each of
 /// an SM's four partitions has 512 registers a lane, given out in eights.
 static unsigned mostForSameBlockSize(unsigned Registers) {
@@ -83,10 +92,7 @@ Expected<RegisterLimits> nvcc::tryAssembling(const Job &J,
            !S->Directives.count(".reqntid");
   };
 
-  std::vector<Arguments> Commands = J.Steps.Assemble;
-  erase_if(Commands, [](const Arguments &Words) {
-    return StringRef(join(Words, " ")).contains(" -arch=compute_");
-  });
+  std::vector<Arguments> Commands = machineCodeCommands(J);
   // Without machine code in the output, the driver will assemble the PTX.
   if (Commands.empty()) {
     Commands.push_back({"ptxas", "-arch=" + J.Target});
@@ -127,6 +133,49 @@ Expected<RegisterLimits> nvcc::tryAssembling(const Job &J,
     }
   }
   return Limits;
+}
+
+Expected<std::string> nvcc::makeFatbin(const Job &J, const std::string &Input,
+                                       const std::string &Cache) {
+  Expected<std::string> PTX = readFile(Input);
+  if (!PTX)
+    return PTX.takeError();
+  Arguments Pack = {J.Tools + "/fatbinary", "-64", "-compress=false",
+                    "--create=" + Input + ".fatbin"};
+  auto AddImage = [&](StringRef Kind, StringRef Target, StringRef File) {
+    Pack.push_back(("--image3=kind=" + Kind +
+                    ",sm=" + Target.split('_').second + ",file=" + File)
+                       .str());
+  };
+  AddImage("ptx", J.Target, Input);
+
+  for (const Arguments &Words : machineCodeCommands(J)) {
+    std::string Output = cacheEntry(Cache, Words, *PTX);
+    if (!sys::fs::exists(Output + ".cubin")) {
+      Output = Input + "." + utostr(Pack.size());
+      if (Error Failure = assemble(J, Words, Input, Output).takeError())
+        return Failure;
+    }
+    for (StringRef Word : Words)
+      if (Word.consume_front("-arch="))
+        AddImage("elf", Word, Output + ".cubin");
+  }
+
+  // The driver uses these flags if it has to assemble the PTX.
+  Arguments Flags;
+  if (!J.Steps.Assemble.empty())
+    for (StringRef Word : drop_begin(J.Steps.Assemble.front()))
+      if (!Word.starts_with("-arch=") && Word != "-m64")
+        Flags.push_back(Word.str());
+  if (J.Relocatable && !is_contained(Flags, "--compile-only"))
+    Flags.emplace_back("--compile-only");
+  if (!Flags.empty())
+    Pack.push_back("--cmdline=" + join(Flags, " "));
+  if (J.Relocatable)
+    Pack.emplace_back("--device-c");
+  if (Error Failure = capture(Pack, Input + ".log").takeError())
+    return Failure;
+  return readFile(Input + ".fatbin");
 }
 
 Expected<bool> nvcc::reuseAssembly(const Arguments &Words,

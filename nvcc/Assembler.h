@@ -25,6 +25,11 @@ llvm::Expected<RegisterLimits> tryAssembling(const Job &J,
                                              const std::string &Theirs,
                                              const std::string &Cache);
 
+/// Returns a fatbin of the file \p Input and of its machine code, which is
+/// assembled as in tryAssembling, or found in \p Cache.
+llvm::Expected<std::string> makeFatbin(const Job &J, const std::string &Input,
+                                       const std::string &Cache);
+
 /// Does the work of the ptxas command \p Words if \p Cache has its result.
 llvm::Expected<bool> reuseAssembly(const Arguments &Words,
                                    const std::string &Cache);

@@ -12,8 +12,10 @@
 
 #include "Assembler.h"
 #include "Commands.h"
+#include "Measure.h"
 #include "Report.h"
 #include "Steps.h"
+#include "TemplateKeywords.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include <cstdlib>
@@ -35,6 +37,27 @@ static Error runTool(Arguments Words, const Arguments &Inputs,
   return capture(Words, Output + ".log").takeError();
 }
 
+static Error runFrontEnd(const Job &J, const std::string &Output) {
+  Expected<Arguments> Command = frontEndCommand(J);
+  if (!Command)
+    return Command.takeError();
+  TemplateKeywords Keywords;
+  while (true) {
+    Expected<Arguments> Copies = Keywords.writeCopies(J);
+    if (!Copies)
+      return Copies.takeError();
+    Error Failure = runTool(*Command, *Copies, Output);
+    if (!Failure)
+      return Error::success();
+    Expected<std::string> Log = readFile(Output + ".log");
+    if (!Log)
+      return joinErrors(std::move(Failure), Log.takeError());
+    if (!Keywords.addMissing(*Log))
+      return Failure;
+    consumeError(std::move(Failure));
+  }
+}
+
 /// Returns the file of the front end's bitcode. Whichever process comes first
 /// makes it, and the other waits.
 static Expected<std::string> parse(const Job &J, const std::string &Work) {
@@ -49,10 +72,7 @@ static Expected<std::string> parse(const Job &J, const std::string &Work) {
   if (sys::fs::exists(Shared))
     return Shared;
 
-  Expected<Arguments> FrontEnd = frontEndCommand(J);
-  if (!FrontEnd)
-    return FrontEnd.takeError();
-  if (Error Failure = runTool(*FrontEnd, {}, J.file("source.bc")))
+  if (Error Failure = runFrontEnd(J, J.file("source.bc")))
     return Failure;
   if (std::error_code Failure = sys::fs::rename(J.file("source.bc"), Shared))
     return createFileError(Shared, Failure);
@@ -93,6 +113,7 @@ static Expected<std::string> compileToPTX(const Job &J, const Interface &Theirs,
   if (Error Failure =
           checkInterface(Theirs, Interface::parse(PTX), J.Relocatable))
     return Failure;
+  PTX += defineMarker(J);
   if (Error Failure = writeFile(Output, PTX))
     return Failure;
   return PTX;
@@ -131,14 +152,15 @@ static Expected<std::string> replacement(const Job &J, const Arguments &Cicc,
   }
 }
 
-/// Gives \p R to the driver, and to the host compiler through cicc's \p Stub.
-static Error publish(const Record &R, const std::string &Stub,
-                     const std::string &Work) {
+/// Gives \p R to the driver. The host compiler gets it too, with \p Code,
+/// through cicc's \p Stub.
+static Error publish(const Record &R, const std::string &Code,
+                     const std::string &Stub, const std::string &Work) {
   // The host compiler reads only one architecture's stub, after all are done.
   std::string Shared = Work + "/" + digest(R.File) + ".h";
   std::pair<std::string, std::string> Additions[] = {
       {Work + "/records", embedRecord(R)},
-      {Shared, embedRecord(R)},
+      {Shared, embedRecord(R) + Code},
       {Stub, "\n#if __has_include(\"" + Shared + "\")\n#include \"" + Shared +
                  "\"\n#endif\n"}};
   for (const auto &[Path, Text] : Additions)
@@ -153,6 +175,15 @@ static Expected<Plan> readPlan(const std::string &Work) {
   if (!Text)
     return Text.takeError();
   return Plan(*Text);
+}
+
+/// Makes a tool's name mean NVIDIA's program again.
+static Error restorePath(const std::string &Work) {
+  Expected<Plan> Steps = readPlan(Work);
+  if (!Steps)
+    return Steps.takeError();
+  setenv("PATH", Steps->setting("PATH").c_str(), /*overwrite=*/1);
+  return Error::success();
 }
 
 Error nvcc::parseAhead(const std::string &Work) {
@@ -212,12 +243,18 @@ Expected<int> nvcc::runCicc(Arguments Words, const std::string &Work) {
   Interface Theirs = Interface::parse(*PTX);
   Record R = {valueOf(Words, "--orig_src_file_name"), targetOf(Words),
               digest(join(Theirs.kernels(), " ")), Theirs.kernels().size(), ""};
+  if (J && !Stub.empty() && sys::fs::exists(Work + "/cudafe++"))
+    J->Marker = markerName(*J, *PTX);
   Error Refusal =
       Ours ? replacement(*J, Words, *Ours, Theirs, Work).moveInto(*PTX)
            : Ours.takeError();
+  std::string Builds;
   if (Refusal)
     R.Cause = toString(std::move(Refusal));
-  if (Error Failure = publish(R, Stub, Work))
+  else if (!J->Marker.empty())
+    if (Error Failure = embedBuilds(*J, Work).moveInto(Builds))
+      return Failure;
+  if (Error Failure = publish(R, Builds, Stub, Work))
     return Failure;
   if (!R.Cause.empty() && StringRef(std::getenv("PTXFOLD_NVCC_STRICT")) == "1")
     return 1;
@@ -232,10 +269,22 @@ Expected<int> nvcc::runPtxas(Arguments Words, const std::string &Work) {
     return Done.takeError();
   if (*Done)
     return 0;
-  Expected<Plan> Steps = readPlan(Work);
-  if (!Steps)
-    return Steps.takeError();
-  setenv("PATH", Steps->setting("PATH").c_str(), /*overwrite=*/1);
+  if (Error Failure = restorePath(Work))
+    return Failure;
   Words[0] = "ptxas";
   return become(Words);
+}
+
+Expected<int> nvcc::runCudafe(Arguments Words, const std::string &Work) {
+  if (Error Failure = restorePath(Work))
+    return Failure;
+  Words[0] = "cudafe++";
+  Expected<pid_t> Process = start(Words);
+  if (!Process)
+    return Process.takeError();
+  if (int Status = finish(*Process))
+    return Status;
+  if (Error Failure = addHooks(valueOf(Words, "--gen_c_file_name")))
+    return Failure;
+  return 0;
 }

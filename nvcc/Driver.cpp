@@ -86,10 +86,13 @@ static bool hasFlag(const Arguments &Words, StringRef Short, StringRef Long) {
 /// nvcc's profile would overwrite CICC_PATH, so nvcc is told to skip it, and is
 /// given the profile's settings in its environment.
 static Error redirectSteps(Arguments &Words, const Plan &Steps,
-                           const std::string &Work) {
+                           const std::string &Work, bool Measure) {
+  SmallVector<const char *> Tools = {"/cicc", "/ptxas"};
+  if (Measure)
+    Tools.push_back("/cudafe++");
   SmallString<128> Self;
   std::error_code Failure = sys::fs::real_path("/proc/self/exe", Self);
-  for (const char *Tool : {"/cicc", "/ptxas"})
+  for (const char *Tool : Tools)
     if (!Failure)
       Failure = sys::fs::create_link(Self, Work + Tool);
   if (Failure)
@@ -151,7 +154,7 @@ Expected<int> nvcc::runDriver(Arguments Words, Options Chosen) {
   library();
   findStock("clang++");
   findStock("llc");
-  if (Error Failure = redirectSteps(Words, Steps, Work))
+  if (Error Failure = redirectSteps(Words, Steps, Work, Chosen.Measure))
     return Failure;
   setenv("PTXFOLD_NVCC_STRICT", Chosen.Strict ? "1" : "0", 1);
   pid_t Ahead = fork();

@@ -19,6 +19,12 @@ class Reader {
 public:
   explicit Reader(StringRef PTX) : Rest(PTX) { advance(); }
   Interface read();
+  /// Returns an empty token at the end.
+  StringRef take() {
+    StringRef Taken = Token;
+    advance();
+    return Taken;
+  }
 
 private:
   struct Declarator {
@@ -28,11 +34,6 @@ private:
   };
 
   void advance();
-  StringRef take() {
-    StringRef Taken = Token;
-    advance();
-    return Taken;
-  }
   uint64_t takeNumber() {
     uint64_t Value = 0;
     return take().getAsInteger(0, Value) ? 0 : Value;
@@ -40,7 +41,7 @@ private:
   bool accept(StringRef Text) { return Token == Text && !take().empty(); }
   void skipBlock();
   Declarator readDeclarator();
-  std::string readParameters(bool IsKernel);
+  std::string readParameters(Symbol *Kernel);
   StringRef readFunction(Symbol &S);
   StringRef readVariable(Symbol &S, const char *Start);
 
@@ -105,7 +106,7 @@ Reader::Declarator Reader::readDeclarator() {
 }
 
 /// A launch fills a buffer, but a call must match the declaration's form.
-std::string Reader::readParameters(bool IsKernel) {
+std::string Reader::readParameters(Symbol *Kernel) {
   std::vector<std::string> Parts;
   uint64_t Offset = 0;
   if (accept("("))
@@ -113,8 +114,10 @@ std::string Reader::readParameters(bool IsKernel) {
       Declarator D = readDeclarator();
       accept(",");
       Offset = alignTo(Offset, D.Alignment);
+      if (Kernel)
+        Kernel->ParameterSizes.push_back(D.Size);
       Parts.push_back(utostr(D.Size) +
-                      (IsKernel    ? " bytes at " + utostr(Offset)
+                      (Kernel      ? " bytes at " + utostr(Offset)
                        : D.IsArray ? " bytes aligned to " + utostr(D.Alignment)
                                    : "-byte scalar"));
       Offset += D.Size;
@@ -125,9 +128,9 @@ std::string Reader::readParameters(bool IsKernel) {
 StringRef Reader::readFunction(Symbol &S) {
   bool IsKernel = take() == ".entry";
   S.Kind = IsKernel ? Symbol::Kernel : Symbol::Function;
-  std::string Result = Token == "(" ? " -> " + readParameters(false) : "";
+  std::string Result = Token == "(" ? " -> " + readParameters(nullptr) : "";
   StringRef Name = take();
-  S.Layout = readParameters(IsKernel) + Result;
+  S.Layout = readParameters(IsKernel ? &S : nullptr) + Result;
 
   while (Token.starts_with(".")) {
     StringRef Directive = take();
@@ -145,8 +148,10 @@ StringRef Reader::readFunction(Symbol &S) {
     if (IsKernel && Directive != ".minnctapersm" && Directive != ".maxnreg")
       S.Directives[Directive.str()] = join(Values, ", ");
   }
-  if (accept("{"))
+  if (const char *Start = Token.begin(); accept("{")) {
     skipBlock();
+    S.Text.assign(Start, Token.begin());
+  }
   return Name;
 }
 
@@ -192,6 +197,13 @@ Interface Reader::read() {
 }
 
 Interface Interface::parse(StringRef PTX) { return Reader(PTX).read(); }
+
+void ptxfold::nvcc::forEachToken(StringRef PTX,
+                                 function_ref<void(StringRef)> Visit) {
+  Reader Tokens(PTX);
+  for (StringRef Token; !(Token = Tokens.take()).empty();)
+    Visit(Token);
+}
 
 const Symbol *Interface::find(StringRef Name) const {
   auto Found = Symbols.find(Name.str());

@@ -13,6 +13,7 @@
 #ifndef PTXFOLD_NVCC_INTERFACE_H
 #define PTXFOLD_NVCC_INTERFACE_H
 
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include <map>
@@ -26,12 +27,13 @@ struct Symbol {
   std::string Layout;
   /// The directives that limit how a kernel can be launched.
   std::map<std::string, std::string> Directives;
+  std::vector<uint64_t> ParameterSizes;
+  /// A variable's whole statement, or a function's body.
+  std::string Text;
   /// The rest are for variables.
   std::string Space;
   uint64_t Alignment = 1;
   bool Managed = false;
-  /// The whole statement.
-  std::string Text;
 };
 
 struct Interface {
@@ -43,6 +45,10 @@ struct Interface {
   std::string Version;
   std::map<std::string, Symbol> Symbols;
 };
+
+/// Visits the words and the punctuation of \p PTX.
+void forEachToken(llvm::StringRef PTX,
+                  llvm::function_ref<void(llvm::StringRef)> Visit);
 
 /// Whether the host can name the variable, unlike a string or a virtual table.
 bool isHostVariable(llvm::StringRef Name, const Symbol &S);

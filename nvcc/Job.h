@@ -32,6 +32,8 @@ struct Job {
   /// Links to the toolkit, for clang.
   std::string Toolkit;
   Neighbours Steps;
+  /// With --ptxfold-measure, the name of a variable to add; see Measure.h.
+  std::string Marker;
 
   bool Relocatable = false;
   bool ExtendedLambdas = false;

@@ -22,6 +22,7 @@ is not possible, it keeps nvcc's code and prints a warning. It adds these option
   --ptxfold-strict           Make that warning an error
   --ptxfold-verbose          Print how many kernels are PTXFold's
   --ptxfold-keep             Keep the intermediate files, and print where they are
+  --ptxfold-measure          Also keep nvcc's device code, for ptxfold-time
   --ptxfold-summary PATH...  Compile nothing, and print how many kernels are
                              PTXFold's in these binaries or build directories
 
@@ -46,6 +47,8 @@ static Expected<int> summarize(const Arguments &Paths) {
 static Expected<int> run(const Arguments &Given) {
   StringRef Role = sys::path::filename(Given[0]);
   if (const char *Work = std::getenv(WorkVariable)) {
+    if (Role == "cudafe++")
+      return runCudafe(Given, Work);
     if (Role == "cicc")
       return runCicc(Given, Work);
     if (Role == "ptxas")
@@ -63,6 +66,8 @@ static Expected<int> run(const Arguments &Given) {
       Chosen.Verbose = true;
     else if (Word == "--ptxfold-keep")
       Chosen.Keep = true;
+    else if (Word == "--ptxfold-measure")
+      Chosen.Measure = true;
     else if (Word == "--ptxfold-summary")
       Summarize = true;
     else if (Word.starts_with("--ptxfold-"))

@@ -15,7 +15,6 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -149,21 +148,6 @@ static void setAtomicScopes(Function &F) {
           &I, F.getContext().getOrInsertSyncScopeID(Scopes[Scope]));
 }
 
-/// clang's header reads a surface with assembly that is not volatile, so LLVM
-/// would reuse the result after a write.
-static void keepSurfaceReads(Function &F) {
-  for (Instruction &I : instructions(F)) {
-    auto *Call = dyn_cast<CallInst>(&I);
-    auto *Asm = Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr;
-    if (!Asm || !Asm->getAsmString().starts_with("suld."))
-      continue;
-    Call->setCalledOperand(
-        InlineAsm::get(Asm->getFunctionType(), Asm->getAsmString(),
-                       Asm->getConstraintString(), /*hasSideEffects=*/true));
-    Call->removeFnAttr(Attribute::Memory);
-  }
-}
-
 /// Lets approximate division use a reciprocal, as nvcc's does.
 static void allowReciprocals(Function &F) {
   for (Instruction &I : instructions(F))
@@ -228,7 +212,6 @@ static Error prepareFunctions(Module &M, const Job &J) {
     if (F.isDeclaration())
       continue;
     setAtomicScopes(F);
-    keepSurfaceReads(F);
     if (J.FastMath && !J.PreciseDivision)
       allowReciprocals(F);
     // Another object has its own copy of an inline function, and nvcc's may

@@ -31,6 +31,7 @@ struct Options {
   bool Strict = false;
   bool Verbose = false;
   bool Keep = false;
+  bool Measure = false;
 };
 
 /// The path of NVIDIA's nvcc.
@@ -41,6 +42,8 @@ llvm::Expected<std::string> findNvcc();
 llvm::Error parseAhead(const std::string &Work);
 
 llvm::Expected<int> runDriver(Arguments Words, Options Chosen);
+/// This step is intercepted only with --ptxfold-measure.
+llvm::Expected<int> runCudafe(Arguments Words, const std::string &Work);
 llvm::Expected<int> runCicc(Arguments Words, const std::string &Work);
 llvm::Expected<int> runPtxas(Arguments Words, const std::string &Work);
 

@@ -1,3 +1,9 @@
+find_program(PTXFOLD_MLIR_OPT mlir-opt HINTS "${LLVM_TOOLS_BINARY_DIR}" NO_DEFAULT_PATH)
+find_file(PTXFOLD_LIBCLC nvptx64--nvidiacl.bc PATHS /usr/lib/clc NO_DEFAULT_PATH)
+find_path(PTXFOLD_RUST_PATH lib/rustlib/nvptx64-nvidia-cuda
+  HINTS "${PTXFOLD_TOOLS}/rust" NO_DEFAULT_PATH
+  DOC "A Rust toolchain that has the core library for NVPTX")
+
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 find_program(PTXFOLD_LIT lit HINTS "${LLVM_TOOLS_BINARY_DIR}")
@@ -13,3 +19,7 @@ add_executable(sweep Diagnostics/Inputs/Sweep.cpp
   Diagnostics/Inputs/SweepCases.cpp)
 target_include_directories(sweep PRIVATE "${PROJECT_SOURCE_DIR}/llvm/include")
 target_link_libraries(sweep PRIVATE PTXFold PTXFoldLLVM)
+
+if(PTXFOLD_CUDA_PATH)
+  add_subdirectory(Time/Inputs/StandIn)
+endif()

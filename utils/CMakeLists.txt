@@ -1,6 +1,7 @@
 add_subdirectory(support)
 add_subdirectory(run)
 add_subdirectory(compare)
+add_subdirectory(time)
 add_subdirectory(generate)
 add_subdirectory(harness)
 add_subdirectory(benchmark)

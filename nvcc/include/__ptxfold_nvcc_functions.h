@@ -15,6 +15,14 @@
 __host__ int min(int, int);
 __host__ int max(int, int);
 
+// clang declares these for the device, and does not define them.
+__PTXFOLD_INLINE double nan(const char *__tag) {
+  return __nv_nan((const signed char *)__tag);
+}
+__PTXFOLD_INLINE float nanf(const char *__tag) {
+  return __nv_nanf((const signed char *)__tag);
+}
+
 // An access with a cache operator moves any type as words of its size.
 #define __PTXFOLD_LOAD(__op)                                                   \
   template <class _Tp> __PTXFOLD_INLINE _Tp __ld##__op(const _Tp *__p) {       \

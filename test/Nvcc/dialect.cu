@@ -65,4 +65,13 @@ extern "C" __global__ void d_aliasing(int *I, float *F) {
   I[1] = *I;
 }
 
+// The bits are 0x7ff8000000000000 and 0x7fc00012.
+// CHECK-LABEL: .entry e_nans(
+// CHECK-DAG: st.global.{{.*}}, 9221120237041090560;
+// CHECK-DAG: st.global.{{.*}}, 2143289362;
+extern "C" __global__ void e_nans(double *D, float *F) {
+  *D = nan("");
+  *F = nanf("0x12");
+}
+
 int host(int A) { return printf("%d %ld", min(A, 2), time(nullptr)); }
