@@ -1,5 +1,6 @@
-# A script: writes a hash of the file INPUT to the C++ file OUTPUT.
+# A script: copies the file TEMPLATE to OUTPUT, with a hash of the file INPUT for
+# @hash@, and with the other variables that it is given.
 
 file(SHA256 "${INPUT}" hash)
 string(SUBSTRING "${hash}" 0 16 hash)
-file(WRITE "${OUTPUT}" "extern \"C\" const char PTXFoldFingerprint[] = \"${hash}\";\n")
+configure_file("${TEMPLATE}" "${OUTPUT}" @ONLY)

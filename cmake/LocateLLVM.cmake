@@ -1,8 +1,6 @@
 # Finds LLVM 22. The library is loaded into that release's own tools, so no
 # other release will do.
 
-set(PTXFOLD_LLVM_MAJOR 22)
-
 if(NOT LLVM_DIR)
   find_program(PTXFOLD_LLVM_CONFIG
     NAMES llvm-config-${PTXFOLD_LLVM_MAJOR} llvm-config)

@@ -4,6 +4,7 @@
 import os
 import shlex
 import site
+import sys
 
 site.addsitedir(os.path.join(config.source_dir, "test", "Inputs"))
 from ptxfold_format import AssemblingShTest
@@ -31,6 +32,17 @@ if config.cuda_path and config.cuda13_path:
     config.available_features.add("cuda13")
 if config.cuda_path and config.cutlass_include:
     config.available_features.add("cutlass")
+if config.cuda_path:
+    for name in ["TRITON_PTXAS_PATH", "TRITON_PTXAS_BLACKWELL_PATH"]:
+        config.environment[name] = config.environment["PTXFOLD_PTXAS"]
+    front_ends = {
+        "triton": config.triton_python,
+        "pytorch": config.pytorch_python,
+        "mlir": config.mlir_opt,
+        "libclc": config.libclc,
+        "rust": config.rust_path,
+    }
+    config.available_features.update(name for name in front_ends if front_ends[name])
 config.environment["PATH"] = os.pathsep.join([*path, config.environment["PATH"]])
 
 
@@ -51,5 +63,16 @@ substitute("%cuda13-path", config.cuda13_path)
 substitute("%ptxas13", config.ptxas13)
 substitute("%nvdisasm13", os.path.join(os.path.dirname(config.ptxas13), "nvdisasm"))
 substitute("%cutlass-include", config.cutlass_include)
+substitute("%libclc", config.libclc)
+substitute("%rustc", os.path.join(config.rust_path, "bin", "rustc"))
+# Pythons that have the ptxfold package. Each test has its own kernel caches.
+caches = "env TRITON_CACHE_DIR=%t.cache TORCHINDUCTOR_CACHE_DIR=%t.cache "
+for name, python in [
+    ("%triton-python", config.triton_python),
+    ("%pytorch-python", config.pytorch_python),
+    ("%ptxfold-python", sys.executable),
+]:
+    words = [f"PYTHONPATH={config.build_dir}/python", python]
+    config.substitutions.append((name, caches + shlex.join(words)))
 substitute("%root", config.source_dir)
 substitute("%binary-dir", config.build_dir)

@@ -1,15 +1,22 @@
 set(script "${PROJECT_SOURCE_DIR}/cmake/Fingerprint.cmake")
 add_custom_command(OUTPUT Fingerprint.cpp
   COMMAND "${CMAKE_COMMAND}" -DINPUT=$<TARGET_FILE:PTXFold>
+    -DTEMPLATE=${CMAKE_CURRENT_SOURCE_DIR}/Fingerprint.cpp.in
     -DOUTPUT=Fingerprint.cpp -P "${script}"
-  DEPENDS PTXFold "${script}"
+  DEPENDS PTXFold Fingerprint.cpp.in "${script}"
   VERBATIM)
+
+set(PTXFOLD_LLVM_BIN "" CACHE STRING
+  "The stock tools' folder, if not LLVM's own; it may be relative to the prefix")
+if(NOT PTXFOLD_LLVM_BIN)
+  set(PTXFOLD_LLVM_BIN "${LLVM_TOOLS_BINARY_DIR}")
+endif()
 
 add_library(PTXFoldLauncher STATIC Launcher.cpp Fingerprint.cpp)
 target_include_directories(PTXFoldLauncher INTERFACE .)
 target_compile_definitions(PTXFoldLauncher PRIVATE
   PTXFOLD_VERSION="${PROJECT_VERSION}"
-  PTXFOLD_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}"
+  PTXFOLD_LLVM_BIN="${PTXFOLD_LLVM_BIN}"
   PTXFOLD_LLVM_RELEASE="${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}"
   PTXFOLD_LLVM_SONAME="$<TARGET_SONAME_FILE_NAME:LLVM>")
 
@@ -22,6 +29,12 @@ function(ptxfold_launcher tool source)
   target_link_options(${tool}-launcher PRIVATE
     -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
 endfunction()
+
+# The manual calls the launchers by their installed names.
+file(MAKE_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+foreach(tool clang clang++ llc opt)
+  file(CREATE_LINK ${tool} "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/ptxfold-${tool}" SYMBOLIC)
+endforeach()
 
 ptxfold_launcher(llc llc.cpp)
 ptxfold_launcher(opt opt.cpp)

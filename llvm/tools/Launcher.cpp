@@ -30,7 +30,7 @@ void ptxfold::fail(const std::string &Message) {
 
 static std::string lastError() { return std::strerror(errno); }
 
-std::string ptxfold::installedFile(const std::string &Name) {
+static std::filesystem::path installedPrefix() {
   std::error_code Failure;
   std::filesystem::path Self =
       std::filesystem::read_symlink("/proc/self/exe", Failure);
@@ -38,9 +38,12 @@ std::string ptxfold::installedFile(const std::string &Name) {
     fail("cannot read /proc/self/exe: " + Failure.message());
   std::filesystem::path Prefix = Self.parent_path().parent_path();
   // The launchers that only clang runs are in lib/ptxfold.
-  if (Self.parent_path().filename() == "ptxfold")
-    Prefix = Prefix.parent_path();
-  std::string Path = Prefix / "lib" / Name;
+  return Self.parent_path().filename() == "ptxfold" ? Prefix.parent_path()
+                                                    : Prefix;
+}
+
+std::string ptxfold::installedFile(const std::string &Name) {
+  std::string Path = installedPrefix() / "lib" / Name;
   if (access(Path.c_str(), R_OK) != 0)
     fail("cannot read '" + Path + "': " + lastError() +
          "; keep PTXFold's bin and lib folders together");
@@ -68,8 +71,9 @@ static bool linksOurLLVM(int Tool) {
 
 std::string ptxfold::findStock(const std::string &Tool) {
   const char *Named = std::getenv("PTXFOLD_LLVM_BIN");
+  // The built-in folder is relative in a conda package, which can be moved.
   std::string Path =
-      (Named && *Named ? Named : PTXFOLD_LLVM_BIN) + ("/" + Tool);
+      (Named && *Named ? Named : installedPrefix() / PTXFOLD_LLVM_BIN) / Tool;
   std::string Fix = "; install LLVM " PTXFOLD_LLVM_RELEASE
                     " and its clang, or set PTXFOLD_LLVM_BIN to their folder";
   int File = open(Path.c_str(), O_RDONLY | O_CLOEXEC);

@@ -1,0 +1,23 @@
+"""PTXFold, an NVPTX back end for LLVM, for Triton, PyTorch and other front ends.
+
+`enable()` sends Triton's kernels through PTXFold, and `compile()` turns the LLVM IR
+of any front end into PTX.
+"""
+
+from . import _switch
+from ._build import VERSION
+from ._codegen import CompileError, compile
+from ._fallback import FallbackWarning
+from ._switch import disable, enable, is_enabled
+
+__all__ = [
+    "CompileError",
+    "FallbackWarning",
+    "compile",
+    "disable",
+    "enable",
+    "is_enabled",
+]
+__version__: str = VERSION
+
+_switch.follow_environment()

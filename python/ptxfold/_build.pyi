@@ -1,0 +1,2 @@
+VERSION: str
+FINGERPRINT: str
