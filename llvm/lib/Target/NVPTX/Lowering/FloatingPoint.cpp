@@ -8,9 +8,20 @@
 #include "Support/FloatModes.h"
 #include "Support/StockOptions.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
+
+static cl::opt<bool> FuseSharedProducts(
+    "ptxfold-fuse-shared-products",
+    cl::desc("Fuse a product that has other uses, as stock LLVM does"));
+
+/// Code that corrects the error of a product, as libdevice's powf does, needs
+/// all uses to see one value. ptxas fuses a product that only sums use.
+bool PTXTargetLowering::enableAggressiveFMAFusion(EVT) const {
+  return FuseSharedProducts;
+}
 
 bool PTXTargetLowering::isFMAFasterThanFMulAndFAdd(const MachineFunction &,
                                                    EVT VT) const {

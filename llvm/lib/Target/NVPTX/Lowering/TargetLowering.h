@@ -133,7 +133,7 @@ public:
   // FloatingPoint.cpp
   bool isFMAFasterThanFMulAndFAdd(const MachineFunction &,
                                   EVT VT) const override;
-  bool enableAggressiveFMAFusion(EVT) const override { return true; }
+  bool enableAggressiveFMAFusion(EVT) const override;
   unsigned combineRepeatedFPDivisors() const override { return 2; }
 
   // InlineAsm.cpp
