@@ -23,6 +23,18 @@ __PTXFOLD_INLINE float nanf(const char *__tag) {
   return __nv_nanf((const signed char *)__tag);
 }
 
+#if __CUDA_ARCH__ >= 750
+extern "C" __device__ float __nv_fast_tanhf(float);
+__PTXFOLD_INLINE float __tanhf(float __x) { return __nv_fast_tanhf(__x); }
+#endif
+
+// Without this overload a negative sum is unsigned, and CUB does not use redux.
+#if __CUDA_ARCH__ >= 800
+__PTXFOLD_INLINE int __reduce_add_sync(unsigned __mask, int __value) {
+  return __nvvm_redux_sync_add(__value, __mask);
+}
+#endif
+
 // An access with a cache operator moves any type as words of its size.
 #define __PTXFOLD_LOAD(__op)                                                   \
   template <class _Tp> __PTXFOLD_INLINE _Tp __ld##__op(const _Tp *__p) {       \
@@ -63,6 +75,21 @@ __PTXFOLD_STORE(cg)
 __PTXFOLD_STORE(cs)
 __PTXFOLD_STORE(wb)
 
+// clang has these for the other types.
+#define __PTXFOLD_LOAD_UNSIGNED_LONG(__name)                                   \
+  __PTXFOLD_INLINE unsigned long __name(const unsigned long *__p) {            \
+    return __name((const unsigned long long *)__p);                            \
+  }
+__PTXFOLD_LOAD_UNSIGNED_LONG(__ldcg)
+__PTXFOLD_LOAD_UNSIGNED_LONG(__ldcs)
+__PTXFOLD_LOAD_UNSIGNED_LONG(__ldcv)
+__PTXFOLD_INLINE void __stwt(long *__p, long __v) {
+  __stwt((long long *)__p, __v);
+}
+__PTXFOLD_INLINE void __stwt(unsigned long *__p, unsigned long __v) {
+  __stwt((unsigned long long *)__p, __v);
+}
+
 // The toolkit's inline functions call these.
 #define __PTXFOLD_BUILTIN                                                      \
   extern "C" __device__ inline __attribute__((always_inline))
@@ -74,6 +101,13 @@ __PTXFOLD_BUILTIN unsigned __nv_bswap32_impl(unsigned __x) {
 }
 __PTXFOLD_BUILTIN unsigned long long __nv_bswap64_impl(unsigned long long __x) {
   return __builtin_bswap64(__x);
+}
+__PTXFOLD_BUILTIN unsigned __nv_isGridConstant_impl(const void *__p) {
+  unsigned __result;
+  asm("{ .reg .pred p; isspacep.param p, %1; selp.u32 %0, 1, 0, p; }"
+      : "=r"(__result)
+      : "l"(__p));
+  return __result;
 }
 
 #endif // __PTXFOLD_NVCC_FUNCTIONS_H__

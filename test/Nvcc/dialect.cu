@@ -74,4 +74,13 @@ extern "C" __global__ void e_nans(double *D, float *F) {
   *F = nanf("0x12");
 }
 
+// CHECK-LABEL: .entry f_widths(
+// CHECK: mov.u64 {{.*}}, %clock64;
+// CHECK: redux.sync.add.s32
+// CHECK: cvt.rn.f32.s32
+extern "C" __global__ void f_widths(long *L, float *F, int I) {
+  *L = clock();
+  *F = __reduce_add_sync(~0U, I);
+}
+
 int host(int A) { return printf("%d %ld", min(A, 2), time(nullptr)); }

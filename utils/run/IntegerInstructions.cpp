@@ -158,27 +158,58 @@ static void decodeDotProduct(Decoder &D) {
   D.compute(dotProduct, U32, {U32, U32, U32});
 }
 
-/// `vmin4` and its kin, on Count elements. Without modifiers or selectors, they
-/// use neither the result's type nor the third source.
-static uint64_t pickExtremes(Inst I, Src S) {
+namespace {
+enum class LaneOperation : uint8_t {
+  Add,
+  Subtract,
+  Average,
+  Distance,
+  Min,
+  Max
+};
+} // namespace
+
+static int64_t computeLane(LaneOperation Operation, int64_t A, int64_t B) {
+  switch (Operation) {
+  case LaneOperation::Add:
+    return A + B;
+  case LaneOperation::Subtract:
+    return A - B;
+  case LaneOperation::Average:
+    // This rounds away from zero.
+    return (A + B + (A + B >= 0)) >> 1;
+  case LaneOperation::Distance:
+    return std::abs(A - B);
+  case LaneOperation::Min:
+    return std::min(A, B);
+  case LaneOperation::Max:
+    return std::max(A, B);
+  }
+  llvm_unreachable("unknown operation");
+}
+
+/// `vadd4` and its kin, on Count elements, without saturation or selectors.
+/// With `.add`, which sets Variant, the results are added to the third source.
+static uint64_t computeLanes(Inst I, Src S) {
   unsigned Bits = 32 / I.Count;
-  uint64_t Result = 0;
+  uint64_t Result = I.Variant ? S.C : 0;
   for (unsigned At = 0; At < 32; At += Bits) {
-    int64_t A = I.Ty.withBits(Bits).extend(S.A >> At);
-    int64_t B = I.SourceTy.withBits(Bits).extend(S.B >> At);
-    Result |= ((I.Mode ? std::max(A, B) : std::min(A, B)) & lowBits(Bits))
-              << At;
+    uint64_t Lane = computeLane(LaneOperation(I.Mode),
+                                I.Ty.withBits(Bits).extend(S.A >> At),
+                                I.SourceTy.withBits(Bits).extend(S.B >> At));
+    Result += I.Variant ? Lane : (Lane & lowBits(Bits)) << At;
   }
   return Result;
 }
 
-static void decodePackedMinMax(Decoder &D) {
-  D.I.Mode = D.opcode().starts_with("vmax");
+template <LaneOperation Operation> static void decodeVideo(Decoder &D) {
+  D.I.Mode = uint8_t(Operation);
   D.I.Count = D.opcode().ends_with("4") ? 4 : 2;
+  D.I.Variant = D.take("add");
   D.takeType();
   D.I.Ty = D.takeType();
   D.I.SourceTy = D.takeType();
-  D.compute(pickExtremes, U32, {U32, U32, U32});
+  D.compute(computeLanes, U32, {U32, U32, U32});
 }
 
 static uint64_t bitAnd(Inst, Src S) { return S.A & S.B; }
@@ -339,7 +370,12 @@ DecodeFunction findIntegerDecoder(StringRef Opcode) {
       .Cases({"mul", "mad", "madc", "mul24", "mad24"}, decodeMultiply)
       .Cases({"min", "max"}, decodeMinMax)
       .Cases({"dp4a", "dp2a"}, decodeDotProduct)
-      .Cases({"vmin2", "vmin4", "vmax2", "vmax4"}, decodePackedMinMax)
+      .Cases({"vadd2", "vadd4"}, decodeVideo<LaneOperation::Add>)
+      .Cases({"vsub2", "vsub4"}, decodeVideo<LaneOperation::Subtract>)
+      .Cases({"vavrg2", "vavrg4"}, decodeVideo<LaneOperation::Average>)
+      .Cases({"vabsdiff2", "vabsdiff4"}, decodeVideo<LaneOperation::Distance>)
+      .Cases({"vmin2", "vmin4"}, decodeVideo<LaneOperation::Min>)
+      .Cases({"vmax2", "vmax4"}, decodeVideo<LaneOperation::Max>)
       .Case("div", decodeUniform<divide, 2>)
       .Case("rem", decodeUniform<remainder, 2>)
       .Case("neg", decodeUniform<negate, 1>)
