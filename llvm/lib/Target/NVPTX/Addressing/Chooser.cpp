@@ -497,7 +497,8 @@ Choice Chooser::solve(const Polynomial &P, Constants Mode) {
     Costs.noteCandidate(*C.Base, Proposal.Chained);
     constexpr float Tie = 1e-3;
     bool IsWholeAddress = Depth == 1;
-    float Cost = Costs.costOf(*C.Base, InSharedMemory && IsWholeAddress);
+    float Cost = IsWholeAddress ? Costs.costOf(*C.Base, InSharedMemory)
+                                : Costs.costOfPart(*C.Base);
     if (KeepCandidates && IsWholeAddress)
       Current.Compared.push_back({C, Cost});
     if (!Best || Cost < BestCost - Tie) {

@@ -199,7 +199,8 @@ float CostModel::costOfUse(const Step &Used, unsigned UserLevel) {
   if (Its.Committed || std::exchange(Its.LastVisit, Visit) == Visit)
     return Cost;
 
-  Cost += costOfStep(S, Level) * weightAt(Level) * share(S);
+  Cost +=
+      costOfStep(S, Level) * weightAt(Level) * (&S == Unshared ? 1 : share(S));
   for (const Step *Operand : S.operands())
     if (Operand)
       Cost += costOfUse(*Operand, S.Cycle && Operand == S.Z ? 0 : Level);
@@ -216,6 +217,13 @@ float CostModel::costOf(const Step &S, bool AsSharedAddress) {
     return costOfUse(*S.X, Level) + costOfUse(*S.Z, Level) +
            Model.UniformAddCost * weightAt(Level);
   return costOfUse(S, Level);
+}
+
+// A later address reuses whichever candidate was chosen for its index, so the
+// sharers of the last step would only favor the first plan's choice.
+float CostModel::costOfPart(const Step &S) {
+  SaveAndRestore Last(Unshared, &S);
+  return costOf(S, /*AsSharedAddress=*/false);
 }
 
 void CostModel::noteCandidate(const Step &S, const Step *Chained,

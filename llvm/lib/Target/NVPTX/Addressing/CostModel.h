@@ -38,6 +38,8 @@ public:
   /// What it adds to the plan to use \p S in the book's current block.
   /// \p AsSharedAddress: the user is an access to shared memory.
   float costOf(const Step &S, bool AsSharedAddress);
+  /// The same for a part of an address, such as its index.
+  float costOfPart(const Step &S);
   /// Notes that the current address could use \p S. \p Chained, an earlier base
   /// within it, will be there however it is computed, and gains no sharer.
   void noteCandidate(const Step &S, const Step *Chained, unsigned Depth = 0);
@@ -71,6 +73,7 @@ private:
   unsigned AddressNumber = 0, Visit = 0;
   float PlanCost = 0;
   bool IsFirstPlan = true, Undivided = false;
+  const Step *Unshared = nullptr;
 };
 
 } // namespace ptxfold
