@@ -74,5 +74,8 @@ for name, python in [
 ]:
     words = [f"PYTHONPATH={config.build_dir}/python", python]
     config.substitutions.append((name, caches + shlex.join(words)))
+config.substitutions.insert(
+    0, ("%same-as-stock", "python3 %root/test/Inputs/same_as_stock.py %stock-llc")
+)
 substitute("%root", config.source_dir)
 substitute("%binary-dir", config.build_dir)

@@ -128,6 +128,20 @@ public:
       return TTI::TCC_Basic;
     return BasicTTIImplBase::getIntrinsicInstrCost(Call, Kind);
   }
+  /// A vector that is not aligned is accessed one lane at a time. It would also
+  /// keep its lanes from joining those of an aligned access.
+  InstructionCost
+  getMemoryOpCost(unsigned Opcode, Type *Ty, Align Alignment, unsigned AS,
+                  TTI::TargetCostKind Kind, TTI::OperandValueInfo Stored = {},
+                  const Instruction *I = nullptr) const override {
+    auto *Vector = dyn_cast<FixedVectorType>(Ty);
+    if (!Vector ||
+        Alignment.value() * 8 >=
+            std::min<uint64_t>(32, getDataLayout().getTypeSizeInBits(Ty)))
+      return BasicTTIImplBase::getMemoryOpCost(Opcode, Ty, Alignment, AS, Kind,
+                                               Stored, I);
+    return 2 * Vector->getNumElements();
+  }
   /// An initializer in PTX cannot hold the difference of two addresses.
   bool shouldBuildRelLookupTables() const override { return false; }
 

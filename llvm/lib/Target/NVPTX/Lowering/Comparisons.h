@@ -1,4 +1,4 @@
-//===- Comparisons.h - Comparisons of a minimum or maximum ----------------===//
+//===- Comparisons.h - Cheaper comparisons of 64 bits ---------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -14,7 +14,7 @@ namespace ptxfold {
 
 /// Runs after the last combine, which would join the comparisons again.
 /// Leaves the nodes that it replaces without uses.
-void splitMinMaxComparisons(SelectionDAG &DAG);
+void simplifyComparisons(SelectionDAG &DAG);
 
 } // namespace ptxfold
 } // namespace llvm

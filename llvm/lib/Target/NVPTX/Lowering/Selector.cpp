@@ -21,10 +21,15 @@
 #include "Support/FloatModes.h"
 #include "llvm/CodeGen/SelectionDAGISel.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
+
+static cl::opt<bool>
+    PermuteBytes("ptxfold-permute-bytes", cl::init(true),
+                 cl::desc("Extract the middle bytes of a word with prmt"));
 
 static uint64_t accessedBits(const SDNode *N) {
   return cast<MemSDNode>(N)->getMemoryVT().getSizeInBits();
@@ -61,7 +66,7 @@ public:
 
   void PreprocessISelDAG() override {
     revealAddresses(*CurDAG);
-    splitMinMaxComparisons(*CurDAG);
+    simplifyComparisons(*CurDAG);
     formWideMultiplies(*CurDAG);
   }
   void Select(SDNode *N) override;

@@ -40,6 +40,27 @@ static std::optional<APInt> constantBits(ArrayRef<SDValue> Lanes, EVT VT) {
   return Bits;
 }
 
+/// The word whose bytes are \p Lanes, in order, if there is one.
+static SDValue wordOfBytes(ArrayRef<SDValue> Lanes) {
+  SDValue Word;
+  for (auto [Index, Lane] : enumerate(Lanes)) {
+    SDValue Source = Lane;
+    uint64_t Shift = 0;
+    while (Source.getOpcode() == ISD::TRUNCATE)
+      Source = Source.getOperand(0);
+    if (Index && Source.getOpcode() == ISD::SRL &&
+        isa<ConstantSDNode>(Source.getOperand(1))) {
+      Shift = Source.getConstantOperandVal(1);
+      Source = Source.getOperand(0);
+    }
+    if (Shift != 8 * Index || Source.getValueType() != MVT::i32 ||
+        (Word && Word != Source))
+      return SDValue();
+    Word = Source;
+  }
+  return Word;
+}
+
 SDValue PTXTargetLowering::lowerBuildVector(SDValue Op, SelectionDAG &DAG) {
   SDLoc DL(Op);
   EVT VT = Op.getValueType();
@@ -50,6 +71,8 @@ SDValue PTXTargetLowering::lowerBuildVector(SDValue Op, SelectionDAG &DAG) {
     return DAG.getBitcast(
         VT, DAG.getConstant(*Bits, DL, MVT::getIntegerVT(Bits->getBitWidth())));
 
+  if (SDValue Word = VT == MVT::v4i8 ? wordOfBytes(Lanes) : SDValue())
+    return DAG.getBitcast(VT, Word);
   if (VT == MVT::v4i8)
     return DAG.getBitcast(VT,
                           permute(permute(Lanes[0], Lanes[1], 0x40, DL, DAG),

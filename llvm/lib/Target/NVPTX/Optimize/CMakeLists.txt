@@ -3,11 +3,13 @@ ptxfold_component(Optimize
   Combines.cpp
   ConstantChoices.cpp
   FieldLoads.cpp
+  FunctionPairs.cpp
   GuardedRepeats.cpp
   Inlining.cpp
   LoadLoops.cpp
   MathCalls.cpp
   MergedLoads.cpp
+  Neighbors.cpp
   SignedIndices.cpp
   SunkCode.cpp
   VideoInstructions.cpp)

@@ -10,6 +10,9 @@
 //   saturate(fma(a, b, c))        =>   fma.sat(a, b, c)
 //   1 + ex2((0 - x) * c)          =>   1 + ex2.ftz(-x * c)
 //   fpext(high bfloat of word)    =>   word & 0xffff0000
+//   asm of bfloat to float        =>   a shift, which LLVM joins with others
+//   y + (c ? x : -x)              =>   fma(c ? 1 : -1, x, y)
+//   c ? y - a * b : -(a * b)      =>   (c ? y : -0) - a * b
 //   counter | disjoint bits       =>   counter + bits
 //
 //===----------------------------------------------------------------------===//
@@ -18,6 +21,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
@@ -34,6 +38,7 @@ static cl::opt<bool>
 
 static constexpr unsigned MaxUsersSearched = 16;
 static constexpr unsigned MaxShuffles = 8;
+static constexpr unsigned MinUsesOfSign = 3;
 
 /// IMAD.WIDE gives both halves for the price of IMAD.HI.
 static Value *joinProducts(IntrinsicInst &High, bool Signed) {
@@ -150,6 +155,73 @@ static Value *extendHighHalves(FPExtInst &Extension) {
   return Result == &Extension ? nullptr : Result;
 }
 
+/// cuda_bf16.h converts in assembly, which hides that a high half needs only a
+/// mask.
+static Value *shiftBFloat(CallInst &Call) {
+  auto &Assembly = *cast<InlineAsm>(Call.getCalledOperand());
+  if (Assembly.hasSideEffects() || Assembly.getConstraintString() != "=f,h" ||
+      !Call.getType()->isFloatTy() ||
+      !Call.getArgOperand(0)->getType()->isIntegerTy(16) ||
+      !is_contained({"{ cvt.f32.bf16 $0, $1;}", "{ mov.b32 $0, {0,$1};}"},
+                    StringRef(Assembly.getAsmString()).trim()))
+    return nullptr;
+  IRBuilder<> Builder(&Call);
+  Value *Bits = Builder.CreateZExt(Call.getArgOperand(0), Builder.getInt32Ty());
+  return Builder.CreateBitCast(Builder.CreateShl(Bits, 16), Call.getType());
+}
+
+static bool choosesSign(Value *V, Value *&Condition, Value *&X) {
+  Value *Y;
+  return match(V, m_OneUse(
+                      m_Select(m_Value(Condition), m_Value(X), m_Value(Y)))) &&
+         (match(Y, m_FNeg(m_Specific(X))) || match(X, m_FNeg(m_Specific(Y))));
+}
+
+/// InstCombine turns a product with a sign into a select. The product is exact,
+/// and one sign serves every sum under the same condition.
+static Value *multiplyBySign(Instruction &Sum) {
+  Value *Condition, *X;
+  if (!Sum.getType()->isFloatTy() && !Sum.getType()->isDoubleTy())
+    return nullptr;
+  for (unsigned Side : {0, 1}) {
+    // A product on the other side is fused instead.
+    if (match(Sum.getOperand(1 - Side), m_FMul(m_Value(), m_Value())) ||
+        !choosesSign(Sum.getOperand(Side), Condition, X) ||
+        !Condition->hasNUsesOrMore(MinUsesOfSign))
+      continue;
+    IRBuilder<> Builder(&Sum);
+    double First = match(X, m_FNeg(m_Value(X))) ? -1 : 1;
+    Value *Sign =
+        Builder.CreateSelect(Condition, ConstantFP::get(Sum.getType(), First),
+                             ConstantFP::get(Sum.getType(), -First));
+    return Builder.CreateFMA(Sign, X, Sum.getOperand(1 - Side));
+  }
+  return nullptr;
+}
+
+/// InstCombine moves a difference into the arms of a select. The product then
+/// has two uses, and cannot be fused.
+static Value *subtractAfterSelect(SelectInst &Select) {
+  for (unsigned Arm : {1, 2}) {
+    Value *Y, *Product;
+    auto *Difference = dyn_cast<Instruction>(Select.getOperand(Arm));
+    if (!Difference ||
+        !match(Difference, m_OneUse(m_FSub(m_Value(Y), m_Value(Product)))) ||
+        !match(Select.getOperand(3 - Arm),
+               m_OneUse(m_FNeg(m_Specific(Product)))) ||
+        !match(Product, m_FMul(m_Value(), m_Value())) || !Product->hasNUses(2))
+      continue;
+    IRBuilder<> Builder(&Select);
+    Value *Zero = ConstantFP::getNegativeZero(Select.getType());
+    Value *Left = Builder.CreateSelect(
+        Select.getCondition(), Arm == 1 ? Y : Zero, Arm == 1 ? Zero : Y);
+    FastMathFlags Flags;
+    Flags.setAllowContract(Difference->hasAllowContract());
+    return Builder.CreateFSubFMF(Left, Product, Flags);
+  }
+  return nullptr;
+}
+
 /// When ptxas unrolls the loop, it folds each copy's step into an add.
 static Value *addToCounter(Instruction &Or, const LoopInfo &LI) {
   const Loop *L = LI.getLoopFor(Or.getParent());
@@ -167,6 +239,12 @@ static Value *combine(Instruction &I, const LoopInfo &LI) {
     return extendHighHalves(*Extension);
   if (match(&I, m_DisjointOr(m_Value(), m_Value())))
     return addToCounter(I, LI);
+  if (I.getOpcode() == Instruction::FAdd)
+    return multiplyBySign(I);
+  if (auto *Select = dyn_cast<SelectInst>(&I))
+    return subtractAfterSelect(*Select);
+  if (auto *Call = dyn_cast<CallInst>(&I); Call && Call->isInlineAsm())
+    return shiftBFloat(*Call);
   auto *Call = dyn_cast<IntrinsicInst>(&I);
   switch (Call ? Call->getIntrinsicID() : Intrinsic::not_intrinsic) {
   case Intrinsic::nvvm_mulhi_i:

@@ -9,6 +9,7 @@
 // while they are still calls:
 //
 //   a * cos(t) + b * cos(t)   =>   c = cos(t), a * c + b * c
+//   sin(t), cos(t)            =>   one call, which reduces t once
 //   pow(0.5, 12.0)            =>   0x1p-12
 //
 // It applies to a function of libdevice that takes numbers and returns a float,
@@ -17,10 +18,13 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Optimize/FunctionPairs.h"
 #include "Optimize/Optimize.h"
 #include "llvm/ADT/APSInt.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/CommandLine.h"
@@ -32,6 +36,10 @@ using namespace llvm::ptxfold;
 static cl::opt<bool>
     Enabled("ptxfold-share-math", cl::init(true),
             cl::desc("Share and fold calls to libdevice before inlining"));
+
+static cl::opt<bool> PairCalls(
+    "ptxfold-pair-sin-cos", cl::init(true),
+    cl::desc("Reduce an angle once for both its sine and its cosine"));
 
 static constexpr unsigned MaxExponent = 1024;
 
@@ -96,25 +104,72 @@ static SmallVector<CallInst *> callsTo(Function &F) {
   return Calls;
 }
 
+/// For each function, the one of libdevice that it stands for.
+using Originals = DenseMap<const Function *, Function *>;
+
+/// Joins the calls of \p Sine and \p Cosine that have one block and one angle.
+/// \p Both is made when it is first needed.
+static void pairCalls(Function &F, const Originals &Known, Function &Sine,
+                      Function &Cosine, std::optional<Function *> &Both) {
+  MapVector<std::pair<BasicBlock *, Value *>, std::array<CallInst *, 2>> Angles;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallInst>(&I);
+        Call && Call->doesNotAccessMemory() && Call->arg_size() == 1)
+      if (Function *Callee = Known.lookup(Call->getCalledFunction());
+          Callee == &Sine || Callee == &Cosine)
+        Angles[{I.getParent(), Call->getArgOperand(0)}][Callee == &Cosine] =
+            Call;
+
+  for (auto &Calls : make_second_range(Angles)) {
+    if (is_contained(Calls, nullptr))
+      continue;
+    if (!Both)
+      Both = pairFunctions(Sine, Cosine);
+    if (!*Both)
+      return;
+    IRBuilder<> Builder(Calls[Calls[1]->comesBefore(Calls[0])]);
+    CallInst *Pair = Builder.CreateCall(*Both, Calls[0]->getArgOperand(0));
+    markPure(*Pair);
+    for (auto [Index, Call] : enumerate(Calls))
+      Call->replaceAllUsesWith(Builder.CreateExtractValue(Pair, Index));
+    for (CallInst *Call : Calls)
+      Call->eraseFromParent();
+  }
+}
+
+static void pairSinesAndCosines(Module &M, ArrayRef<Function *> Callers,
+                                const Originals &Known) {
+  for (auto [SineName, CosineName] : {std::pair("__nv_sin", "__nv_cos"),
+                                      std::pair("__nv_sinf", "__nv_cosf")}) {
+    Function *Sine = M.getFunction(SineName);
+    Function *Cosine = M.getFunction(CosineName);
+    std::optional<Function *> Both;
+    if (Sine && Cosine)
+      for (Function *F : Callers)
+        pairCalls(*F, Known, *Sine, *Cosine, Both);
+  }
+}
+
 bool ptxfold::shareMathCalls(Module &M,
                              function_ref<void(Function &)> EliminateCommon) {
   if (!Enabled)
     return false;
-  // Each function to visit, and the function of libdevice that it stands for.
-  SmallVector<std::pair<Function *, StringRef>> Worklist;
+  SmallVector<std::pair<Function *, Function *>> Worklist;
   for (Function &F : M)
     if (isMathFunction(F))
-      Worklist.emplace_back(&F, F.getName());
+      Worklist.emplace_back(&F, &F);
 
   bool Changed = false;
-  SmallSetVector<Function *, 8> Repeaters;
+  Originals Known;
+  SmallSetVector<Function *, 8> Callers, Repeaters;
   while (!Worklist.empty()) {
-    auto [F, Name] = Worklist.pop_back_val();
-    bool IsPower = Name == "__nv_pow" || Name == "__nv_powf";
+    auto [F, Original] = Worklist.pop_back_val();
+    Known[F] = Original;
+    bool IsPower = is_contained({"__nv_pow", "__nv_powf"}, Original->getName());
     MapVector<Function *, SmallVector<CallInst *, 2>> ByCaller;
     for (CallInst *Call : callsTo(*F)) {
       if (isForwarded(*Call)) {
-        Worklist.emplace_back(Call->getFunction(), Name);
+        Worklist.emplace_back(Call->getFunction(), Original);
       } else if (auto Power = IsPower ? exactPower(*Call) : std::nullopt) {
         Call->replaceAllUsesWith(ConstantFP::get(M.getContext(), *Power));
         Call->eraseFromParent();
@@ -126,12 +181,14 @@ bool ptxfold::shareMathCalls(Module &M,
     for (auto &[Caller, Calls] : ByCaller) {
       for (CallInst *Call : Calls)
         markPure(*Call);
-      if (Calls.size() > 1)
+      if (!Callers.insert(Caller) || Calls.size() > 1)
         Repeaters.insert(Caller);
       Changed = true;
     }
   }
   for (Function *F : Repeaters)
     EliminateCommon(*F);
+  if (PairCalls)
+    pairSinesAndCosines(M, Repeaters.getArrayRef(), Known);
   return Changed;
 }

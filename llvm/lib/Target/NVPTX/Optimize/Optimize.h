@@ -38,6 +38,10 @@ bool selectConstants(Function &F);
 /// Sums signed array indices in the pointer's width, around a loop's counter.
 bool widenSignedIndices(Function &F, const LoopInfo &LI);
 
+/// Addresses an access as a constant distance from an earlier one, where LLVM
+/// would drop the flags that prove the distance.
+bool linkNeighbors(Function &F, const LoopAnalyses &Analyses);
+
 /// Loads the fields of an aligned struct together if branches would part them.
 bool joinFieldLoads(Function &F);
 
@@ -47,8 +51,9 @@ bool splitMergedLoads(Function &F);
 /// Asks LLVM's unroller for more copies of long loops that only wait for loads.
 bool deepenLoadLoops(const LoopAnalyses &Analyses, const MachineModel &Model);
 
-/// Marks libdevice's functions as pure, and folds exact powers. Calls
-/// \p EliminateCommon on each function that calls one of them twice.
+/// Marks libdevice's functions as pure, folds exact powers, and pairs sines
+/// with cosines. Calls \p EliminateCommon on each function that has several
+/// calls.
 bool shareMathCalls(Module &M, function_ref<void(Function &)> EliminateCommon);
 
 /// Inlines the calls that keep a variable in memory, or hide code from a

@@ -10,6 +10,10 @@
 //
 //   sext((a +nsw i * 32) +nsw b)   =>   (sext(a) + sext(i * 32)) + sext(b)
 //
+// InstCombine also drops the flags when it multiplies out an unrolled copy of
+// `(a + i) * 1000`, so in a loop with a constant bound such a product is
+// widened too.
+//
 // The two are equal whenever the first is not poison. Wide sums take more
 // registers, so only the additions that lead to the counter of an innermost
 // loop are widened, and only if nothing else needs the narrow sum.
@@ -43,20 +47,34 @@ static bool isCounter(Value *V, const Loop &L) {
                m_NSWAdd(m_Specific(Phi), m_ConstantInt()));
 }
 
-static bool isSignedSum(Value *V) {
-  return isa<BinaryOperator>(V) &&
-         match(V, m_CombineOr(m_NSWAdd(m_Value(), m_Value()),
-                              m_NSWSub(m_Value(), m_Value())));
+/// Such a loop may be unrolled in full. It has not been rotated yet.
+static bool hasConstantBound(const Loop &L) {
+  Value *Counter;
+  return match(L.getHeader()->getTerminator(),
+               m_Br(m_ICmp(m_Value(Counter), m_ConstantInt()), m_BasicBlock(),
+                    m_BasicBlock())) &&
+         isCounter(Counter, L);
 }
 
-/// How many signed additions lie between \p V and a multiple of \p L's counter.
+/// Whether \p V is an operation that could lose its nsw flag.
+static bool isLinear(Value *V, const Loop &L) {
+  auto *Op = dyn_cast<BinaryOperator>(V);
+  if (Op && match(Op, m_NSWMul(m_Value(), m_Value())))
+    return any_of(Op->operand_values(), IsaPred<ConstantInt>) &&
+           hasConstantBound(L);
+  return Op && match(Op, m_CombineOr(m_NSWAdd(m_Value(), m_Value()),
+                                     m_NSWSub(m_Value(), m_Value())));
+}
+
+/// How many linear operations lie between \p V and a multiple of \p L's
+/// counter.
 static std::optional<unsigned> depthOfCounter(Value *V, const Loop &L,
                                               unsigned Depth = 0) {
   Value *X, *Y;
   if (isCounter(V, L) || (match(V, m_NSWMul(m_Value(X), m_Value(Y))) &&
                           isCounter(X, L) != isCounter(Y, L)))
     return Depth;
-  if (Depth != MaxDepth && isSignedSum(V))
+  if (Depth != MaxDepth && isLinear(V, L))
     for (Value *Operand : cast<User>(V)->operands())
       if (std::optional<unsigned> Found = depthOfCounter(Operand, L, Depth + 1))
         return Found;
@@ -67,11 +85,10 @@ static Value *widen(Value *V, Type *WideTy, const Loop &L,
                     IRBuilder<> &Builder) {
   if (!depthOfCounter(V, L).value_or(0))
     return Builder.CreateSExt(V, WideTy);
-  auto *Sum = cast<BinaryOperator>(V);
-  Value *X = widen(Sum->getOperand(0), WideTy, L, Builder);
-  Value *Y = widen(Sum->getOperand(1), WideTy, L, Builder);
-  return Sum->getOpcode() == Instruction::Add ? Builder.CreateNSWAdd(X, Y)
-                                              : Builder.CreateNSWSub(X, Y);
+  auto *Op = cast<BinaryOperator>(V);
+  Value *X = widen(Op->getOperand(0), WideTy, L, Builder);
+  Value *Y = widen(Op->getOperand(1), WideTy, L, Builder);
+  return Builder.Insert(BinaryOperator::CreateNSW(Op->getOpcode(), X, Y));
 }
 
 /// Addresses in the other spaces are computed in 32 bits, where sums may wrap.

@@ -81,10 +81,22 @@ void ptxfold::addToMiddleEnd(PassBuilder &Builder,
         addNewPass(Passes, PTXPass::MathCalls, Context);
         addNewPass(Passes, PTXPass::LocalTables, Context);
         FunctionPassManager FunctionPasses;
+        // This leaves fewer indices to widen.
+        addNewPass(FunctionPasses, PTXPass::Neighbors, Context);
         addNewPass(FunctionPasses, PTXPass::SignedIndices, Context);
         addNewPass(FunctionPasses, PTXPass::FieldLoads, Context);
         Passes.addPass(
             createModuleToFunctionPassAdaptor(std::move(FunctionPasses)));
+      });
+  // Functions that compute an index have just been inlined.
+  Builder.registerCGSCCOptimizerLateEPCallback(
+      [Context](CGSCCPassManager &Passes, OptimizationLevel Level) {
+        if (Level == OptimizationLevel::O0)
+          return;
+        FunctionPassManager FunctionPasses;
+        addNewPass(FunctionPasses, PTXPass::Neighbors, Context);
+        Passes.addPass(
+            createCGSCCToFunctionPassAdaptor(std::move(FunctionPasses)));
       });
   // Loops are rotated, and the inliner has yet to weigh this function.
   Builder.registerScalarOptimizerLateEPCallback(
