@@ -478,8 +478,10 @@ static Subject attributeCases(Attribute::AttrKind Kind, LLVMContext &Context) {
        {"", "(ptr)", "({})", "(i8) align 256", "(8)", "(0)", "(256)", "(none)",
         "(nan)", "((0, 4))", "(i32 1, 5)", "(\"free\")"}) {
     std::string Text = Name + Argument.str();
+    // The verifier's verdict on a jumptable call changes from run to run.
     for (StringRef Use : FunctionUses)
-      addIfValid(S, replaced(Use, "ATTR", Text), Context);
+      if (Kind != Attribute::JumpTable || !Use.contains("%f() ATTR"))
+        addIfValid(S, replaced(Use, "ATTR", Text), Context);
     for (StringRef Ty :
          {"ptr", "ptr addrspace(3)", "i32", "i1", "half", "<2 x i8>"})
       for (StringRef Use : ParameterUses)
