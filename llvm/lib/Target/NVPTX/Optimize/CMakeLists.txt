@@ -1,5 +1,6 @@
 ptxfold_component(Optimize
   BitCounts.cpp
+  BlockSizes.cpp
   Combines.cpp
   ConstantChoices.cpp
   FieldLoads.cpp

@@ -64,6 +64,9 @@ bool inlineLeftoverCalls(Module &M, const MachineModel &Model,
 /// Reuses a division or root that an earlier branch on the same condition made.
 bool shareGuardedRepeats(Function &F);
 
+/// Moves each read of the block's size ahead of that of the block's index.
+bool readBlockSizesFirst(Function &F);
+
 /// Moves arithmetic back to the block of its inputs, if that saves registers.
 bool hoistSunkCode(Function &F, const MachineModel &Model);
 

@@ -313,7 +313,7 @@ void Pipeline::addOptimizations() {
   // Until here, the planner could see each quotient as a division.
   add(PTXPass::Reciprocals);
   // No analysis needs the original forms any more.
-  add(PTXPass::Combines);
+  add(PTXPass::Combines, PTXPass::BlockSizes);
 }
 
 // Here TargetPassConfig adds codegenprepare, and lowers invokes to calls.
