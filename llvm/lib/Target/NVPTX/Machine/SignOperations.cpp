@@ -58,7 +58,18 @@ static bool passesBitsOn(const MachineInstr &MI) {
                       MI.getOpcode());
 }
 
+static bool readsPairOfFloats(const MachineInstr &MI) {
+  return is_contained(
+      {PTX::ADD_F32x2, PTX::SUB_F32x2, PTX::MUL_F32x2, PTX::FMA_F32x2},
+      MI.getOpcode());
+}
+
 static bool isArithmetic(const MachineInstr &MI) {
+  // As half of an f64, the bits of a NaN would matter.
+  if (MI.getOpcode() == PTX::PACK_I32)
+    return all_of(MI.getMF()->getRegInfo().use_nodbg_instructions(
+                      MI.getOperand(0).getReg()),
+                  readsPairOfFloats);
   if (MI.getOpcode() == PTX::INTRINSIC_PURE)
     return isFloatArithmetic(MI.getOperand(MI.getNumExplicitDefs()).getImm());
   return (MI.getDesc().TSFlags & PTX::ReadsFloats) && !passesBitsOn(MI);
