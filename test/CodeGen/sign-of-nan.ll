@@ -66,3 +66,31 @@ define float @never_nan(float %x) {
   %n = fneg nnan float %x
   ret float %n
 }
+
+; In another format, the bits of a NaN are those of a number.
+; CHECK-LABEL: halves_as_float(
+; CHECK: xor.b32 {{.*}}, -2147450880;
+define float @halves_as_float(<2 x half> %x, float %y) {
+  %n = fneg <2 x half> %x
+  %bits = bitcast <2 x half> %n to float
+  %r = fadd float %bits, %y
+  ret float %r
+}
+
+; CHECK-LABEL: half_as_bfloat(
+; CHECK: xor.b16
+define bfloat @half_as_bfloat(half %x, bfloat %y) {
+  %n = fneg half %x
+  %bits = bitcast half %n to bfloat
+  %r = fadd bfloat %bits, %y
+  ret bfloat %r
+}
+
+; CHECK-LABEL: halves_to_intrinsic(
+; CHECK: xor.b32 {{.*}}, -2147450880;
+define float @halves_to_intrinsic(<2 x half> %x) {
+  %n = fneg <2 x half> %x
+  %bits = bitcast <2 x half> %n to float
+  %r = call float @llvm.nvvm.ex2.approx.f32(float %bits)
+  ret float %r
+}

@@ -20,13 +20,13 @@ class PTXInst<dag outs, dag ins, string asm, list<dag> pattern = []>
   let mayLoad = false;
   let mayStore = false;
 
-  // Whether the instruction computes with floating-point operands. If so, it
-  // does not distinguish one NaN from another.
-  bit ReadsFloats = false;
-  let TSFlags{0} = ReadsFloats;
+  // The PTX::FloatFormat that the instruction computes with, if any. It does not
+  // distinguish one NaN of that format from another.
+  bits<3> FloatFormat = 0;
+  let TSFlags{3...1} = FloatFormat;
   // Whether it computes with the two 16-bit halves of its operands.
   bit ReadsHalves = false;
-  let TSFlags{1} = ReadsHalves;
+  let TSFlags{0} = ReadsHalves;
 }
 
 class Needs<int sm, int ptx = 0>
@@ -80,7 +80,9 @@ class BitsOf<Kind K> {
 }
 
 class Reads<Kind K> {
-  bit ReadsFloats = K.VT.isFP;
+  defvar Lane = !if(K.VT.isVector, K.VT.ElementType, K.VT);
+  bits<3> FloatFormat = !cond(!eq(Lane, f16): 1, !eq(Lane, bf16): 2,
+                              !eq(Lane, f32): 3, !eq(Lane, f64): 4, true: 0);
   bit ReadsHalves = !and(K.VT.isVector, !eq(K.Bits, 32));
 }
 

@@ -19,7 +19,8 @@ enum OperandType {
 };
 
 /// The bits of TSFlags; see Instructions/Formats.td.
-enum InstrFlags { ReadsFloats = 1, ReadsHalves = 2 };
+enum InstrFlags { ReadsHalves = 1, FloatFormatShift = 1 };
+enum class FloatFormat : uint8_t { None, F16, BF16, F32, F64 };
 } // namespace PTX
 
 namespace ptxfold {

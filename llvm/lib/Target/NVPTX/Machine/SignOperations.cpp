@@ -11,9 +11,11 @@
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
+using PTX::FloatFormat;
 
 namespace {
 /// The integer instruction and mask that stand in for a sign operation.
@@ -53,26 +55,52 @@ static std::optional<BitwiseForm> bitwiseFormOf(const MachineInstr &MI) {
 /// Whether bits of \p MI's operands reach its result as they are.
 static bool passesBitsOn(const MachineInstr &MI) {
   return forwardsOperand(MI) || bitwiseFormOf(MI) ||
-         is_contained({PTX::PACK_I16, PTX::UNPACK_I16, PTX::COPYSIGN_F32,
-                       PTX::COPYSIGN_F64},
+         is_contained({PTX::PACK_I16, PTX::UNPACK_I16, PTX::PACK_I32,
+                       PTX::COPYSIGN_F32, PTX::COPYSIGN_F64},
                       MI.getOpcode());
 }
 
-static bool readsPairOfFloats(const MachineInstr &MI) {
-  return is_contained(
-      {PTX::ADD_F32x2, PTX::SUB_F32x2, PTX::MUL_F32x2, PTX::FMA_F32x2},
-      MI.getOpcode());
+static FloatFormat formatOf(const Type *Ty) {
+  Ty = Ty->getScalarType();
+  return Ty->isHalfTy()     ? FloatFormat::F16
+         : Ty->isBFloatTy() ? FloatFormat::BF16
+         : Ty->isFloatTy()  ? FloatFormat::F32
+         : Ty->isDoubleTy() ? FloatFormat::F64
+                            : FloatFormat::None;
 }
 
-static bool isArithmetic(const MachineInstr &MI) {
-  // As half of an f64, the bits of a NaN would matter.
-  if (MI.getOpcode() == PTX::PACK_I32)
-    return all_of(MI.getMF()->getRegInfo().use_nodbg_instructions(
-                      MI.getOperand(0).getReg()),
-                  readsPairOfFloats);
+static FloatFormat formatOf(const MachineInstr &MI) {
+  return FloatFormat(MI.getDesc().TSFlags >> PTX::FloatFormatShift);
+}
+
+/// Whether the intrinsic \p MI computes with \p Format. It does not say which
+/// overload it is, so the module must have no other of its width.
+static bool computesWith(const MachineInstr &MI, FloatFormat Format,
+                         Module &M) {
+  Intrinsic::ID ID = MI.getOperand(MI.getNumExplicitDefs()).getImm();
+  if (!isFloatArithmetic(ID))
+    return false;
+  LLVMContext &Context = M.getContext();
+  if (!Intrinsic::isOverloaded(ID))
+    return formatOf(Intrinsic::getType(Context, ID)->getParamType(0)) == Format;
+  const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
+  TypeSize Width = MRI.getTargetRegisterInfo()->getRegSizeInBits(
+      MI.getOperand(0).getReg(), MRI);
+  for (Type *Lane : {Type::getHalfTy(Context), Type::getBFloatTy(Context),
+                     Type::getFloatTy(Context), Type::getDoubleTy(Context)})
+    for (Type *Ty : {Lane, cast<Type>(FixedVectorType::get(Lane, 2))})
+      if (formatOf(Lane) != Format && Ty->getPrimitiveSizeInBits() == Width &&
+          Intrinsic::getDeclarationIfExists(&M, ID, Ty))
+        return false;
+  return true;
+}
+
+/// To arithmetic in another format, a NaN's bits are those of a number.
+static bool isArithmetic(const MachineInstr &MI, FloatFormat Format,
+                         Module &M) {
   if (MI.getOpcode() == PTX::INTRINSIC_PURE)
-    return isFloatArithmetic(MI.getOperand(MI.getNumExplicitDefs()).getImm());
-  return (MI.getDesc().TSFlags & PTX::ReadsFloats) && !passesBitsOn(MI);
+    return computesWith(MI, Format, M);
+  return formatOf(MI) == Format && !passesBitsOn(MI);
 }
 
 /// A product may be any NaN, so its only user may change it into another NaN.
@@ -95,12 +123,18 @@ bool ptxfold::preserveNaNBits(MachineFunction &MF) {
   if (Signs.empty())
     return false;
 
-  RegisterSet Observed = findSources(
-      MF,
-      [](const MachineOperand &Use) { return !isArithmetic(*Use.getParent()); },
-      passesBitsOn);
+  Module &M = *MF.getFunction().getParent();
+  SmallDenseMap<FloatFormat, RegisterSet> Observed;
   erase_if(Signs, [&](const MachineInstr *MI) {
-    return !Observed.contains(MI->getOperand(0).getReg());
+    auto [Entry, IsNew] = Observed.try_emplace(formatOf(*MI));
+    if (IsNew)
+      Entry->second = findSources(
+          MF,
+          [&](const MachineOperand &Use) {
+            return !isArithmetic(*Use.getParent(), formatOf(*MI), M);
+          },
+          passesBitsOn);
+    return !Entry->second.contains(MI->getOperand(0).getReg());
   });
 
   const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
@@ -116,7 +150,7 @@ bool ptxfold::preserveNaNBits(MachineFunction &MF) {
     Register Modified = MRI.cloneVirtualRegister(Exact);
     MI->getOperand(0).setReg(Modified);
     for (MachineOperand &Use : make_early_inc_range(MRI.use_operands(Exact)))
-      if (isArithmetic(*Use.getParent()))
+      if (isArithmetic(*Use.getParent(), formatOf(*MI), M))
         Use.setReg(Modified);
     if (MRI.use_empty(Modified))
       MI->eraseFromParent();
