@@ -3,7 +3,7 @@
 ; RUN: %llc -mcpu=sm_90 < %s | %assemble | FileCheck %s
 ; RUN: %same-as-stock %s
 ; RUN: %llc -mcpu=sm_90 -ptxfold-permute-bytes=false < %s | FileCheck %s --check-prefix=OFF
-; OFF-NOT: {{30577|30578}}
+; OFF-NOT: {{30577|30578|bfe}}
 ; RUN: opt -mcpu=sm_90 -passes='print<cost-model>' -disable-output %s 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=COST
 
@@ -34,6 +34,40 @@ define float @as_floats(i32 %a) {
   %y = uitofp i8 %b2 to float
   %r = fsub float %x, %y
   ret float %r
+}
+
+; CHECK-LABEL: signed_bytes(
+; CHECK-DAG: bfe.s32 {{.*}}, 8, 8;
+; CHECK-DAG: bfe.s32 {{.*}}, 16, 8;
+; CHECK-DAG: bfe.s32 {{.*}}, 24, 8;
+define float @signed_bytes(i32 %a) {
+  %bytes = bitcast i32 %a to <4 x i8>
+  %b1 = extractelement <4 x i8> %bytes, i32 1
+  %b2 = extractelement <4 x i8> %bytes, i32 2
+  %b3 = extractelement <4 x i8> %bytes, i32 3
+  %x = sitofp i8 %b1 to float
+  %y = sitofp i8 %b2 to float
+  %z = sitofp i8 %b3 to float
+  %w = fsub float %x, %y
+  %r = fmul float %w, %z
+  ret float %r
+}
+
+; CHECK-LABEL: quantize(
+; CHECK-DAG: cvt.rzi.s32.f32
+; CHECK-DAG: cvt.rzi.u32.f32
+define i32 @quantize(i32 %a) {
+  %low = trunc i32 %a to i8
+  %x = sitofp i8 %low to float
+  %y = uitofp i8 %low to float
+  %half.x = fmul float %x, 0.5
+  %half.y = fmul float %y, 0.75
+  %b0 = fptosi float %half.x to i8
+  %b1 = fptoui float %half.y to i8
+  %v0 = insertelement <4 x i8> zeroinitializer, i8 %b0, i32 0
+  %v1 = insertelement <4 x i8> %v0, i8 %b1, i32 1
+  %r = bitcast <4 x i8> %v1 to i32
+  ret i32 %r
 }
 
 ; CHECK-LABEL: not_a_byte(

@@ -113,6 +113,23 @@ KERNEL exact_power(double *Out) { *Out *= pow(-2.0, -3.0); }
 // CHECK: call{{.*}}accurate_pow
 KERNEL inexact_power(double *Out) { *Out *= pow(10.0, -3.0); }
 
+// The squares are rounded, so that equal ones cancel.
+// CHECK-LABEL: .entry squares(
+// CHECK-NOT: call
+// CHECK-COUNT-2: mul.rn.f64
+// CHECK-NOT: fma
+// CHECK: mul.rn.f32
+// OFF-LABEL: .entry squares(
+// OFF: call{{.*}}accurate_pow
+KERNEL squares(volatile double *D, volatile float *F) {
+  D[0] = pow(D[1], 2.0) - pow(D[2], 2.0);
+  F[0] = powf(F[1], 2);
+}
+
+// CHECK-LABEL: .entry cube(
+// CHECK: call{{.*}}accurate_pow
+KERNEL cube(double *D) { *D = pow(*D, 3.0); }
+
 struct State {
   unsigned Word[16];
 };

@@ -76,6 +76,18 @@ define float @high_bfloat(i32 %halves) {
   ret float %r
 }
 
+; CHECK-LABEL: odd_lane(
+; CHECK: and.b32 {{.*}}, -65536;
+define float @odd_lane(i64 %words) {
+  %lanes = bitcast i64 %words to <4 x i16>
+  %high = extractelement <4 x i16> %lanes, i32 3
+  %low = extractelement <4 x i16> %lanes, i32 2
+  %x = call float asm "{ cvt.f32.bf16 $0, $1;}\0A", "=f,h"(i16 %high)
+  %y = call float asm "{ cvt.f32.bf16 $0, $1;}\0A", "=f,h"(i16 %low)
+  %r = fsub float %x, %y
+  ret float %r
+}
+
 ; CHECK-LABEL: high_half(
 ; CHECK: cvt.f32.f16
 define float @high_half(i32 %word) {

@@ -79,18 +79,3 @@ foreach K = [F16x2, BF16x2] in
                        (build_vector
                            (K.VT.ElementType (single_fpround node:$lo)),
                            (K.VT.ElementType (single_fpround node:$hi)))>, K>;
-
-// ptxas takes two instructions to shift and mask a middle byte, and one for prmt.
-let HasOneUse = true in
-def single_srl : PatFrag<(ops node:$a, node:$b), (srl node:$a, node:$b)>;
-class MiddleByte<int index> {
-  dag Word = (PRMT $a, (CONST_I32 0), (CONST_I32 !add(0x7770, index)));
-  dag Half = (TRUNC_I16_I32 Word);
-}
-let Predicates = [Predicate<"PermuteBytes">] in {
-  def : Pat<(and (single_srl i32:$a, (i32 8)), 255), MiddleByte<1>.Word>;
-  def : Pat<(and (single_srl i32:$a, (i32 16)), 255), MiddleByte<2>.Word>;
-  def : Pat<(i16 (srl (trunc i32:$a), (i32 8))), MiddleByte<1>.Half>;
-  def : Pat<(i16 (and (trunc (single_srl i32:$a, (i32 16))), 255)),
-            MiddleByte<2>.Half>;
-}

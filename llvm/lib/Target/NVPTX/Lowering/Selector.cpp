@@ -29,7 +29,7 @@ using namespace llvm::ptxfold;
 
 static cl::opt<bool>
     PermuteBytes("ptxfold-permute-bytes", cl::init(true),
-                 cl::desc("Extract the middle bytes of a word with prmt"));
+                 cl::desc("Use shorter forms for the bytes of a word"));
 
 static uint64_t accessedBits(const SDNode *N) {
   return cast<MemSDNode>(N)->getMemoryVT().getSizeInBits();

@@ -155,6 +155,24 @@ static Value *extendHighHalves(FPExtInst &Extension) {
   return Result == &Extension ? nullptr : Result;
 }
 
+/// The word that has the i16 \p Half above 16 zeros.
+static Value *asHighHalf(Value *Half, IRBuilder<> &Builder) {
+  Value *Vector;
+  uint64_t Lane;
+  unsigned Lanes = 0;
+  if (match(Half, m_ExtractElt(m_Value(Vector), m_ConstantInt(Lane))))
+    Lanes = cast<FixedVectorType>(Vector->getType())->getNumElements();
+  if (!Lanes || Lanes % 2 || Lane % 2 == 0)
+    return Builder.CreateShl(Builder.CreateZExt(Half, Builder.getInt32Ty()),
+                             16);
+  // The other half of the word may be poison.
+  Value *Words = Builder.CreateBitCast(
+      Builder.CreateFreeze(Vector),
+      FixedVectorType::get(Builder.getInt32Ty(), Lanes / 2));
+  return Builder.CreateAnd(Builder.CreateExtractElement(Words, Lane / 2),
+                           0xffff0000);
+}
+
 /// cuda_bf16.h converts in assembly, which hides that a high half needs only a
 /// mask.
 static Value *shiftBFloat(CallInst &Call) {
@@ -166,8 +184,8 @@ static Value *shiftBFloat(CallInst &Call) {
                     StringRef(Assembly.getAsmString()).trim()))
     return nullptr;
   IRBuilder<> Builder(&Call);
-  Value *Bits = Builder.CreateZExt(Call.getArgOperand(0), Builder.getInt32Ty());
-  return Builder.CreateBitCast(Builder.CreateShl(Bits, 16), Call.getType());
+  return Builder.CreateBitCast(asHighHalf(Call.getArgOperand(0), Builder),
+                               Call.getType());
 }
 
 static bool choosesSign(Value *V, Value *&Condition, Value *&X) {

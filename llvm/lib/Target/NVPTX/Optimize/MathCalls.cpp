@@ -10,11 +10,12 @@
 //
 //   a * cos(t) + b * cos(t)   =>   c = cos(t), a * c + b * c
 //   sin(t), cos(t)            =>   one call, which reduces t once
+//   pow(x, 2.0)               =>   x * x
 //   pow(0.5, 12.0)            =>   0x1p-12
 //
 // It applies to a function of libdevice that takes numbers and returns a float,
-// and to the wrappers that only forward to one. A power is folded only if the
-// result is exact, so the host's rounding plays no part.
+// and to the wrappers that only forward to one. A constant is folded only if
+// the result is exact, so the host's rounding plays no part.
 //
 //===----------------------------------------------------------------------===//
 
@@ -25,6 +26,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/CommandLine.h"
@@ -40,6 +42,9 @@ static cl::opt<bool>
 static cl::opt<bool> PairCalls(
     "ptxfold-pair-sin-cos", cl::init(true),
     cl::desc("Reduce an angle once for both its sine and its cosine"));
+
+static cl::opt<bool> MultiplySquares("ptxfold-multiply-squares", cl::init(true),
+                                     cl::desc("Compute pow(x, 2) as x * x"));
 
 static constexpr unsigned MaxExponent = 1024;
 
@@ -84,6 +89,27 @@ static std::optional<APFloat> exactPower(const CallInst &Call) {
       return std::nullopt;
   // A denormal could be flushed.
   return Power.isNormal() ? std::optional(Power) : std::nullopt;
+}
+
+/// A square is rounded correctly, which libdevice's pow does not promise.
+static Value *simplifyPower(CallInst &Call) {
+  if (std::optional<APFloat> Power = exactPower(Call))
+    return ConstantFP::get(Call.getContext(), *Power);
+  if (!MultiplySquares || Call.isStrictFP() || Call.arg_size() != 2 ||
+      Call.getArgOperand(0)->getType() != Call.getType() ||
+      !(Call.getType()->isFloatTy() || Call.getType()->isDoubleTy()) ||
+      !match(Call.getArgOperand(1), m_SpecificFP(2)))
+    return nullptr;
+  // A product that could be fused would keep equal squares from cancelling.
+  bool Flushes = Call.getFunction()
+                     ->getDenormalMode(APFloat::IEEEsingle())
+                     .outputsAreZero();
+  Intrinsic::ID Multiply = Call.getType()->isDoubleTy()
+                               ? Intrinsic::nvvm_mul_rn_d
+                           : Flushes ? Intrinsic::nvvm_mul_rn_ftz_f
+                                     : Intrinsic::nvvm_mul_rn_f;
+  Value *Base = Call.getArgOperand(0);
+  return IRBuilder<>(&Call).CreateIntrinsic(Multiply, {Base, Base});
 }
 
 static void markPure(CallInst &Call) {
@@ -170,8 +196,8 @@ bool ptxfold::shareMathCalls(Module &M,
     for (CallInst *Call : callsTo(*F)) {
       if (isForwarded(*Call)) {
         Worklist.emplace_back(Call->getFunction(), Original);
-      } else if (auto Power = IsPower ? exactPower(*Call) : std::nullopt) {
-        Call->replaceAllUsesWith(ConstantFP::get(M.getContext(), *Power));
+      } else if (Value *Power = IsPower ? simplifyPower(*Call) : nullptr) {
+        Call->replaceAllUsesWith(Power);
         Call->eraseFromParent();
         Changed = true;
       } else {
