@@ -92,3 +92,18 @@ define void @other_provenance(ptr %p, i32 %i) {
   store float %x, ptr %b
   ret void
 }
+
+; CHECK-LABEL: @outside_objects(
+; CHECK: store volatile float %x, ptr %b
+define void @outside_objects(ptr %p, i32 %i) {
+  %row = mul nsw i32 %i, 1000
+  %wide = sext i32 %row to i64
+  %a = getelementptr float, ptr %p, i64 %wide
+  %x = load volatile float, ptr %a
+  %above = sub nsw i32 %i, 1
+  %row2 = mul nsw i32 %above, 1000
+  %wide2 = sext i32 %row2 to i64
+  %b = getelementptr float, ptr %p, i64 %wide2
+  store volatile float %x, ptr %b
+  ret void
+}

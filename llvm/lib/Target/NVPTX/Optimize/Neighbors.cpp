@@ -102,7 +102,8 @@ bool ptxfold::linkNeighbors(Function &F, const LoopAnalyses &Analyses) {
     Instruction &I = A.Site.instruction();
     Value *Pointer = *A.Site.Operand;
     const Value *Array = getUnderlyingObject(Pointer);
-    if (!isa<LoadInst, StoreInst>(I) || !A.Site.ProvesFlags ||
+    // A volatile access need not lie in any object.
+    if (!isa<LoadInst, StoreInst>(I) || I.isVolatile() || !A.Site.ProvesFlags ||
         !Arrays.contains(Array))
       continue;
     // In preorder, what does not dominate this access dominates no later one.
