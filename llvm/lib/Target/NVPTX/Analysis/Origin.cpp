@@ -31,6 +31,12 @@ bool ptxfold::isGenericPointer(const Value &V) {
          V.getType()->getPointerAddressSpace() == Space::Generic;
 }
 
+bool ptxfold::mayPointToGlobalMemory(const Value &Pointer) {
+  const Value *Object = getUnderlyingObject(&Pointer);
+  return !isa<AllocaInst>(Object) &&
+         !isWindow(Object->getType()->getPointerAddressSpace());
+}
+
 Use *ptxfold::genericAddressOf(Instruction &I) {
   SmallVector<int, 1> Arguments;
   auto *Call = dyn_cast<IntrinsicInst>(&I);

@@ -18,8 +18,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Addressing/Decomposer.h"
+#include "Analysis/Origin.h"
 #include "Optimize/Optimize.h"
-#include "Support/AddressSpaces.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
@@ -70,11 +70,7 @@ static bool mayLoseFlags(Value *Pointer) {
 /// Addresses in the other spaces are computed in 32 bits, and need no flags.
 static bool mayAccessGlobalMemory(Instruction &I) {
   const Value *Pointer = getLoadStorePointerOperand(&I);
-  if (!Pointer)
-    return false;
-  const Value *Object = getUnderlyingObject(Pointer);
-  return !isa<AllocaInst>(Object) &&
-         !isWindow(Object->getType()->getPointerAddressSpace());
+  return Pointer && mayPointToGlobalMemory(*Pointer);
 }
 
 bool ptxfold::linkNeighbors(Function &F, const LoopAnalyses &Analyses) {

@@ -20,8 +20,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/Origin.h"
 #include "Optimize/Optimize.h"
-#include "Support/AddressSpaces.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -93,12 +93,7 @@ static Value *widen(Value *V, Type *WideTy, const Loop &L,
 
 /// Addresses in the other spaces are computed in 32 bits, where sums may wrap.
 static bool mayIndexGlobalMemory(const User *U) {
-  auto *GEP = dyn_cast<GetElementPtrInst>(U);
-  if (!GEP)
-    return false;
-  const Value *Object = getUnderlyingObject(GEP);
-  return !isa<AllocaInst>(Object) &&
-         !isWindow(Object->getType()->getPointerAddressSpace());
+  return isa<GetElementPtrInst>(U) && mayPointToGlobalMemory(*U);
 }
 
 bool ptxfold::widenSignedIndices(Function &F, const LoopInfo &LI) {
