@@ -225,7 +225,7 @@ static uint64_t callProvided(Thread &T, StringRef Name,
             "' failed at " + readString(T, Args[1]).value_or("") + ":" +
             Twine(Args[2]));
   } else {
-    T.fault("the module does not define '" + Name + "'");
+    T.fault("the module does not define '" + Name + "'", RunError::Unsupported);
   }
   return 0;
 }

@@ -55,7 +55,7 @@ std::optional<Type> Type::fromName(StringRef Name) {
 void doNothing(Thread &, const Instruction &) {}
 
 static void stopAtRejected(Thread &T, const Instruction &I) {
-  T.fault(T.function().Rejections[I.Count]);
+  T.fault(T.function().Rejections[I.Count], RunError::Unsupported);
 }
 
 static DecodeFunction findDecoder(StringRef Opcode, bool HasFloatType) {
@@ -71,8 +71,10 @@ static DecodeFunction findDecoder(StringRef Opcode, bool HasFloatType) {
   return nullptr;
 }
 
-void Decoder::decode(Statement &S, Function &F, unsigned AddressBits) {
+void Decoder::decode(Statement &S, Function &F, unsigned AddressBits,
+                     bool SplitsFMA) {
   Decoder D(S, F, AddressBits);
+  D.SplitsFMA = SplitsFMA;
   Instruction &I = D.I;
   I.Line = S.Line;
   I.Mnemonic = S.Mnemonic;

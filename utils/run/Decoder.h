@@ -81,7 +81,8 @@ enum class Fit { Exact, OrWider };
 class Decoder {
 public:
   /// Appends the instruction for \p S to \p F.
-  static void decode(Statement &S, Function &F, unsigned AddressBits);
+  static void decode(Statement &S, Function &F, unsigned AddressBits,
+                     bool SplitsFMA);
 
   StringRef opcode() const { return S.Opcode; }
   bool hasUnusedBytes() const { return S.HasUnusedBytes; }
@@ -146,6 +147,7 @@ public:
 
   Instruction I;
   Function &F;
+  bool SplitsFMA = false;
 
 private:
   Decoder(Statement &S, Function &F, unsigned AddressBits)

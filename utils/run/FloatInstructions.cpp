@@ -127,6 +127,7 @@ enum Operation {
   Multiply,
   Divide,
   FusedMultiplyAdd,
+  MultiplyThenAdd,
   Reciprocal
 };
 
@@ -142,6 +143,8 @@ template <typename T> static T applyOnHost(unsigned Op, T A, T B, T C) {
     return A / B;
   case FusedMultiplyAdd:
     return std::fma(A, B, C);
+  case MultiplyThenAdd:
+    return A * B + C;
   default:
     return 1 / A;
   }
@@ -171,6 +174,10 @@ static uint64_t emulate(Inst I, Src S) {
     break;
   case FusedMultiplyAdd:
     A.fusedMultiplyAdd(B, toAPFloat(S.C, I.Ty), I.Rounding);
+    break;
+  case MultiplyThenAdd:
+    A.multiply(B, I.Rounding);
+    A.add(toAPFloat(S.C, I.Ty), I.Rounding);
     break;
   case Reciprocal:
     B = std::exchange(A, APFloat::getOne(A.getSemantics()));
@@ -233,6 +240,9 @@ static void decodeArithmetic(Decoder &D) {
     Types.back() = F32;
     return D.compute(mixedArithmetic, F32, Types);
   }
+  if (Op == FusedMultiplyAdd && D.SplitsFMA &&
+      I.Rounding == RoundingMode::NearestTiesToEven)
+    I.Mode = MultiplyThenAdd;
   if (Op == Divide && I.Ty == F32 && D.take("approx"))
     return D.compute(divideApproximately, 2);
   if (Op == Divide || Op == Reciprocal)

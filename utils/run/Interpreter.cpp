@@ -16,11 +16,14 @@ using namespace llvm;
 
 namespace ptxfold {
 
-Expected<Program> Program::parse(StringRef Text, StringRef FileName) {
+char RunError::ID;
+
+Expected<Program> Program::parse(StringRef Text, StringRef FileName,
+                                 const ParseOptions &Options) {
   auto M = std::make_shared<Module>();
   M->Text = Text;
   M->FileName = FileName;
-  if (Error E = parseModule(*M))
+  if (Error E = parseModule(*M, Options))
     return E;
   return Program(std::move(M));
 }

@@ -22,6 +22,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -58,6 +59,18 @@ struct Mapping {
   std::vector<uint8_t> Bytes;
 };
 
+/// Global and const memory that the caller keeps, and may watch.
+class ExternalMemory {
+public:
+  /// The generic addresses that are left free for the caller's const memory.
+  static constexpr uint64_t ConstBegin = 0x7f01'2280'0000,
+                            ConstEnd = 0x7f01'2300'0000;
+
+  virtual ~ExternalMemory() = default;
+  /// Null unless all \p Size bytes at the generic \p Address are in one object.
+  virtual uint8_t *find(uint64_t Address, uint64_t Size, bool Writes) = 0;
+};
+
 struct Launch {
   static constexpr uint64_t DefaultStepLimit = 2'000'000'000;
 
@@ -72,6 +85,18 @@ struct Launch {
   std::vector<Mapping> Mappings;
   /// Runs just this block of the grid.
   std::optional<Dim3> OnlyBlock;
+  /// Runs just this many of a block's first threads. The others never start, so
+  /// waiting for them is a deadlock.
+  uint32_t OnlyThreads = UINT32_MAX;
+  /// It is searched before all other memory. The module must have 64 bits.
+  ExternalMemory *External = nullptr;
+  /// The instructions that a thread may execute before the next has its turn.
+  uint64_t SliceLength = 4096;
+  /// Gives the threads of a block their turns from the last to the first.
+  bool Backwards = false;
+  /// An access out of bounds reads zeros and writes nothing, and the run goes
+  /// on.
+  bool ForgivesStrays = false;
   /// The most instructions that all threads together may execute.
   uint64_t StepLimit = DefaultStepLimit;
   /// Receives what the kernel prints, unless null.
@@ -81,14 +106,45 @@ struct Launch {
 struct Statistics {
   /// Summed over threads; counts an instruction whose guard is false too.
   uint64_t Instructions = 0;
+  /// Describes the first access that Launch::ForgivesStrays let pass.
+  std::string FirstStray;
+};
+
+/// Why a kernel that had started did not end.
+class RunError : public llvm::ErrorInfo<RunError> {
+public:
+  enum CauseType { Fault, Unsupported, StepLimit, Deadlock };
+  static char ID;
+
+  RunError(CauseType Cause, std::string Message)
+      : Cause(Cause), Message(std::move(Message)) {}
+  void log(llvm::raw_ostream &OS) const override { OS << Message; }
+  std::error_code convertToErrorCode() const override {
+    return llvm::inconvertibleErrorCode();
+  }
+
+  CauseType Cause;
+  std::string Message;
+};
+
+struct ParseOptions {
+  /// Gives a global or const variable a generic address in Launch::External.
+  /// With 0, the variable is the interpreter's own.
+  std::function<uint64_t(llvm::StringRef Name, uint64_t Size, bool IsConst)>
+      Place;
+  /// Makes each `fma.rn` round its product too. Builds that differ only in what
+  /// they fuse then give the same bits.
+  bool SplitsFMA = false;
 };
 
 /// A parsed PTX module.
 class Program {
 public:
   /// Errors, here and from run(), start with \p FileName and a line number.
+  /// \p Text may be several files, one after another, which are then linked.
   static llvm::Expected<Program> parse(llvm::StringRef Text,
-                                       llvm::StringRef FileName);
+                                       llvm::StringRef FileName,
+                                       const ParseOptions &Options = {});
 
   /// Runs one kernel to its end. Module variables start afresh in each run.
   llvm::Expected<Statistics> run(Launch &L) const;

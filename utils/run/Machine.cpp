@@ -20,21 +20,25 @@ namespace ptxfold {
 
 /// Local memory and registers together, for each thread.
 static constexpr uint64_t MaxStackBytes = 2 << 20;
-static constexpr uint64_t SliceLength = 4096;
 
 static std::string hex(uint64_t Value) {
   return "0x" + utohexstr(Value, /*LowerCase=*/true);
 }
 
-static std::string describe(Dim3 D) {
+static std::string toText(Dim3 D) {
   return "(" + utostr(D.X) + "," + utostr(D.Y) + "," + utostr(D.Z) + ")";
 }
 
-void Thread::fault(const Twine &Message) {
+std::string Thread::describe(const Twine &Message) const {
   const Instruction &I = current();
-  Owner->fail(Owner->M.FileName + ":" + Twine(I.Line) + ": thread " +
-              describe(Id) + " of block " + describe(Owner->BlockId) + ": " +
-              I.Mnemonic + ": " + Message);
+  return (Owner->M.FileName + ":" + Twine(I.Line) + ": thread " + toText(Id) +
+          " of block " + toText(Owner->BlockId) + ": " + I.Mnemonic + ": " +
+          Message)
+      .str();
+}
+
+void Thread::fault(const Twine &Message, RunError::CauseType Cause) {
+  Owner->fail(describe(Message), Cause);
 }
 
 static std::string describeOffset(uint64_t Address, uint64_t Base,
@@ -86,8 +90,13 @@ static std::pair<Space, uint64_t> resolve(const AddressMap &Map, Space S,
   return {IsInFrame ? Space::Local : S, Address};
 }
 
-uint8_t *Thread::locate(Space S, uint64_t Address, uint64_t Size) {
+uint8_t *Thread::locate(Space S, uint64_t Address, uint64_t Size, Access Kind) {
   auto [Home, InHome] = resolve(Owner->Map, S, Address);
+  if (ExternalMemory *External = Owner->L.External;
+      External && (Home == Space::Const || Home == Space::Global))
+    if (uint8_t *Bytes = External->find(InHome + Owner->Map.window(Home), Size,
+                                        Kind != Access::Read))
+      return Bytes;
   if (Home != Space::Local)
     return Owner->Objects.find(Home, InHome, Size);
   uint64_t Offset = InHome - AddressMap::LocalBase;
@@ -98,10 +107,16 @@ uint8_t *Thread::locate(Space S, uint64_t Address, uint64_t Size) {
 uint8_t *Thread::access(Space S, uint64_t Address, uint64_t Size,
                         uint64_t Alignment, Access Kind) {
   auto [Home, InHome] = resolve(Owner->Map, S, Address);
-  uint8_t *Bytes = locate(Home, InHome, Size);
+  uint8_t *Bytes = locate(Home, InHome, Size, Kind);
   bool IsAligned = (Address & (Alignment - 1)) == 0;
   if (LLVM_LIKELY(Bytes && IsAligned && permits(Home, Kind)))
     return Bytes;
+
+  bool IsForgiven =
+      !Bytes && Owner->L.ForgivesStrays && Size <= Owner->Nowhere.size();
+  Owner->Nowhere = {};
+  if (IsForgiven && !Owner->FirstStray.empty())
+    return Owner->Nowhere.data();
 
   std::string Problem;
   if (!Bytes)
@@ -111,8 +126,14 @@ uint8_t *Thread::access(Space S, uint64_t Address, uint64_t Size,
   else
     Problem = ("is not allowed in " + nameOf(Home) + " memory").str();
   static constexpr StringRef Verbs[] = {"read", "write", "atomic access"};
-  fault(Twine(Size) + "-byte " + Verbs[unsigned(Kind)] + " at " + nameOf(S) +
-        " address " + hex(Address) + " " + Problem);
+  Problem = (Twine(Size) + "-byte " + Verbs[unsigned(Kind)] + " at " +
+             nameOf(S) + " address " + hex(Address) + " " + Problem)
+                .str();
+  if (IsForgiven) {
+    Owner->FirstStray = describe(Problem);
+    return Owner->Nowhere.data();
+  }
+  fault(Problem);
   return nullptr;
 }
 
@@ -179,9 +200,11 @@ void waitForConvergence(Thread &T, const Instruction &) {
   T.State = Thread::Converging;
 }
 
-void Machine::fail(const Twine &Message) {
-  if (!failed())
+void Machine::fail(const Twine &Message, RunError::CauseType Why) {
+  if (!failed()) {
     Failure = Message.str();
+    Cause = Why;
+  }
   for (Thread &T : Threads)
     T.State = Thread::Exited;
 }
@@ -198,8 +221,9 @@ uint64_t Machine::allocateHeap(uint64_t Size) {
 
 void Machine::placeObjects(const Function &Kernel) {
   for (const Variable &V : M.Variables)
-    Objects.add(V.Home,
-                {("'" + V.Name + "'").str(), V.Address, V.Size, V.Initializer});
+    if (!V.IsExternal)
+      Objects.add(V.Home, {("'" + V.Name + "'").str(), V.Address, V.Size,
+                           V.Initializer});
   Objects.add(Space::Shared, {"dynamic shared memory",
                               AddressMap::DynamicShared.Begin, L.SharedBytes});
 
@@ -278,11 +302,12 @@ void Machine::releaseBarriers() {
 }
 
 void Machine::runSlice(Thread &T) {
-  uint64_t Budget = std::min(SliceLength, L.StepLimit - Steps);
+  uint64_t Budget = std::min(L.SliceLength, L.StepLimit - Steps);
   if (Budget == 0) {
     ++T.Next;
     return T.fault("the kernel has not ended after " + Twine(L.StepLimit) +
-                   " instructions, the step limit");
+                       " instructions, the step limit",
+                   RunError::StepLimit);
   }
   T.State = Thread::Running;
   uint64_t Done = 0;
@@ -357,7 +382,8 @@ bool Machine::gatherConverged(MutableArrayRef<Thread> Warp) {
 /// Gives each lane a time slice. Returns false if no lane made progress.
 bool Machine::runWarp(MutableArrayRef<Thread> Warp) {
   bool Progress = false, Exits = false;
-  for (Thread &T : Warp) {
+  for (size_t Turn = 0; Turn < Warp.size(); ++Turn) {
+    Thread &T = Warp[L.Backwards ? Warp.size() - 1 - Turn : Turn];
     if (T.State != Thread::Running && T.State != Thread::Yielded)
       continue;
     runSlice(T);
@@ -373,7 +399,12 @@ void Machine::runBlock(const Function &Kernel, Dim3 Id) {
   BlockId = Id;
   Objects.resetShared();
   Barriers = {};
-  for (Thread &T : Threads) {
+  MutableArrayRef<Thread> Started =
+      MutableArrayRef(Threads).take_front(L.OnlyThreads);
+  // The others are at no barrier that could release them.
+  for (Thread &T : drop_begin(Threads, Started.size()))
+    T.State = Thread::AtBarrier;
+  for (Thread &T : Started) {
     T.SlotStack.clear();
     T.Local.clear();
     T.Frames.clear();
@@ -382,14 +413,17 @@ void Machine::runBlock(const Function &Kernel, Dim3 Id) {
     T.enter(Kernel, /*Call=*/nullptr);
   }
 
+  size_t Warps = divideCeil(Started.size(), WarpSize);
   for (bool Progress = true; Progress;) {
     Progress = false;
-    for (size_t First = 0; First < Threads.size(); First += WarpSize)
-      Progress |= runWarp(warpAt(First));
+    for (size_t Turn = 0; Turn < Warps; ++Turn)
+      Progress |=
+          runWarp(warpAt((L.Backwards ? Warps - 1 - Turn : Turn) * WarpSize));
   }
-  auto Stuck = find_if(Threads, isLive);
-  if (Stuck != Threads.end())
-    Stuck->fault("deadlock: the threads that this one waits for never come");
+  auto *Stuck = find_if(Started, isLive);
+  if (Stuck != Started.end())
+    Stuck->fault("deadlock: the threads that this one waits for never come",
+                 RunError::Deadlock);
 }
 
 void Machine::runGrid(const Function &Kernel) {
@@ -407,8 +441,8 @@ Expected<Statistics> Machine::run(const Function &Kernel) {
   if (!failed())
     runGrid(Kernel);
   if (failed())
-    return createStringError(Twine(Failure));
-  return Statistics{Steps};
+    return make_error<RunError>(Cause, Failure);
+  return Statistics{Steps, FirstStray};
 }
 
 template <uint64_t Value> static uint64_t always(const Thread &) {

@@ -82,7 +82,8 @@ struct Thread {
   unsigned lane() const { return LinearId % WarpSize; }
 
   /// The bytes at an address, or null if they are not all within one object.
-  uint8_t *locate(Space S, uint64_t Address, uint64_t Size);
+  uint8_t *locate(Space S, uint64_t Address, uint64_t Size,
+                  Access Kind = Access::Read);
   /// The same, but it faults and returns null if the access is wrong.
   /// \p Alignment is a power of two.
   uint8_t *access(Space S, uint64_t Address, uint64_t Size, uint64_t Alignment,
@@ -95,8 +96,10 @@ struct Thread {
   /// Performs the copies of the groups before \p Group.
   void completeAsyncCopies(uint64_t Group = UINT64_MAX);
   void exit();
+  /// Says where the thread is, and then \p Message.
+  std::string describe(const Twine &Message) const;
   /// Ends the run with an error about the current instruction.
-  void fault(const Twine &Message);
+  void fault(const Twine &Message, RunError::CauseType Cause = RunError::Fault);
 };
 
 /// The lanes of a warp that execute an instruction together.
@@ -133,7 +136,7 @@ public:
   llvm::Expected<Statistics> run(const Function &Kernel);
 
   /// Keeps the first message, and stops every thread.
-  void fail(const Twine &Message);
+  void fail(const Twine &Message, RunError::CauseType Why = RunError::Fault);
   bool failed() const { return !Failure.empty(); }
   /// Releases the barriers at which all expected threads have arrived.
   void releaseBarriers();
@@ -148,6 +151,9 @@ public:
   std::array<Barrier, NumBarriers> Barriers;
   /// Brought up to date after each time slice.
   uint64_t Steps = 0;
+  std::string FirstStray;
+  /// What a forgiven access reaches.
+  std::array<uint8_t, 32> Nowhere;
 
 private:
   void placeObjects(const Function &Kernel);
@@ -164,6 +170,7 @@ private:
   uint64_t HeapUsed = 0;
   unsigned Convergences = 0;
   std::string Failure;
+  RunError::CauseType Cause = RunError::Fault;
 };
 
 /// Handlers that make a thread wait until Instruction::Gathered can run: for

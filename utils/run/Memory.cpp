@@ -21,6 +21,10 @@ StringRef nameOf(Space S) {
   return Names[unsigned(S)];
 }
 
+// The caller's const memory lies between const variables and parameters.
+static_assert(ExternalMemory::ConstBegin ==
+              AddressMap(64).window(Space::Const) + 0x0280'0000);
+
 AddressRange AddressMap::variables(Space S) const {
   switch (S) {
   case Space::Shared:

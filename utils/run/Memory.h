@@ -39,7 +39,8 @@ public:
   static constexpr AddressRange DynamicShared = {0x0080'0000, 0x0100'0000};
   static constexpr uint64_t FunctionSpacing = 16;
 
-  explicit AddressMap(unsigned AddressBits) : IsWide(AddressBits == 64) {}
+  explicit constexpr AddressMap(unsigned AddressBits)
+      : IsWide(AddressBits == 64) {}
 
   /// Where the variables of \p S lie, as addresses of that space.
   AddressRange variables(Space S) const;
@@ -51,7 +52,7 @@ public:
                                       uint64_t PreviousEnd) const;
 
   /// The offset that turns an address of \p S into a generic one.
-  uint64_t window(Space S) const {
+  constexpr uint64_t window(Space S) const {
     if (S >= Space::Global)
       return 0;
     return IsWide ? 0x7f00'1000'0000 + unsigned(S) * 0x1'1000'0000

@@ -279,7 +279,8 @@ static void decodeConvertAddress(Decoder &D) {
 /// Each block is a cluster of its own, so it has rank 0 and no neighbours.
 static void mapToRank(Thread &T, Inst I) {
   if (uint64_t Rank = T.read(I.Ops[2]))
-    return T.fault("the cluster has no block of rank " + Twine(Rank));
+    return T.fault("the cluster has no block of rank " + Twine(Rank),
+                   RunError::Unsupported);
   T.write(I.Ops[0], T.read(I.Ops[1]));
 }
 

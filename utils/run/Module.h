@@ -180,6 +180,8 @@ struct Variable {
   uint64_t Address = 0, Size = 0;
   /// The bytes beyond these are zero.
   std::vector<uint8_t> Initializer;
+  /// Whether Launch::External holds it.
+  bool IsExternal = false;
 };
 
 struct Module {
@@ -191,7 +193,7 @@ struct Module {
 };
 
 /// Fills \p M from its Text.
-llvm::Error parseModule(Module &M);
+llvm::Error parseModule(Module &M, const ParseOptions &Options = {});
 
 } // namespace ptxfold
 

@@ -135,8 +135,9 @@ void Parser::parseFunction(bool IsKernel) {
   parseFunctionDirectives();
 
   bool IsDefined = !Entry->Body.empty() || Entry->Aliasee;
+  bool MayRepeat = noteLinkage(Parsed.Name, Lex.at("{"));
   if (Lex.at("{")) {
-    if (IsDefined)
+    if (IsDefined && !MayRepeat)
       Lex.fail("'" + Parsed.Name + "' is defined twice");
     parseBlock(Current.Scopes.front(), 0);
     finishFunction();
@@ -363,7 +364,7 @@ void Parser::finishFunction() {
     }
     if (Lex.failed())
       return;
-    Decoder::decode(S, *Current.F, M.AddressBits);
+    Decoder::decode(S, *Current.F, M.AddressBits, Options.SplitsFMA);
   }
 }
 

@@ -110,6 +110,14 @@ void Parser::parseInitializer(std::vector<uint8_t> &Bytes, Type Ty,
   Offset = End;
 }
 
+/// Returns an address of the space \p Home, or 0.
+uint64_t Parser::placeExternally(const Declarator &D, Space Home) {
+  if (!Options.Place || Home == Space::Shared || !D.Size)
+    return 0;
+  uint64_t Address = Options.Place(D.Name, D.Size, Home == Space::Const);
+  return Address ? Address - map().window(Home) : 0;
+}
+
 void Parser::parseStaticVariable(Space Home, bool IsExtern,
                                  const Attributes &Attrs, Scope &In) {
   Declarator D = parseDeclarator(Attrs);
@@ -126,18 +134,28 @@ void Parser::parseStaticVariable(Space Home, bool IsExtern,
   uint64_t &End = SpaceEnd[unsigned(Home)];
   Symbol.Value = alignTo(End ? End + AddressMap::Gap : Range.Begin,
                          std::max<uint64_t>(D.Alignment, 16));
+  uint64_t External = placeExternally(D, Home);
+  if (External)
+    Symbol.Value = External;
+  bool IsRepeated = &In == &Globals && noteLinkage(D.Name, !IsExtern);
   // An `.extern` declaration keeps its address for a later definition.
   Symbol.Size = IsExtern ? D.Size : 0;
   auto [Entry, IsNew] = In.Names.try_emplace(D.Name, Symbol);
   if (!IsNew) {
     if (IsExtern)
       return;
+    if (IsRepeated) {
+      while (!Lex.at(";") && !Lex.at(Token::End))
+        Lex.next();
+      return;
+    }
     if (Entry->second.Home != Home || !D.Size || Entry->second.Size != D.Size)
       return Lex.fail("'" + D.Name + "' is defined twice");
     Entry->second.Size = 0;
   }
 
   Variable V{D.Name, Home, Entry->second.Value, D.Size};
+  V.IsExternal = External;
   if (Lex.accept("=")) {
     uint64_t Length = 0;
     if (Attrs.IsOpaque)
@@ -149,7 +167,7 @@ void Parser::parseStaticVariable(Space Home, bool IsExtern,
     if (Length > V.Size)
       Lex.fail("the initializer of '" + D.Name + "' is too long");
   }
-  if (IsNew)
+  if (IsNew && !External)
     End = V.Address + V.Size;
   if (End > Range.End)
     Lex.fail("the module's " + nameOf(Home) +

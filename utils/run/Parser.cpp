@@ -58,9 +58,32 @@ void Parser::parseAlias() {
   Lex.expect(";");
 }
 
+/// Returns whether the name may be defined again, or has been, because one of
+/// the definitions is weak. The first then stands.
+bool Parser::noteLinkage(StringRef Name, bool Defines) {
+  if (Linkage != Internal)
+    ExportedNames.insert(Name);
+  return Linkage == Weak && Defines ? !WeakNames.insert(Name).second
+                                    : WeakNames.contains(Name);
+}
+
+/// Reads the version, and forgets the internal names of the file before.
+void Parser::startFile() {
+  if (!Lex.at(Token::Number))
+    Lex.failExpecting("a version number");
+  Lex.next();
+  for (StringRef Name : to_vector(Globals.Names.keys()))
+    if (!ExportedNames.contains(Name)) {
+      Globals.Names.erase(Name);
+      Functions.erase(Name);
+    }
+}
+
 void Parser::parseTopLevel() {
   if (skipAnnotation())
     return;
+  if (Lex.accept(".version"))
+    return startFile();
   if (Lex.accept(".target")) {
     do
       Lex.expectName();
@@ -68,7 +91,10 @@ void Parser::parseTopLevel() {
     return;
   }
   if (Lex.accept(".address_size")) {
-    if ((!Lex.at("32") && !Lex.at("64")) || !Globals.Names.empty())
+    if (Lex.accept(utostr(M.AddressBits)))
+      return;
+    if ((!Lex.at("32") && !Lex.at("64")) || !M.Functions.empty() ||
+        !M.Variables.empty() || !Globals.Names.empty())
       return Lex.fail("the address size must be 32 or 64, and be given first");
     M.AddressBits = Lex.next().Text == "32" ? 32 : 64;
     return;
@@ -77,8 +103,9 @@ void Parser::parseTopLevel() {
     return parseAlias();
 
   bool IsExtern = Lex.accept(".extern");
-  while (Lex.accept(".visible") || Lex.accept(".weak") || Lex.accept(".common"))
-    continue;
+  Linkage = IsExtern ? Exported : Internal;
+  while (Lex.at(".visible") || Lex.at(".weak") || Lex.at(".common"))
+    Linkage = Lex.next().Text == ".visible" ? Exported : Weak;
   if (Lex.at(".entry") || Lex.at(".func"))
     return parseFunction(Lex.next().Text == ".entry");
   std::optional<Space> Home = spaceNamed(Lex.peek().Text);
@@ -91,9 +118,7 @@ void Parser::parseTopLevel() {
 Error Parser::parse() {
   if (!Lex.accept(".version"))
     Lex.failExpecting("'.version', with which PTX starts");
-  if (!Lex.at(Token::Number))
-    Lex.failExpecting("a version number");
-  Lex.next();
+  startFile();
   while (!Lex.at(Token::End))
     parseTopLevel();
   if (Lex.failed())
@@ -101,6 +126,8 @@ Error Parser::parse() {
   return Error::success();
 }
 
-Error parseModule(Module &M) { return Parser(M).parse(); }
+Error parseModule(Module &M, const ParseOptions &Options) {
+  return Parser(M, Options).parse();
+}
 
 } // namespace ptxfold

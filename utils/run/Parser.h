@@ -14,6 +14,7 @@
 
 #include "Decoder.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringSwitch.h"
 
 namespace ptxfold {
@@ -69,7 +70,8 @@ struct FunctionState {
 
 class Parser {
 public:
-  explicit Parser(Module &M) : M(M), Lex(M.Text) {}
+  Parser(Module &M, const ParseOptions &Options)
+      : M(M), Options(Options), Lex(M.Text) {}
 
   llvm::Error parse();
 
@@ -77,12 +79,15 @@ private:
   AddressMap map() const { return AddressMap(M.AddressBits); }
   uint64_t parseCount(uint64_t Max, llvm::StringRef What);
   bool skipAnnotation();
+  void startFile();
   void parseTopLevel();
   void parseAlias();
+  bool noteLinkage(llvm::StringRef Name, bool Defines);
   void define(Scope &In, llvm::StringRef Name, Term Meaning);
 
   Attributes parseAttributes();
   Declarator parseDeclarator(const Attributes &Attrs);
+  uint64_t placeExternally(const Declarator &D, Space Home);
   void parseVariables(Space Home, bool IsExtern, Scope &In);
   void parseStaticVariable(Space Home, bool IsExtern, const Attributes &Attrs,
                            Scope &In);
@@ -110,12 +115,18 @@ private:
   void finishFunction();
 
   Module &M;
+  const ParseOptions &Options;
   Lexer Lex;
   Scope Globals;
   llvm::DenseMap<llvm::StringRef, Function *> Functions;
   /// The end of the last variable in each space.
   std::array<uint64_t, unsigned(Space::Generic)> SpaceEnd = {};
   FunctionState Current;
+  /// That of the declaration at the top level which is being read.
+  enum { Internal, Exported, Weak } Linkage = Internal;
+  /// The names that the next file may use, and those that have a weak
+  /// definition.
+  llvm::DenseSet<llvm::StringRef> ExportedNames, WeakNames;
 };
 
 inline std::optional<Space> spaceNamed(llvm::StringRef Directive) {
