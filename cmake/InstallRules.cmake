@@ -9,8 +9,8 @@ set_target_properties(PTXFold ptxfold-compare ptxfold-nvcc FamilyTargets PROPERT
   INSTALL_RPATH "${LLVM_LIBRARY_DIR}" BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS PTXFold LIBRARY DESTINATION lib)
 install(TARGETS ptxfold-run ptxfold-compare ptxfold-nvcc RUNTIME DESTINATION bin)
-install(TARGETS ptxfold-time RUNTIME DESTINATION bin)
-install(TARGETS PTXFoldProbe LIBRARY DESTINATION lib/ptxfold)
+install(TARGETS ptxfold-time ptxfold-check RUNTIME DESTINATION bin)
+install(TARGETS PTXFoldProbe PTXFoldRuntime LIBRARY DESTINATION lib/ptxfold)
 install(TARGETS clang-nvlink-wrapper-launcher RUNTIME DESTINATION lib/ptxfold)
 install(TARGETS FamilyTargets LIBRARY DESTINATION lib/ptxfold)
 install(DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ptxfold/family"

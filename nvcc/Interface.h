@@ -50,6 +50,9 @@ struct Interface {
 void forEachToken(llvm::StringRef PTX,
                   llvm::function_ref<void(llvm::StringRef)> Visit);
 
+/// An obstacle to ptxfold-time (see Measure.h) that is none to ptxfold-check.
+inline constexpr char UsesManagedMemory[] = "it uses managed memory";
+
 /// Whether the host can name the variable, unlike a string or a virtual table.
 bool isHostVariable(llvm::StringRef Name, const Symbol &S);
 

@@ -23,6 +23,7 @@ is not possible, it keeps nvcc's code and prints a warning. It adds these option
   --ptxfold-verbose          Print how many kernels are PTXFold's
   --ptxfold-keep             Keep the intermediate files, and print where they are
   --ptxfold-measure          Also keep nvcc's device code, for ptxfold-time
+                             and ptxfold-check
   --ptxfold-summary PATH...  Compile nothing, and print how many kernels are
                              PTXFold's in these binaries or build directories
 

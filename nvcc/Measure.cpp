@@ -65,7 +65,7 @@ static void describeInstruction(StringRef Word, Description &D) {
 static void describe(const Interface &Module, StringRef Name, const Symbol &S,
                      Description &D) {
   if (S.Managed)
-    D.Obstacle = "it uses managed memory";
+    D.Obstacle = UsesManagedMemory;
   if (S.Linkage == Symbol::Extern && (Name == "malloc" || Name == "free"))
     D.Obstacle = "it uses the device's heap";
   if (S.Linkage == Symbol::Extern && Name.starts_with("__cudaCDP"))

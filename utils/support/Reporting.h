@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// What the reports of ptxfold-compare and ptxfold-time have in common.
+// What the reports of the tools have in common.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,16 +1,13 @@
 add_library(PTXFoldSession STATIC Session.cpp)
-target_link_libraries(PTXFoldSession PUBLIC PTXFoldInterpreter)
+target_link_libraries(PTXFoldSession PUBLIC PTXFoldWatch)
 
 add_executable(ptxfold-time
   Image.cpp
   Main.cpp
-  Process.cpp
   Replay.cpp
   Reports.cpp
   Results.cpp
   Summary.cpp)
-ptxfold_page_templates(ptxfold-time Report)
-target_compile_definitions(ptxfold-time PRIVATE PTXFOLD_VERSION="${PROJECT_VERSION}")
 add_dependencies(ptxfold-time PTXFoldProbe)
 
 # The probe runs inside the user's program, so it shares no symbol with it.
@@ -20,11 +17,6 @@ target_link_options(PTXFoldProbe PRIVATE
 set_target_properties(PTXFoldProbe PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ptxfold")
 
-# They are linked like ptxfold-run, so that they can be copied to a GPU machine.
-get_target_property(libraries ptxfold-run LINK_LIBRARIES)
-get_target_property(options ptxfold-run LINK_OPTIONS)
-foreach(target ptxfold-time PTXFoldProbe)
-  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/nvcc/include")
-  target_link_libraries(${target} PRIVATE PTXFoldNames PTXFoldSession ${libraries})
-  target_link_options(${target} PRIVATE ${options})
-endforeach()
+target_link_libraries(ptxfold-time PRIVATE PTXFoldSession)
+target_link_libraries(PTXFoldProbe PRIVATE PTXFoldSession)
+ptxfold_link_watching(ptxfold-time PTXFoldProbe)

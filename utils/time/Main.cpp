@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Command.h"
 #include "Driver.h"
 #include "Files.h"
 #include "OutOfMemory.h"
@@ -18,11 +19,7 @@
 #include "Reports.h"
 #include "__ptxfold_probe.h"
 #include "llvm/ADT/ScopeExit.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
-#include <csignal>
 
 using namespace llvm;
 using namespace ptxfold;
@@ -30,28 +27,15 @@ using namespace ptxfold::timing;
 
 const char ptxfold::ToolName[] = "ptxfold-time";
 
-static cl::OptionCategory Category("Options");
-/// It only names the arguments in --help; see countOwnArguments.
-static cl::opt<std::string> Usage(cl::Positional, cl::cat(Category),
-                                  cl::desc("PROGRAM [ARGUMENTS...]"));
-static cl::opt<bool> JSON("json", cl::cat(Category),
-                          cl::desc("Print JSON instead of the table"));
-static cl::opt<std::string> OutputPath(
-    "output", cl::cat(Category), cl::value_desc("file"),
-    cl::desc("Print here, not to standard error; - is standard output"));
-static cl::alias OutputAlias("o", cl::aliasopt(OutputPath));
-static cl::opt<std::string> HTMLPath("html", cl::cat(Category),
-                                     cl::value_desc("file"),
-                                     cl::desc("Also write a page"));
 static cl::opt<bool> FailOnRegression(
-    "fail-on-regression", cl::cat(Category),
+    "fail-on-regression", cl::cat(toolOptions()),
     cl::desc("Exit with 2 if a kernel is slower, or its results differ"));
 static cl::opt<unsigned>
-    TimeLimit("time-limit", cl::init(30), cl::cat(Category),
+    TimeLimit("time-limit", cl::init(30), cl::cat(toolOptions()),
               cl::value_desc("seconds"),
               cl::desc("Wait this long for a launch (default: 30)"));
 static cl::opt<unsigned> DiskLimit(
-    "disk-limit", cl::cat(Category), cl::value_desc("MiB"),
+    "disk-limit", cl::cat(toolOptions()), cl::value_desc("MiB"),
     cl::desc(
         "Save at most this much in TMPDIR (default: half of its free space)"));
 
@@ -61,48 +45,6 @@ static constexpr char Overview[] =
     "compares their times and results.\n";
 
 static constexpr unsigned LongestTimeLimit = 24 * 60 * 60;
-
-/// LLVM's parser must not see the program's arguments, since it would expand
-/// those that begin with '@'.
-static int countOwnArguments(int Argc, char **Argv) {
-  int Count = 1;
-  while (Count < Argc) {
-    StringRef Word = Argv[Count];
-    if (!Word.starts_with("-"))
-      break;
-    ++Count;
-    if (Word == "--")
-      break;
-    cl::Option *Known = cl::getRegisteredOptions().lookup(Word.ltrim('-'));
-    Count += Known && Known->getValueExpectedFlag() == cl::ValueRequired;
-  }
-  return std::min(Count, Argc);
-}
-
-static std::string findProbe() {
-  std::string Self = sys::fs::getMainExecutable(ToolName, &Category);
-  std::string Path = (sys::path::parent_path(sys::path::parent_path(Self)) +
-                      "/lib/ptxfold/libPTXFoldProbe.so")
-                         .str();
-  if (!sys::fs::exists(Path))
-    fail("cannot find '" + Path +
-         "'; keep PTXFold's bin and lib folders together");
-  return Path;
-}
-
-static std::string makeFolder() {
-  SmallString<128> Parent;
-  sys::path::system_temp_directory(/*ErasedOnReboot=*/true, Parent);
-  // The program may change its directory.
-  std::error_code Failure = sys::fs::make_absolute(Parent);
-  std::string Folder = (Parent + "/ptxfold-time-XXXXXX").str();
-  if (!Failure && !mkdtemp(Folder.data()))
-    Failure = errnoAsErrorCode();
-  if (Failure)
-    fail("cannot make a folder in '" + Parent + "': " + Failure.message() +
-         "; set TMPDIR to a writable folder");
-  return Folder;
-}
 
 static Expected<Session> startSession(const std::string &Folder) {
   ErrorOr<sys::fs::space_info> Space = sys::fs::disk_space(Folder);
@@ -155,8 +97,6 @@ static Expected<Summary> replayAll(const Session &S) {
 
 /// Returns ptxfold-time's status for a program that has succeeded.
 static int report(const Session &S, ArrayRef<std::string> Command, int Status) {
-  // A file size limit is an error of the write, not a crash.
-  std::signal(SIGXFSZ, SIG_IGN);
   reportOutOfMemory(ToolName, "replaying the launches");
   if (!S.settings().Attached)
     fail("'" + Command[0] +
@@ -169,17 +109,8 @@ static int report(const Session &S, ArrayRef<std::string> Command, int Status) {
     fail("'" + Command[0] +
          "' launched no kernel that was built with --ptxfold-measure");
 
-  std::string Text =
-      JSON ? renderJSON(*Result, Command, Status) : renderTable(*Result);
-  if (!OutputPath.empty())
-    writeReport(OutputPath, Text);
-  else
-    errs() << Text;
-  if (errs().has_error())
+  if (!writeReports(makeReport(*Result), Command, Status))
     return 1;
-  if (!HTMLPath.empty())
-    writeReport(HTMLPath, renderHTML(*Result, Command));
-
   if (!FailOnRegression)
     return 0;
   if (any_of(Result->Kernels, std::mem_fn(&KernelResult::isRegression)))
@@ -190,20 +121,10 @@ static int report(const Session &S, ArrayRef<std::string> Command, int Status) {
   return 0;
 }
 
-static void checkOutputs(const std::string &Program,
-                         std::vector<std::string> Inputs) {
-  Inputs[0] = Program;
-  for (const cl::opt<std::string> *Report : {&OutputPath, &HTMLPath})
-    if (!Report->empty())
-      checkReportPath(Report->ArgStr, *Report, Inputs);
-  if (!HTMLPath.empty() && (HTMLPath.getValue() == OutputPath.getValue() ||
-                            sys::fs::equivalent(HTMLPath, OutputPath)))
-    fail("--html and --output both name '" + HTMLPath + "'");
-}
-
 static Expected<int> measure(const std::string &Path,
                              ArrayRef<std::string> Command) {
-  setenv(PTXFOLD_PROBE_VARIABLE, findProbe().c_str(), /*overwrite=*/1);
+  setenv(PTXFOLD_PROBE_VARIABLE, findLibrary("libPTXFoldProbe.so").c_str(),
+         /*overwrite=*/1);
   std::string Folder = makeFolder();
   setenv(SessionVariable, Folder.c_str(), 1);
   scope_exit Cleanup(
@@ -220,27 +141,15 @@ static Expected<int> measure(const std::string &Path,
 }
 
 int main(int Argc, char **Argv) {
-  cl::HideUnrelatedOptions(Category);
-  cl::SetVersionPrinter([](raw_ostream &OS) {
-    OS << ToolName << ": PTXFold " PTXFOLD_VERSION "\n";
-  });
-  int Own = countOwnArguments(Argc, Argv);
-  cl::ParseCommandLineOptions(Own, Argv, Overview);
-  std::vector<std::string> Command(Argv + Own, Argv + Argc);
-  if (Command.empty() || Command[0].empty())
-    fail("no program; name one that was built with 'ptxfold-nvcc "
-         "--ptxfold-measure'");
+  std::vector<std::string> Command = parseCommandLine(Argc, Argv, Overview);
   if (TimeLimit == 0 || TimeLimit > LongestTimeLimit)
     fail("--time-limit must be from 1 to " + Twine(LongestTimeLimit) +
          " seconds");
-  ErrorOr<std::string> Path = sys::findProgramByName(Command[0]);
-  if (!Path)
-    fail("cannot find '" + Command[0] + "' on PATH");
-  checkOutputs(*Path, Command);
+  std::string Path = findProgram(Command);
   if (Error Failure = Driver::load())
     fail("this machine has no CUDA driver: " + toString(std::move(Failure)));
 
-  Expected<int> Status = measure(*Path, Command);
+  Expected<int> Status = measure(Path, Command);
   if (!Status)
     fail(toString(Status.takeError()));
   return *Status;

@@ -4,12 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The table and the page have the same cells and sentences.
+// The columns and the conclusions of ptxfold-time.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Reports.h"
-#include "Reporting.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -17,23 +16,9 @@ using namespace llvm;
 
 namespace ptxfold::timing {
 
-/// It changes when a key is removed or changes its meaning.
-static constexpr int FormatVersion = 1;
-
-static constexpr StringRef PageTemplate =
-#include "Report.inc"
-    ;
-
-/// A heading is as wide as its column.
 static constexpr StringRef Headings[] = {" share",    "launches", "     nvcc",
                                          "  PTXFold", "ratio",    "noise",
-                                         "registers", "  results"};
-
-static StringRef nameOf(Verdict Result) {
-  static constexpr StringRef Names[] = {"skipped", "identical", "close",
-                                        "unstable", "different"};
-  return Names[int(Result)];
-}
+                                         "registers"};
 
 static std::string formatTime(double Microseconds) {
   if (Microseconds < 1e3)
@@ -41,10 +26,6 @@ static std::string formatTime(double Microseconds) {
   if (Microseconds < 1e6)
     return formatv("{0:f2} ms", Microseconds / 1e3);
   return formatv("{0:f2} s", Microseconds / 1e6);
-}
-
-static std::string formatPercent(double Part) {
-  return formatv("{0:f1}%", 100 * Part);
 }
 
 static std::vector<std::string> cells(const Summary &Result,
@@ -57,30 +38,12 @@ static std::vector<std::string> cells(const Summary &Result,
         Cells, formatTime(T->Theirs), formatTime(T->Ours),
         formatv("{0:f3}", T->ratio()).str(), formatPercent(T->Noise),
         formatv("{0} / {1}", T->TheirRegisters, T->OurRegisters).str());
-  Cells.resize(std::size(Headings) - 1, "-");
-  Cells.push_back(nameOf(K.Result).str());
+  Cells.resize(std::size(Headings), "-");
   return Cells;
-}
-
-static std::vector<std::string> notes(const KernelResult &K) {
-  std::vector<std::string> Notes = K.Notes;
-  if (K.Replayed && K.Replayed->isSlower())
-    Notes.emplace_back("slower than nvcc's build");
-  return Notes;
-}
-
-static std::string describeGPUs(const Summary &Result) {
-  return Result.GPUs.empty() ? "" : " on " + join(Result.GPUs, " and ");
 }
 
 static std::vector<std::string> conclusions(const Summary &Result) {
   std::vector<std::string> Lines;
-  if (size_t Wrong = count_if(Result.Kernels, [](const KernelResult &K) {
-        return K.Result == Verdict::Different;
-      }))
-    Lines.push_back(
-        formatv("The results differ from nvcc's in {0} of {1} kernels.", Wrong,
-                Result.Kernels.size()));
   if (!Result.hasReplays()) {
     Lines.emplace_back("No kernel could be timed with both builds.");
     return Lines;
@@ -97,36 +60,11 @@ static std::vector<std::string> conclusions(const Summary &Result) {
   return Lines;
 }
 
-std::string renderTable(const Summary &Result) {
-  std::string Text;
-  raw_string_ostream OS(Text);
-  OS << "\nMean time of a launch" << describeGPUs(Result)
-     << " (ratio: PTXFold / nvcc; registers: nvcc / PTXFold)\n";
-  for (StringRef Heading : Headings)
-    printCell(Heading, Heading, OS);
-  OS << "  kernel\n";
-  for (const KernelResult &K : Result.Kernels) {
-    for (auto [Heading, Cell] : zip_equal(Headings, cells(Result, K)))
-      printCell(Heading, Cell, OS);
-    OS << "  " << K.Name << '\n';
-    for (const std::string &Note : notes(K))
-      OS.indent(Headings[0].size() + 4) << Note << '\n';
-  }
-  OS << '\n' << join(conclusions(Result), "\n") << '\n';
-  return Text;
-}
-
-static json::Array texts(ArrayRef<std::string> Strings) {
-  return json::Array(map_range(Strings, text));
-}
-
 static json::Object describe(const Summary &Result, const KernelResult &K) {
-  json::Object Values{
-      {"name", text(K.Name)},        {"symbol", text(K.Symbol)},
-      {"launches", K.Launches},      {"replayed_launches", K.ReplayedLaunches},
-      {"time_us", K.Time},           {"share", Result.share(K.Time)},
-      {"results", nameOf(K.Result)}, {"regression", K.isRegression()},
-      {"notes", texts(notes(K))}};
+  json::Object Values{{"launches", K.Launches},
+                      {"replayed_launches", K.ReplayedLaunches},
+                      {"time_us", K.Time},
+                      {"share", Result.share(K.Time)}};
   if (const std::optional<Timing> &T = K.Replayed) {
     Values["nvcc"] = json::Object{{"launch_us", T->Theirs},
                                   {"registers", T->TheirRegisters}};
@@ -138,53 +76,37 @@ static json::Object describe(const Summary &Result, const KernelResult &K) {
   return Values;
 }
 
-std::string renderJSON(const Summary &Result, ArrayRef<std::string> Command,
-                       int ExitStatus) {
-  json::Array Kernels;
-  for (const KernelResult &K : Result.Kernels)
-    Kernels.push_back(describe(Result, K));
+Report makeReport(const Summary &Result) {
+  Report R;
+  R.Subject = "timing";
+  R.Place = Result.GPUs.empty() ? "" : " on " + join(Result.GPUs, " and ");
+  R.Caption = "Mean time of a launch" + R.Place +
+              " (ratio: PTXFold / nvcc; registers: nvcc / PTXFold)";
+  R.Bars = "total time";
+  R.Legend = "The times are those of a mean launch, and the ratio is PTXFold's "
+             "time divided by nvcc's. The noise is how far nvcc's build is "
+             "from itself. nvcc's registers come first.";
+  R.Headings = Headings;
+  R.Conclusions = conclusions(Result);
+
+  double Longest = std::max({Result.Time, Result.TheirTime, 1.0});
+  for (const KernelResult &K : Result.Kernels) {
+    R.Rows.push_back({K.Symbol, cells(Result, K), K.Result, K.Notes,
+                      K.isRegression(), K.theirTime() / Longest,
+                      K.Time / Longest, describe(Result, K)});
+    if (K.Replayed && K.Replayed->isSlower())
+      R.Rows.back().Notes.emplace_back("slower than nvcc's build");
+  }
+
   json::Object Whole{{"ptxfold_us", Result.Time},
                      {"replayed_share", Result.share(Result.ReplayedTime)}};
   if (Result.hasReplays()) {
     Whole["nvcc_us"] = Result.TheirTime;
     Whole["ratio"] = Result.Time / Result.TheirTime;
   }
-  std::string Text;
-  raw_string_ostream OS(Text);
-  printJSON(json::Object{{"version", FormatVersion},
-                         {"command", texts(Command)},
-                         {"exit_status", ExitStatus},
-                         {"gpus", texts(Result.GPUs)},
-                         {"kernels", std::move(Kernels)},
-                         {"summary", std::move(Whole)}},
-            OS);
-  return Text;
-}
-
-std::string renderHTML(const Summary &Result, ArrayRef<std::string> Command) {
-  json::Array Kernels;
-  for (const KernelResult &K : Result.Kernels) {
-    auto Width = [&](double Time) {
-      return formatPercent(Time /
-                           std::max({Result.Time, Result.TheirTime, 1.0}));
-    };
-    Kernels.push_back(json::Object{{"name", text(K.Name)},
-                                   {"cells", texts(cells(Result, K))},
-                                   {"notes", texts(notes(K))},
-                                   {"ours", Width(K.Time)},
-                                   {"theirs", Width(K.theirTime())},
-                                   {"regression", K.isRegression()}});
-  }
-  return renderPage(
-      PageTemplate, {},
-      json::Object{
-          {"subject", "timing"},
-          {"command", text(join(Command, " "))},
-          {"gpus", text(describeGPUs(Result))},
-          {"headings", json::Array(map_range(
-                           Headings, [](StringRef H) { return H.trim(); }))},
-          {"kernels", std::move(Kernels)},
-          {"conclusions", texts(conclusions(Result))}});
+  R.Values =
+      json::Object{{"gpus", texts(Result.GPUs)}, {"summary", std::move(Whole)}};
+  return R;
 }
 
 } // namespace ptxfold::timing

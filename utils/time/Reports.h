@@ -11,15 +11,12 @@
 #ifndef PTXFOLD_UTILS_TIME_REPORTS_H
 #define PTXFOLD_UTILS_TIME_REPORTS_H
 
+#include "Report.h"
 #include "Summary.h"
 
 namespace ptxfold::timing {
 
-std::string renderTable(const Summary &Result);
-std::string renderJSON(const Summary &Result,
-                       llvm::ArrayRef<std::string> Command, int ExitStatus);
-std::string renderHTML(const Summary &Result,
-                       llvm::ArrayRef<std::string> Command);
+Report makeReport(const Summary &Result);
 
 } // namespace ptxfold::timing
 

@@ -4,22 +4,16 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// This code also runs inside the user's program. It therefore installs no
-// signal handler, raises no signal and keeps no file open.
+// Launches and outcomes are stored as YAML.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Session.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Threading.h"
 #include "llvm/Support/YAMLTraits.h"
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 using namespace llvm;
+using namespace ptxfold;
 using namespace ptxfold::timing;
 
 LLVM_YAML_IS_SEQUENCE_VECTOR(Region)
@@ -78,38 +72,6 @@ template <> struct yaml::MappingTraits<Outcome> {
   }
 };
 
-Expected<std::string> Session::read(const Twine &Name) const {
-  auto Buffer = MemoryBuffer::getFile(path(Name));
-  if (!Buffer)
-    return createFileError(path(Name), Buffer.getError());
-  return (*Buffer)->getBuffer().str();
-}
-
-/// Other threads and processes see the whole file or none.
-Error Session::write(const Twine &Name, StringRef Contents) const {
-  std::string Temporary = path("part-" + Twine(get_threadid()));
-  std::error_code Failure;
-  // Going past this limit would raise SIGXFSZ.
-  if (rlimit Limit;
-      !getrlimit(RLIMIT_FSIZE, &Limit) && Contents.size() > Limit.rlim_cur)
-    Failure = std::make_error_code(std::errc::file_too_large);
-  if (!Failure) {
-    raw_fd_ostream OS(Temporary, Failure);
-    if (!Failure) {
-      (OS << Contents).flush();
-      Failure = OS.error();
-      OS.clear_error();
-    }
-  }
-  if (!Failure)
-    Failure = sys::fs::rename(Temporary, path(Name));
-  if (!Failure)
-    return Error::success();
-  std::ignore = sys::fs::remove(Temporary);
-  return createStringError("cannot write a temporary file: " +
-                           Failure.message());
-}
-
 Error Session::store(const Twine &Name, StringRef Contents) const {
   if (sys::fs::exists(path(Name)))
     return Error::success();
@@ -120,28 +82,8 @@ Error Session::store(const Twine &Name, StringRef Contents) const {
   return createStringError("saving it would exceed --disk-limit");
 }
 
-/// The mapping lasts as long as the process.
-template <typename T>
-Expected<T *> Session::map(const Twine &Name, bool Create) const {
-  // A store to a hole in a file would raise SIGBUS if the disk were full.
-  if (Create)
-    if (Error Failure = write(Name, std::string(sizeof(T), 0)))
-      return Failure;
-  int File = ::open(path(Name).c_str(), O_RDWR | O_CLOEXEC);
-  if (File < 0)
-    return createFileError(path(Name), errnoAsErrorCode());
-  void *Mapped =
-      mmap(nullptr, sizeof(T), PROT_READ | PROT_WRITE, MAP_SHARED, File, 0);
-  std::error_code Failure = errnoAsErrorCode();
-  close(File);
-  if (Mapped == MAP_FAILED)
-    return createFileError(path(Name), Failure);
-  return static_cast<T *>(Mapped);
-}
-
 Expected<Session> Session::open(StringRef Folder, bool Create) {
-  Session S;
-  S.Folder = Folder;
+  Session S(Folder);
   if (Error Failure = S.map<Settings>("settings", Create).moveInto(S.Shared))
     return Failure;
   return S;

@@ -23,8 +23,8 @@
 #ifndef PTXFOLD_UTILS_TIME_SESSION_H
 #define PTXFOLD_UTILS_TIME_SESSION_H
 
-#include "llvm/ADT/Twine.h"
-#include "llvm/Support/Error.h"
+#include "SharedFolder.h"
+#include "Verdict.h"
 #include <atomic>
 #include <vector>
 
@@ -85,9 +85,6 @@ struct SavedLaunch {
   std::vector<Region> Regions;
 };
 
-/// How the results of the two builds compare, from best to worst.
-enum class Verdict { Skipped, Identical, Close, Unstable, Different };
-
 struct Outcome {
   Verdict Result = Verdict::Skipped;
   /// Why it was skipped, or where the results differ.
@@ -99,14 +96,13 @@ struct Outcome {
   int OurRegisters = 0, TheirRegisters = 0;
 };
 
-class Session {
+class Session : public SharedFolder {
 public:
   /// With \p Create, the folder must be empty.
   static llvm::Expected<Session> open(llvm::StringRef Folder, bool Create);
 
   Settings &settings() const { return *Shared; }
 
-  llvm::Expected<std::string> read(const llvm::Twine &Name) const;
   /// Does nothing if the file exists. Counts against Settings::DiskLeft.
   llvm::Error store(const llvm::Twine &Name, llvm::StringRef Contents) const;
 
@@ -117,18 +113,12 @@ public:
   llvm::Error load(unsigned Group, Outcome &Found) const;
 
 private:
-  std::string path(const llvm::Twine &Name) const {
-    return (Folder + "/" + Name).str();
-  }
-  llvm::Error write(const llvm::Twine &Name, llvm::StringRef Contents) const;
-  template <typename T>
-  llvm::Expected<T *> map(const llvm::Twine &Name, bool Create) const;
+  using SharedFolder::SharedFolder;
   template <typename T>
   llvm::Error saveYAML(const llvm::Twine &Name, T &Value) const;
   template <typename T>
   llvm::Error loadYAML(const llvm::Twine &Name, T &Value) const;
 
-  std::string Folder;
   Settings *Shared = nullptr;
 };
 

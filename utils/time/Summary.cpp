@@ -10,12 +10,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Summary.h"
-#include "Names.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <map>
 
 using namespace llvm;
+using namespace ptxfold;
 using namespace ptxfold::timing;
 
 /// On an H200, one program in fourteen differed from itself by more than 3%.
@@ -30,8 +30,7 @@ static void addOnce(std::vector<std::string> &List, const std::string &Text) {
 }
 
 static KernelResult summarizeKernel(ArrayRef<const GroupResult *> Groups) {
-  KernelResult K{Groups.front()->Symbol,
-                 ptxfold::nvcc::sourceName(Groups.front()->Symbol)};
+  KernelResult K{Groups.front()->Symbol};
   Timing Sum;
   uint64_t Untimed = 0;
   for (const GroupResult *G : Groups) {

@@ -39,7 +39,7 @@ struct Timing {
 };
 
 struct KernelResult {
-  std::string Symbol, Name;
+  std::string Symbol;
   uint64_t Launches = 0, ReplayedLaunches = 0;
   /// In the program: of all its launches, and of the groups that were replayed.
   double Time = 0, ReplayedTime = 0;

@@ -11,41 +11,11 @@
 
 #include "Units.h"
 #include "Names.h"
-#include "llvm/Support/JSON.h"
-#include <set>
+#include "Symbols.h"
 
 using namespace llvm;
 using namespace ptxfold;
 using namespace ptxfold::timing;
-
-namespace {
-
-struct Symbol {
-  std::vector<std::string> Uses, Floats;
-  std::string Obstacle;
-  bool Saved = false;
-  std::optional<std::vector<uint64_t>> Parameters;
-};
-
-struct Description {
-  bool Relocatable = false;
-  std::map<std::string, Symbol> Symbols;
-};
-
-bool fromJSON(const json::Value &Value, Symbol &S, json::Path Where) {
-  json::ObjectMapper Fields(Value, Where);
-  return Fields && Fields.map("uses", S.Uses) &&
-         Fields.map("floats", S.Floats) && Fields.map("obstacle", S.Obstacle) &&
-         Fields.map("saved", S.Saved) && Fields.map("parameters", S.Parameters);
-}
-
-bool fromJSON(const json::Value &Value, Description &D, json::Path Where) {
-  json::ObjectMapper Fields(Value, Where);
-  return Fields && Fields.map("relocatable", D.Relocatable) &&
-         Fields.map("symbols", D.Symbols);
-}
-
-} // namespace
 
 /// The builds are saved at once, since a library may be unloaded later.
 void Units::add(StringRef Marker, StringRef Symbols, StringRef Ours,
@@ -68,55 +38,34 @@ static std::optional<Region> findVariable(cu::Module Module,
                 "the variable '" + nvcc::sourceName(Name) + "'"};
 }
 
-/// A name that several linked units have stands for all their symbols.
-static void merge(Symbol &Into, const Symbol &Other) {
-  append_range(Into.Uses, Other.Uses);
-  append_range(Into.Floats, Other.Floats);
-  Into.Saved |= Other.Saved;
-  if (!Other.Obstacle.empty())
-    Into.Obstacle = Other.Obstacle;
-  if (Other.Parameters)
-    Into.Parameters = Other.Parameters;
-}
-
 Expected<Needs> Units::describe(cu::Module Module, SavedLaunch &Launch) const {
-  std::map<std::string, Symbol> Symbols;
+  SymbolTable Symbols;
   std::unique_lock Guard(Lock);
   for (const auto &[Marker, U] : All) {
     if (!findVariable(Module, Marker))
       continue;
     if (!U.Failure.empty())
       return createStringError(Twine(U.Failure));
-    Expected<Description> D = json::parse<Description>(U.Symbols);
-    if (!D)
-      return D.takeError();
+    if (Error Failure = Symbols.add(U.Symbols))
+      return Failure;
     Launch.Units.push_back(Marker);
-    Launch.Relocatable = D->Relocatable;
-    for (const auto &[Name, Found] : D->Symbols)
-      merge(Symbols[Name], Found);
   }
   Guard.unlock();
-  if (!Symbols[Launch.Kernel].Parameters)
+  Launch.Relocatable = Symbols.isRelocatable();
+  const SymbolTable::Symbol *Kernel = Symbols.find(Launch.Kernel);
+  if (!Kernel || !Kernel->Parameters)
     return createStringError("its file kept nvcc's code");
 
-  std::set<std::string> Reached = {Launch.Kernel}, Floats;
-  for (std::vector<std::string> Work = {Launch.Kernel}; !Work.empty();) {
-    const Symbol &Next = Symbols[Work.back()];
-    Work.pop_back();
-    if (!Next.Obstacle.empty())
-      return createStringError(Twine(Next.Obstacle));
-    Floats.insert(Next.Floats.begin(), Next.Floats.end());
-    for (const std::string &Used : Next.Uses)
-      if (Reached.insert(Used).second)
-        Work.push_back(Used);
-  }
-  Launch.Floats.assign(Floats.begin(), Floats.end());
+  SymbolTable::Reach Reached = Symbols.reach(Launch.Kernel);
+  if (!Reached.Obstacles.empty())
+    return createStringError(Twine(Reached.Obstacles.front()));
+  Launch.Floats = Reached.Floats;
 
-  Needs Result{*Symbols[Launch.Kernel].Parameters};
-  for (const auto &[Name, Found] : Symbols)
+  Needs Result{*Kernel->Parameters};
+  for (const auto &[Name, Found] : Symbols.all())
     if (Found.Saved && Found.Obstacle.empty())
       if (std::optional<Region> Variable = findVariable(Module, Name))
-        (Reached.count(Name) ? Result.Named : Result.Others)
+        (Reached.Names.count(Name) ? Result.Named : Result.Others)
             .push_back(*Variable);
   return Result;
 }

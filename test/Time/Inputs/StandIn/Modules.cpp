@@ -8,6 +8,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Fatbin.h"
 #include "Interface.h"
 #include "StandIn.h"
 #include "llvm/ADT/STLExtras.h"
@@ -21,28 +22,9 @@ using namespace llvm::support::endian;
 using namespace ptxfold;
 using namespace stand_in;
 
-static constexpr uint32_t FatbinMagic = 0xBA55ED50;
-enum ImageKind { PTXImage = 1, MachineCode = 2 };
-
 /// The interpreter starts every module's global variables at the same address,
 /// so each module begins with a different amount of padding.
 static constexpr uint64_t ModuleSpacing = 16 << 10;
-
-/// The first image of that kind, or nothing.
-static StringRef findImage(const void *Fatbin, ImageKind Kind) {
-  const char *Next = static_cast<const char *>(Fatbin);
-  if (read32le(Next) != FatbinMagic)
-    return Kind == PTXImage ? Next : "";
-  uint64_t Size = read64le(Next + 8);
-  Next += read16le(Next + 6);
-  for (const char *End = Next + Size; Next < End;) {
-    StringRef Image(Next + read32le(Next + 4), read64le(Next + 8));
-    if (read16le(Next) == Kind)
-      return Kind == PTXImage ? Image.rtrim('\0') : Image;
-    Next = Image.end();
-  }
-  return "";
-}
 
 static bool definesSymbol(StringRef Cubin, StringRef Name) {
   auto At = [&](uint64_t Offset) -> const void * {
@@ -63,27 +45,11 @@ static bool definesSymbol(StringRef Cubin, StringRef Name) {
   return false;
 }
 
-/// Files that need nothing come first, and external declarations are dropped,
-/// except for those of dynamic shared memory and of the system's functions.
 static std::string link(ArrayRef<const void *> Fatbins, uint64_t Padding) {
-  std::vector<StringRef> Files;
+  std::string Text = ".version 7.0\n.address_size 64\n.global .b8 __padding[" +
+                     utostr(Padding) + "];\n";
   for (const void *Fatbin : Fatbins)
-    Files.push_back(findImage(Fatbin, PTXImage));
-  partition(Files, [](StringRef File) { return !File.contains(".extern"); });
-
-  constexpr StringRef HeaderEnd = ".address_size 64";
-  std::string Text = (Files[0].split(HeaderEnd).first + HeaderEnd +
-                      "\n.global .b8 __padding[" + Twine(Padding) + "];")
-                         .str();
-  for (StringRef File : Files)
-    for (StringRef Rest = File.split(HeaderEnd).second; !Rest.empty();) {
-      auto [Before, Statement] = Rest.split(".extern");
-      Text += Before;
-      std::tie(Statement, Rest) = Statement.split(';');
-      if (Statement.contains(".shared") || Statement.contains("vprintf") ||
-          Statement.contains("malloc"))
-        Text += (".extern" + Statement + ";").str();
-    }
+    Text += findImage(Fatbin, PTXImage);
   return Text;
 }
 

@@ -4,20 +4,20 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// ptxfold-time must outlive both, because its folder may hold gigabytes. It
+// The tool must outlive both, because its folder may hold gigabytes. It
 // passes SIGTERM and SIGHUP on to its child. It ignores SIGINT and SIGQUIT,
 // which a terminal sends to the child too.
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTXFOLD_UTILS_TIME_PROCESS_H
-#define PTXFOLD_UTILS_TIME_PROCESS_H
+#ifndef PTXFOLD_UTILS_WATCH_PROCESS_H
+#define PTXFOLD_UTILS_WATCH_PROCESS_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 
-namespace ptxfold::timing {
+namespace ptxfold {
 
 /// Runs \p Work in a child, which starts with the signal handling that this
 /// process was given. Returns its status as a shell would.
@@ -30,6 +30,6 @@ llvm::Expected<int> runProgram(const std::string &Path,
 /// The signal that has asked this process to end, or 0.
 int endingSignal();
 
-} // namespace ptxfold::timing
+} // namespace ptxfold
 
-#endif // PTXFOLD_UTILS_TIME_PROCESS_H
+#endif // PTXFOLD_UTILS_WATCH_PROCESS_H

@@ -28,9 +28,9 @@ static void handleSignal(int Signal) {
     kill(Child, Signal);
 }
 
-int timing::endingSignal() { return Received; }
+int ptxfold::endingSignal() { return Received; }
 
-Expected<int> timing::runChild(function_ref<int()> Work) {
+Expected<int> ptxfold::runChild(function_ref<int()> Work) {
   constexpr int Signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
   sigset_t All, Given;
   sigfillset(&All);
@@ -54,8 +54,8 @@ Expected<int> timing::runChild(function_ref<int()> Work) {
   return WIFEXITED(Status) ? WEXITSTATUS(Status) : 128 + WTERMSIG(Status);
 }
 
-Expected<int> timing::runProgram(const std::string &Path,
-                                 ArrayRef<std::string> Command) {
+Expected<int> ptxfold::runProgram(const std::string &Path,
+                                  ArrayRef<std::string> Command) {
   std::vector<char *> Words;
   for (const std::string &Word : Command)
     Words.push_back(const_cast<char *>(Word.c_str()));
