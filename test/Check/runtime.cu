@@ -6,8 +6,12 @@
 // RUN: %if cuda13 %{ env PTXFOLD_NVCC=%cuda13-path/bin/nvcc %build %s -o app \
 // RUN:   --default-stream=per-thread && %{check} %}
 //
-// CHECK:     Compared 2 of 2 kernels: 2 identical.
-// CHECK-NOT: {{.}}
+// CHECK:     skipped: {{.*}} tex.
+// CHECK:     Compared 2 of 3 kernels: 2 identical, 1 skipped.
+// CHECK-NOT: ended
+//
+// A function that the runtime lacks is named.
+// RUN: not ptxfold-check ./app more 2>&1 | grep 'symbol: cudaGraphCreate'
 
 #include "../Nvcc/Inputs/Expect.h"
 #include <cstring>
@@ -21,6 +25,8 @@ __managed__ int Sum = 100;
 
 __global__ void add(int *P, int Value) { atomicAdd(P, Value); }
 __global__ void addTable(const int *Other) { Sum += Table[1] + Other[3]; }
+
+__global__ void sample(cudaTextureObject_t T) { Sum = tex2D<int>(T, 0, 0); }
 
 static int attribute(cudaDeviceAttr Kind) {
   int Value = -1;
@@ -151,9 +157,35 @@ static void checkStreams() {
   REQUIRE(*P == 222);
 }
 
-int main() {
+static void checkTextures() {
+  cudaChannelFormatDesc Format = cudaCreateChannelDesc<int>();
+  cudaResourceDesc Resource = {cudaResourceTypeArray};
+  cudaTextureDesc Sampler = {};
+  cudaTextureObject_t Texture;
+  expectSuccess(cudaMallocArray(&Resource.res.array.array, &Format, 4, 4));
+  expectSuccess(
+      cudaCreateTextureObject(&Texture, &Resource, &Sampler, nullptr));
+  sample<<<1, 1>>>(Texture);
+  expectSuccess(cudaDestroyTextureObject(Texture));
+}
+
+static void checkReset() {
+  size_t Limit;
+  expectSuccess(cudaDeviceSetLimit(cudaLimitStackSize, 4096));
+  expectSuccess(cudaDeviceGetLimit(&Limit, cudaLimitStackSize));
+  int Value;
+  expectSuccess(cudaDeviceReset());
+  expectSuccess(cudaMemcpyFromSymbol(&Value, Table, 4, 4));
+  REQUIRE(Limit == 4096 && Value == 2);
+}
+
+int main(int Argc, char **) {
   checkDevice();
   checkErrors();
   checkMemory();
   checkStreams();
+  checkTextures();
+  checkReset();
+  if (cudaGraph_t Graph; Argc > 1)
+    cudaGraphCreate(&Graph, 0);
 }

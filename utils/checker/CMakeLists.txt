@@ -16,7 +16,8 @@ add_library(PTXFoldRuntime MODULE
   Outputs.cpp
   Runtime.cpp
   Sampling.cpp
-  StreamAPI.cpp)
+  StreamAPI.cpp
+  TextureAPI.cpp)
 target_link_libraries(PTXFoldRuntime PRIVATE PTXFoldLedger)
 target_link_options(PTXFoldRuntime PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Runtime.map

@@ -124,6 +124,26 @@ PTXFOLD_API Status cudaSetDevice(int Device) {
   return withDevice(Device, [](Runtime &) { return Success; });
 }
 
+/// Variables start afresh. Allocations stay, since a program cannot tell.
+PTXFOLD_API Status cudaDeviceReset() {
+  return call([](Runtime &R) {
+    for (Binary &B : R.Binaries)
+      if (B.Module)
+        B.Module->resetVariables(R.Memory);
+    return Success;
+  });
+}
+PTXFOLD_ALIAS(cudaDeviceReset, cudaThreadExit)
+
+/// The interpreter has its own limits, so these are only remembered.
+PTXFOLD_API Status cudaDeviceSetLimit(int Kind, size_t Value) {
+  return call([&](Runtime &R) { return answer(&R.Limits[Kind], Value); });
+}
+
+PTXFOLD_API Status cudaDeviceGetLimit(size_t *Value, int Kind) {
+  return call([&](Runtime &R) { return answer(Value, R.Limits[Kind]); });
+}
+
 PTXFOLD_API Status cudaDeviceGetStreamPriorityRange(int *Least, int *Greatest) {
   for (int *Priority : {Least, Greatest})
     if (Priority)

@@ -99,8 +99,9 @@ static int report(const SharedFolder &Folder, const Settings &Shared,
     return RegressionStatus;
   if (R.count(Verdict::Skipped) == R.Rows.size())
     fail("no kernel could be compared");
-  // A program that checks a sample's results is expected to fail.
-  return ranWhole(Records) || Status > 128 ? Status : 0;
+  // A program that checks a sample's results is expected to fail. From 126
+  // on, a status comes from the loader, a shell or a signal.
+  return ranWhole(Records) || Status >= 126 ? Status : 0;
 }
 
 static Expected<int> check(const std::string &Path,

@@ -68,43 +68,51 @@ Expected<Program> LoadedModule::parse(Build B,
                         B == Build::Ours ? "ptxfold.ptx" : "nvcc.ptx", Options);
 }
 
+/// The builds may give a function's static variable different names and
+/// linkage.
+Allocation *LoadedModule::findTheirs(const VariableDeclaration &V) const {
+  std::string Source = nvcc::sourceName(V.Name);
+  Allocation *Found = nullptr;
+  for (const auto &[Key, A] : Builds[int(Build::Theirs)].Variables)
+    if (A->Name == Source && (Key.second == V.File || !Key.second || !V.File) &&
+        (!Found || Key.first == V.Name))
+      Found = A;
+  return Found;
+}
+
 /// Returns null for a compiler's own constant, which each build keeps to
 /// itself.
-Allocation *LoadedModule::place(Build B, StringRef Name, uint64_t Size,
-                                bool IsConst, DeviceMemory &Memory) {
-  const SymbolTable::Symbol *S = Symbols.find(Name);
+Allocation *LoadedModule::place(Build B, const VariableDeclaration &V,
+                                DeviceMemory &Memory) {
+  const SymbolTable::Symbol *S = Symbols.find(V.Name);
   if (!S || !S->Saved)
     return nullptr;
   auto &Own = Builds[int(B)].Variables;
-  if (auto Found = Own.find(Name); Found != Own.end())
+  std::pair Key(V.Name.str(), V.File);
+  if (auto Found = Own.find(Key); Found != Own.end())
     return Found->second;
 
-  // The builds may mangle a function's static variable differently.
-  auto Kind = IsConst ? Allocation::Const : Allocation::Global;
-  std::string Source = nvcc::sourceName(Name);
-  Allocation *A = findVariable(Name);
-  if (!A && B == Build::Ours)
-    for (const auto &[Other, Theirs] : Builds[int(Build::Theirs)].Variables)
-      if (Theirs->Name == Source)
-        A = Theirs;
-  if (!A || A->Size != Size || A->Kind != Kind)
-    A = Memory.allocate(Kind, Size);
+  auto Kind = V.IsConst ? Allocation::Const : Allocation::Global;
+  Allocation *A = B == Build::Ours ? findTheirs(V) : nullptr;
+  if (!A || A->Size != V.Size || A->Kind != Kind ||
+      is_contained(make_second_range(Own), A))
+    A = Memory.allocate(Kind, V.Size);
   IsOutOfMemory |= !A;
   if (A) {
-    A->Name = Source;
-    Own[Name.str()] = A;
+    A->Name = nvcc::sourceName(V.Name);
+    Own[Key] = A;
   }
   return A;
 }
 
-void LoadedModule::initializeVariables() {
+void LoadedModule::resetVariables(DeviceMemory &Memory) {
   std::map<Allocation *, std::vector<uint8_t>> First[2];
   for (int B : {0, 1})
     for (auto &[Name, Contents] : Builds[B].Programs[0]->variables())
-      if (auto Found = Builds[B].Variables.find(Name);
-          Found != Builds[B].Variables.end())
-        First[B][Found->second] = std::move(Contents.Bytes);
+      if (Allocation *A = Memory.findAllocation(Contents.Address))
+        First[B][A] = std::move(Contents.Bytes);
   auto &[Theirs, Ours] = First;
+  Disagreements.clear();
   for (auto &[A, Bytes] : Ours) {
     auto [Other, IsOnlyOurs] = Theirs.try_emplace(A, Bytes);
     if (Other->second != Bytes)
@@ -133,8 +141,8 @@ Error LoadedModule::load(ArrayRef<Unit> Units, const void *Fatbin,
   }
 
   for (Build B : {Build::Theirs, Build::Ours}) {
-    auto Place = [&](StringRef Name, uint64_t Size, bool IsConst) -> uint64_t {
-      Allocation *A = place(B, Name, Size, IsConst, Memory);
+    auto Place = [&](const VariableDeclaration &V) -> uint64_t {
+      Allocation *A = place(B, V, Memory);
       return A ? A->Address : 0;
     };
     if (Error Failure = parse(B, {Place}).moveInto(Builds[int(B)].Programs[0]))
@@ -142,15 +150,15 @@ Error LoadedModule::load(ArrayRef<Unit> Units, const void *Fatbin,
   }
   if (IsOutOfMemory)
     return createStringError("there is no room for its file's variables");
-  initializeVariables();
+  resetVariables(Memory);
   return Error::success();
 }
 
 const Program &LoadedModule::code(Build B, bool SplitsFMA) {
   Code &C = Builds[int(B)];
   std::optional<Program> &P = C.Programs[SplitsFMA];
-  auto Place = [&](StringRef Name, uint64_t, bool) -> uint64_t {
-    auto Found = C.Variables.find(Name);
+  auto Place = [&](const VariableDeclaration &V) -> uint64_t {
+    auto Found = C.Variables.find({V.Name.str(), V.File});
     return Found == C.Variables.end() ? 0 : Found->second->Address;
   };
   if (!P)
@@ -160,6 +168,7 @@ const Program &LoadedModule::code(Build B, bool SplitsFMA) {
 
 Allocation *LoadedModule::findVariable(StringRef Name) const {
   const auto &Variables = Builds[int(Build::Theirs)].Variables;
-  auto Found = Variables.find(Name);
-  return Found == Variables.end() ? nullptr : Found->second;
+  auto Found = Variables.lower_bound({Name.str(), 0});
+  return Found == Variables.end() || Found->first.first != Name ? nullptr
+                                                                : Found->second;
 }

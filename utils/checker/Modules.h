@@ -50,6 +50,8 @@ public:
 
   const Program &code(Build B, bool SplitsFMA = false);
   Allocation *findVariable(llvm::StringRef Name) const;
+  /// Gives the variables their first values again.
+  void resetVariables(DeviceMemory &Memory);
   const SymbolTable &symbols() const { return Symbols; }
   unsigned architecture() const { return Architecture; }
   llvm::ArrayRef<Disagreement> disagreements() const { return Disagreements; }
@@ -57,15 +59,16 @@ public:
 private:
   struct Code {
     std::string Text;
-    std::map<std::string, Allocation *, std::less<>> Variables;
+    /// By their names and the numbers of their files.
+    std::map<std::pair<std::string, unsigned>, Allocation *> Variables;
     /// As written, and with every fused multiply-add split.
     std::optional<Program> Programs[2];
   };
 
   llvm::Expected<Program> parse(Build B, const ParseOptions &Options) const;
-  Allocation *place(Build B, llvm::StringRef Name, uint64_t Size, bool IsConst,
+  Allocation *findTheirs(const VariableDeclaration &V) const;
+  Allocation *place(Build B, const VariableDeclaration &V,
                     DeviceMemory &Memory);
-  void initializeVariables();
 
   Code Builds[2];
   SymbolTable Symbols;

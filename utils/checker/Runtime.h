@@ -86,6 +86,8 @@ struct Runtime {
   std::deque<Binary> Binaries;
   /// By the address of a kernel's host function, or of a variable's shadow.
   std::map<const void *, HostSymbol> Symbols;
+  /// By cudaLimit: the stack, the buffer of printf and the heap.
+  std::map<int, size_t> Limits = {{0, 1024}, {1, 1 << 20}, {2, 8 << 20}};
 };
 
 /// Does \p Action under the lock, and keeps a failure for cudaGetLastError.

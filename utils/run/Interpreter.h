@@ -127,11 +127,18 @@ public:
   std::string Message;
 };
 
+struct VariableDeclaration {
+  llvm::StringRef Name;
+  /// The number of its file, from 1. It is 0 if all files share the name.
+  unsigned File;
+  uint64_t Size;
+  bool IsConst;
+};
+
 struct ParseOptions {
   /// Gives a global or const variable a generic address in Launch::External.
   /// With 0, the variable is the interpreter's own.
-  std::function<uint64_t(llvm::StringRef Name, uint64_t Size, bool IsConst)>
-      Place;
+  std::function<uint64_t(const VariableDeclaration &)> Place;
   /// Makes each `fma.rn` round its product too. Builds that differ only in what
   /// they fuse then give the same bits.
   bool SplitsFMA = false;

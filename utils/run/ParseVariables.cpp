@@ -114,7 +114,9 @@ void Parser::parseInitializer(std::vector<uint8_t> &Bytes, Type Ty,
 uint64_t Parser::placeExternally(const Declarator &D, Space Home) {
   if (!Options.Place || Home == Space::Shared || !D.Size)
     return 0;
-  uint64_t Address = Options.Place(D.Name, D.Size, Home == Space::Const);
+  uint64_t Address =
+      Options.Place({D.Name, Linkage == Internal ? FileNumber : 0, D.Size,
+                     Home == Space::Const});
   return Address ? Address - map().window(Home) : 0;
 }
 

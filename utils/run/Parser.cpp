@@ -69,6 +69,7 @@ bool Parser::noteLinkage(StringRef Name, bool Defines) {
 
 /// Reads the version, and forgets the internal names of the file before.
 void Parser::startFile() {
+  ++FileNumber;
   if (!Lex.at(Token::Number))
     Lex.failExpecting("a version number");
   Lex.next();

@@ -124,6 +124,7 @@ private:
   FunctionState Current;
   /// That of the declaration at the top level which is being read.
   enum { Internal, Exported, Weak } Linkage = Internal;
+  unsigned FileNumber = 0;
   /// The names that the next file may use, and those that have a weak
   /// definition.
   llvm::DenseSet<llvm::StringRef> ExportedNames, WeakNames;
