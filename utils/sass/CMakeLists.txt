@@ -1,0 +1,10 @@
+add_executable(ptxfold-check-sass
+  ControlInstructions.cpp
+  Decoder.cpp
+  FloatInstructions.cpp
+  IntegerInstructions.cpp
+  Kernel.cpp
+  Main.cpp
+  PredicateInstructions.cpp)
+target_link_libraries(ptxfold-check-sass PRIVATE
+  PTXFoldInterpreter PTXFoldToolSupport PTXFoldLLVM)
