@@ -8,7 +8,7 @@
 ; CHECK-LABEL: small(
 ; CHECK: rcp.approx.ftz.f32
 ; CHECK-NOT: mul.wide
-; CHECK: mul.hi.u32
+; CHECK: mad.hi.u32
 define i32 @small(i32 range(i32 0, 524289) %n, i32 %d) {
   %q = udiv i32 %n, %d
   ret i32 %q
@@ -17,7 +17,7 @@ define i32 @small(i32 range(i32 0, 524289) %n, i32 %d) {
 ; CHECK-LABEL: just_not_small(
 ; CHECK: rcp.approx.ftz.f32
 ; CHECK: mul.wide.u32
-; CHECK: mul.hi.u32
+; CHECK: mad.hi.u32
 define i32 @just_not_small(i32 range(i32 0, 524290) %n, i32 %d) {
   %q = udiv i32 %n, %d
   ret i32 %q
@@ -43,7 +43,7 @@ refuse:
 ; CHECK-LABEL: shared_and_hoisted(
 ; CHECK: rcp.approx.ftz.f32
 ; CHECK: Loop Header
-; CHECK-COUNT-2: mul.hi.u32
+; CHECK-COUNT-2: mad.hi.u32
 define void @shared_and_hoisted(ptr %out, i32 %d, i32 %step) {
 entry:
   br label %loop

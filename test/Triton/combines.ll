@@ -31,7 +31,7 @@ define i32 @signed_halves(i32 %a) {
 }
 
 ; CHECK-LABEL: other_product(
-; CHECK: mul.hi.u32
+; CHECK: mad.hi.u32
 define i32 @other_product(i32 %a, i32 %b) {
   %high = call i32 @llvm.nvvm.mulhi.ui(i32 %a, i32 %b)
   %low = mul i32 %a, %a

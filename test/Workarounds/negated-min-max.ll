@@ -66,9 +66,9 @@ define <2 x i16> @negated_pair(<2 x i16> %a, <2 x i16> %b, <2 x i16> %c) {
 }
 
 ; CHECK-LABEL: chebyshev(
-; CHECK-NOT: {{neg|prmt}}
+; CHECK-NOT: neg
 ; CHECK-COUNT-2: abs.s32
-; CHECK-NEXT: max.s32
+; CHECK: max.s32
 define i32 @chebyshev(i32 %a, i32 %b) {
   %x = call i32 @llvm.abs.i32(i32 %a, i1 false)
   %y = call i32 @llvm.abs.i32(i32 %b, i1 false)
@@ -134,14 +134,31 @@ define i32 @into_assembly(i32 %a, i32 %b, i32 %c) {
   ret i32 %r
 }
 
-; Near misses: a difference of two unknown values, and one from a constant.
-; CHECK-LABEL: differences(
+; The branch shows ptxas that a is zero.
+; CHECK-LABEL: zero_by_branch(
+; CHECK: max.s32 [[M:%r[0-9]+]]
+; CHECK-NEXT: prmt.b32 {{.*}}, [[M]], 0, 12816
+define i32 @zero_by_branch(i32 %a, i32 %b, i32 %c, i32 %d) {
+  %zero = icmp eq i32 %a, 0
+  br i1 %zero, label %then, label %else
+then:
+  %n = sub i32 %a, %b
+  %m = call i32 @llvm.smax.i32(i32 %d, i32 %n)
+  %r = call i32 @llvm.smax.i32(i32 %m, i32 %c)
+  ret i32 %r
+else:
+  ret i32 %c
+}
+
+; Near misses: a chain of sums, a difference in the last max, and a clamp.
+; CHECK-LABEL: not_fused_wrongly(
 ; CHECK-NOT: prmt
 ; CHECK: ret;
-define i32 @differences(i32 %a, i32 %b, i32 %c, i32 %d) {
-  %x = sub i32 %a, %b
-  %y = sub i32 5, %d
-  %m = call i32 @llvm.smax.i32(i32 %y, i32 %x)
-  %r = call i32 @llvm.smax.i32(i32 %m, i32 %c)
+define i32 @not_fused_wrongly(i32 %a, i32 %b, i32 %c, i32 %d) {
+  %x = add i32 %a, %b
+  %y = sub i32 %c, %d
+  %m = call i32 @llvm.smax.i32(i32 %x, i32 %c)
+  %n = call i32 @llvm.smax.i32(i32 %m, i32 %y)
+  %r = call i32 @llvm.smin.i32(i32 %n, i32 %a)
   ret i32 %r
 }

@@ -30,3 +30,23 @@ define i32 @byte_magnitude(i8 %x) {
   %w = sext i8 %n to i32
   ret i32 %w
 }
+
+; The first copy of the loop has 0 - a.
+; CHECK-LABEL: subtracted_from_counter(
+; CHECK: sub.u32
+define i32 @subtracted_from_counter(i16 %a) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ 0, %entry ], [ %r, %loop ]
+  %short = trunc i32 %i to i16
+  %difference = sub i16 %short, %a
+  %term = sext i16 %difference to i32
+  %r = add i32 %sum, %term
+  %next = add i32 %i, 1
+  %more = icmp slt i32 %next, 4
+  br i1 %more, label %loop, label %done
+done:
+  ret i32 %r
+}

@@ -28,6 +28,7 @@ FAMILIES = {
 DIFFERENCES = {
     r"prefetch\.tensormap\.p(4|101)": "the base of an offset is cut to 32 bits",
     r"move\.ptr": "no instruction is needed",
+    r"prmt$|mulhi\.u?i$": "a bug in ptxas is avoided",
     r"ldu\.global\.[if]\.v": "the vector is loaded as integers of up to 64 bits",
     r"atomic\..*\.p[137]$": "stock takes the pointer for a generic one",
     r"tcgen05\.commit(\.mc)?\.cg": "stock takes the generic pointer for a shared one",

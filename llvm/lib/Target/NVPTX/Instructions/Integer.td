@@ -43,11 +43,8 @@ foreach K = Integers in {
   defvar U = ".u" # K.Bits;
   defvar B = ".b" # K.Bits;
   def ADD_#K : Binary<"add" # U, K, add>;
-  def SUB_#K : Binary<"sub" # U, K, sub>;
   def MUL_#K : Binary<"mul.lo" # S, K, mul>;
   def MAD_#K : Ternary<"mad.lo" # S, K, mad>;
-  def MULHS_#K : Binary<"mul.hi" # S, K, mulhs>;
-  def MULHU_#K : Binary<"mul.hi" # U, K, mulhu>;
   def SDIV_#K : Binary<"div" # S, K, sdiv>;
   def UDIV_#K : Binary<"div" # U, K, udiv>;
   def SREM_#K : Binary<"rem" # S, K, srem>;
@@ -67,9 +64,16 @@ foreach K = Integers in {
 
 // For 16 bits, see ShortNegation.td.
 foreach K = [I32, I64] in {
+  def SUB_#K : Binary<"sub.u" # K.Bits, K, sub>;
   def NEG_#K : Unary<"neg.s" # K.Bits, K, ineg>;
   def ABS_#K : Unary<"abs.s" # K.Bits, K, exact_abs>;
   def WRAPPING_ABS_#K : Unary<"abs.s" # K.Bits, K, wrapping_abs>;
+}
+
+// For 32 bits, see HighProducts.td.
+foreach K = [I16, I64] in {
+  def MULHS_#K : Binary<"mul.hi.s" # K.Bits, K, mulhs>;
+  def MULHU_#K : Binary<"mul.hi.u" # K.Bits, K, mulhu>;
 }
 
 def MUL_WIDE_S : Binary<"mul.wide.s32", I32, mul_wide_s, I64>;

@@ -16,7 +16,11 @@ foreach sign = [["", "s"], ["u", "u"]] in {
   foreach width = [["s", "16"], ["i", "32"], ["ll", "64"]] in {
     defvar suffix = sign[0] # width[0];
     defvar type = sign[1] # width[1];
-    def : InOrder<"mulhi." # suffix, "mul.hi." # type>;
+    // See Workarounds/HighProducts.td.
+    if !eq(width[1], "32") then
+      def : Row<"mulhi." # suffix, "mad.hi." # type # " $d, $0, $1, 0">;
+    else
+      def : InOrder<"mulhi." # suffix, "mul.hi." # type>;
     def : InOrder<"sad." # suffix, "sad." # type>;
   }
   def : InOrder<"mul24." # sign[0] # "i", "mul24.lo." # sign[1] # "32">;

@@ -8,6 +8,7 @@
 #include "MCTargetDesc/MCTargetDesc.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/IR/Intrinsics.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
@@ -28,6 +29,26 @@ bool ptxfold::keepsLowBits(const MachineInstr &MI) {
                        PTX::SEXT_INREG_I64_i16, PTX::SEXT_INREG_I64_i32,
                        PTX::UNPACK_I16},
                       MI.getOpcode());
+}
+
+bool ptxfold::computesWithFloats(const MachineInstr &MI) {
+  return MI.getDesc().TSFlags >> PTX::FloatFormatShift;
+}
+
+bool ptxfold::mentions(const MachineInstr &MI, StringRef Word) {
+  if (MI.isInlineAsm())
+    return StringRef(MI.getOperand(InlineAsm::MIOp_AsmString).getSymbolName())
+        .contains(Word);
+  return MI.getOpcode() == PTX::INTRINSIC_PURE &&
+         Intrinsic::getBaseName(MI.getOperand(MI.getNumExplicitDefs()).getImm())
+             .contains(Word);
+}
+
+bool ptxfold::definesAnyOf(const MachineInstr &MI,
+                           const RegisterSet &Registers) {
+  return any_of(MI.all_defs(), [&](const MachineOperand &Def) {
+    return Registers.contains(Def.getReg());
+  });
 }
 
 bool ptxfold::usesAnyOf(const MachineInstr &MI, const RegisterSet &Registers) {
@@ -78,10 +99,18 @@ ptxfold::findSources(const MachineFunction &MF,
 
 SmallVector<MachineInstr *>
 ptxfold::instructionsWith(MachineFunction &MF, ArrayRef<unsigned> Opcodes) {
+  return instructionsWhere(MF, [&](const MachineInstr &MI) {
+    return is_contained(Opcodes, MI.getOpcode());
+  });
+}
+
+SmallVector<MachineInstr *>
+ptxfold::instructionsWhere(MachineFunction &MF,
+                           function_ref<bool(const MachineInstr &)> Test) {
   SmallVector<MachineInstr *> Found;
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : MBB)
-      if (is_contained(Opcodes, MI.getOpcode()))
+      if (Test(MI))
         Found.push_back(&MI);
   return Found;
 }

@@ -15,6 +15,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringRef.h"
 #include "llvm/CodeGen/Register.h"
 
 namespace llvm {
@@ -33,7 +34,15 @@ bool forwardsOperand(const MachineInstr &MI);
 /// Whether the low 16 bits of \p MI's first result are those of an operand.
 bool keepsLowBits(const MachineInstr &MI);
 
+/// Whether \p MI computes with floating-point numbers.
+bool computesWithFloats(const MachineInstr &MI);
+
+/// Whether \p MI is the instruction of an intrinsic, or inline assembly, whose
+/// name or text contains \p Word.
+bool mentions(const MachineInstr &MI, StringRef Word);
+
 bool usesAnyOf(const MachineInstr &MI, const RegisterSet &Registers);
+bool definesAnyOf(const MachineInstr &MI, const RegisterSet &Registers);
 
 /// The smallest set that contains the results of every instruction that
 /// \p Qualifies accepts. \p Qualifies is given the set so far, and must be
@@ -51,6 +60,9 @@ RegisterSet findSources(const MachineFunction &MF,
 /// The instructions of \p MF that have one of \p Opcodes.
 SmallVector<MachineInstr *> instructionsWith(MachineFunction &MF,
                                              ArrayRef<unsigned> Opcodes);
+SmallVector<MachineInstr *>
+instructionsWhere(MachineFunction &MF,
+                  function_ref<bool(const MachineInstr &)> Test);
 
 } // namespace ptxfold
 } // namespace llvm

@@ -18,7 +18,7 @@
 
 using namespace llvm;
 
-static bool takesImmediate(const MachineOperand &Use) {
+bool ptxfold::takesImmediate(const MachineOperand &Use) {
   ArrayRef<MCOperandInfo> Operands = Use.getParent()->getDesc().operands();
   unsigned Index = Use.getOperandNo();
   return Index < Operands.size() &&
@@ -29,7 +29,7 @@ static void foldConstant(MachineInstr &Constant, MachineRegisterInfo &MRI) {
   Register Reg = Constant.getOperand(0).getReg();
   int64_t Value = Constant.getOperand(1).getImm();
   for (MachineOperand &Use : make_early_inc_range(MRI.use_operands(Reg)))
-    if (Use.isDebug() || takesImmediate(Use))
+    if (Use.isDebug() || ptxfold::takesImmediate(Use))
       Use.ChangeToImmediate(Value);
   if (MRI.use_empty(Reg))
     Constant.eraseFromParent();

@@ -9,10 +9,14 @@
 
 namespace llvm {
 class MachineFunction;
+class MachineOperand;
 
 namespace ptxfold {
 
 /// Folds constants into the operands that take an immediate.
+/// Whether \p Use may be either a register or an immediate.
+bool takesImmediate(const MachineOperand &Use);
+
 void foldImmediates(MachineFunction &MF);
 
 } // namespace ptxfold

@@ -5,12 +5,17 @@ ptxfold_component(Workarounds
   FallThrough.cpp
   LateConstants.cpp
   LongChains.cpp
+  MergedTruths.cpp
   NegatedMinMax.cpp
+  NegativeShifts.cpp
   OpaqueAddresses.cpp
   OpaqueCopy.cpp
   PackedAddConstants.cpp
   PointerDifferences.cpp
+  ShortMinMaxTests.cpp
   SignOfAbs.cpp
+  SignSelectors.cpp
   SurfaceReads.cpp
+  TestedComplements.cpp
   WindowCasts.cpp
   DEPENDS PTXFoldTables)

@@ -21,35 +21,24 @@
 //===----------------------------------------------------------------------===//
 
 #include "MCTargetDesc/MCTargetDesc.h"
-#include "Machine/DataFlow.h"
 #include "Machine/RegisterInfo.h"
+#include "Workarounds/LateConstants.h"
 #include "Workarounds/OpaqueCopy.h"
 #include "Workarounds/Workarounds.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/IR/Intrinsics.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
 
 static bool readsHalves(const MachineInstr &MI) {
-  if (MI.isInlineAsm()) {
-    StringRef Text = MI.getOperand(InlineAsm::MIOp_AsmString).getSymbolName();
-    return Text.contains("16x2") ||
-           (Text.contains("mov.b32") && Text.contains('{'));
-  }
-  if (MI.getOpcode() == PTX::INTRINSIC_PURE)
-    return Intrinsic::getBaseName(
-               MI.getOperand(MI.getNumExplicitDefs()).getImm())
-        .contains("16x2");
-  return MI.getOpcode() == PTX::UNPACK_I16 ||
+  return mentions(MI, "16x2") ||
+         (mentions(MI, "mov.b32") && mentions(MI, "{")) ||
+         MI.getOpcode() == PTX::UNPACK_I16 ||
          (MI.getDesc().TSFlags & PTX::ReadsHalves);
 }
 
-static bool isExtended(const MachineInstr &MI, const RegisterSet &Extended) {
-  if (keepsLowBits(MI) || MI.getOpcode() == PTX::UNPACK_I32)
-    if (usesAnyOf(MI, Extended))
-      return true;
+static bool extends(const MachineInstr &MI) {
   return is_contained({PTX::LD_I32_u8, PTX::LD_I32_s8, PTX::LD_I32_u16,
                        PTX::LD_I32_s16, PTX::LD_I64_u8, PTX::LD_I64_s8,
                        PTX::LD_I64_u16, PTX::LD_I64_s16, PTX::ZEXT_I32_I16,
@@ -69,7 +58,12 @@ bool ptxfold::guardExtendedHalves(MachineFunction &MF) {
   if (Words.empty())
     return false;
 
-  RegisterSet Extended = findResults(MF, isExtended);
+  RegisterSet Constants = findLateConstants(MF);
+  RegisterSet Extended =
+      findResults(MF, [&](const MachineInstr &MI, const RegisterSet &Found) {
+        return extends(MI) ||
+               (mayBecomeCopy(MI, Constants) && usesAnyOf(MI, Found));
+      });
   erase_if(Words, [&](const MachineOperand *Use) {
     return !Extended.contains(Use->getReg());
   });

@@ -7,8 +7,10 @@
 #include "Workarounds/LateConstants.h"
 #include "MCTargetDesc/MCTargetDesc.h"
 #include "Support/AddressSpaces.h"
+#include "Workarounds/OpaqueCopy.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
@@ -18,6 +20,84 @@ bool ptxfold::mayAccessStack(const MachineInstr &MI) {
          any_of(MI.memoperands(), [](const MachineMemOperand *Memory) {
            return spacesMayOverlap(Memory->getAddrSpace(), Space::Local);
          });
+}
+
+bool ptxfold::isTransparent(const MachineInstr &MI) {
+  return MI.isInlineAsm() ||
+         (!MI.mayLoadOrStore() && !MI.isConvergent() && !MI.isCompare() &&
+          !MI.isTerminator() && !computesWithFloats(MI) && !isOpaqueCopy(MI));
+}
+
+bool ptxfold::mayBecomeCopy(const MachineInstr &MI,
+                            const RegisterSet &Constants) {
+  using namespace PTX;
+  constexpr unsigned HaveIdentity[] = {
+      ADD_I16, ADD_I32,  ADD_I64,  SUB_I32,  SUB_I64,  MUL_I16,  MUL_I32,
+      MUL_I64, MAD_I16,  MAD_I32,  MAD_I64,  AND_I16,  AND_I32,  AND_I64,
+      OR_I16,  OR_I32,   OR_I64,   XOR_I16,  XOR_I32,  XOR_I64,  SHL_I16,
+      SHL_I32, SHL_I64,  SRA_I16,  SRA_I32,  SRA_I64,  SRL_I16,  SRL_I32,
+      SRL_I64, SMIN_I32, SMAX_I32, UMIN_I32, UMAX_I32, SHF_LEFT, SHF_RIGHT};
+  return keepsLowBits(MI) || MI.getOpcode() == UNPACK_I32 ||
+         (is_contained(HaveIdentity, MI.getOpcode()) &&
+          usesAnyOf(MI, Constants));
+}
+
+RegisterSet ptxfold::findTestedForEquality(
+    const MachineFunction &MF,
+    function_ref<bool(const MachineOperand &)> IsBound) {
+  using namespace PTX;
+  RegisterSet Conditions = findSources(
+      MF, [](const MachineOperand &Use) { return Use.getParent()->isBranch(); },
+      [](const MachineInstr &MI) {
+        return MI.isPHI() || MI.isCopy() ||
+               is_contained({AND_I1, OR_I1, XOR_I1, NOT_I1}, MI.getOpcode());
+      });
+  auto IsTested = [&](const MachineOperand &Use) {
+    const MachineInstr &MI = *Use.getParent();
+    return is_contained({SETP_eq_s16, SETP_eq_s32, SETP_eq_s64, SETP_ne_s16,
+                         SETP_ne_s32, SETP_ne_s64},
+                        MI.getOpcode()) &&
+           definesAnyOf(MI, Conditions) &&
+           (!IsBound || IsBound(MI.getOperand(3 - Use.getOperandNo())));
+  };
+  return findSources(MF, IsTested, keepsLowBits);
+}
+
+RegisterSet ptxfold::findResultsThroughStack(
+    const MachineFunction &MF,
+    function_ref<bool(const MachineInstr &, const RegisterSet &)> Qualifies) {
+  bool OnStack = false;
+  auto OrReloads = [&](const MachineInstr &MI, const RegisterSet &Found) {
+    bool Qualified = Qualifies(MI, Found);
+    OnStack |= Qualified && MI.mayStore() && mayAccessStack(MI);
+    return Qualified || (OnStack && mayAccessStack(MI));
+  };
+  RegisterSet Found = findResults(MF, OrReloads);
+  // The first search may have passed a load before it came to the store.
+  return OnStack ? findResults(MF, OrReloads) : Found;
+}
+
+RegisterSet
+ptxfold::findDerived(const MachineFunction &MF,
+                     function_ref<bool(const MachineInstr &)> IsSeed,
+                     function_ref<bool(const MachineInstr &)> Stops) {
+  return findResultsThroughStack(MF, [&](const MachineInstr &MI,
+                                         const RegisterSet &Found) {
+    bool Passes = isTransparent(MI) || (MI.mayStore() && mayAccessStack(MI));
+    return !(Stops && Stops(MI)) &&
+           (IsSeed(MI) || (Passes && usesAnyOf(MI, Found)));
+  });
+}
+
+/// Whether the operands of \p MI may be computed from the same value.
+static bool mayCancel(const MachineInstr &MI) {
+  const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
+  auto IsComputed = [&](const MachineOperand &Use) {
+    const MachineInstr *Def = MRI.getVRegDef(Use.getReg());
+    return Def && isTransparent(*Def);
+  };
+  return MI.getOperand(1).isReg() && MI.getOperand(2).isReg() &&
+         any_of(MI.all_uses(), IsComputed);
 }
 
 static bool mayBeConstant(const MachineInstr &MI,
@@ -35,10 +115,10 @@ static bool mayBeConstant(const MachineInstr &MI,
   case PTX::ADD_I16:
   case PTX::ADD_I32:
   case PTX::ADD_I64:
-  case PTX::SUB_I16:
+    return all_of(MI.uses(), IsConstant);
   case PTX::SUB_I32:
   case PTX::SUB_I64:
-    return all_of(MI.uses(), IsConstant);
+    return all_of(MI.uses(), IsConstant) || mayCancel(MI);
   case PTX::MAD_I16:
   case PTX::MAD_I32:
   case PTX::MAD_I64:
@@ -49,10 +129,14 @@ static bool mayBeConstant(const MachineInstr &MI,
   default:
     // One factor of zero is enough. An instruction that reads no register is a
     // constant, or reads a special register that launch bounds may fix.
-    return MI.all_uses().empty() || any_of(MI.all_uses(), IsConstant);
+    return !isOpaqueCopy(MI) &&
+           (MI.all_uses().empty() || any_of(MI.all_uses(), IsConstant));
   }
 }
 
 RegisterSet ptxfold::findLateConstants(const MachineFunction &MF) {
-  return findResults(MF, mayBeConstant);
+  RegisterSet Tested = findTestedForEquality(MF);
+  return findResults(MF, [&](const MachineInstr &MI, const RegisterSet &Found) {
+    return mayBeConstant(MI, Found) || definesAnyOf(MI, Tested);
+  });
 }

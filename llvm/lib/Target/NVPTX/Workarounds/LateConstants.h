@@ -4,9 +4,14 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// ptxas unrolls loops, moves local variables into registers and reads launch
-// bounds. A value that is variable in the PTX can therefore become a constant,
-// and complete a pattern that ptxas miscompiles.
+// ptxas unrolls loops, moves local variables into registers, reads launch
+// bounds and learns from branches. A value that is variable in the PTX can
+// therefore become a constant, an instruction can become a copy, and either can
+// complete a pattern that ptxas miscompiles.
+//
+// Nothing here predicts which of these steps ptxas takes. Each answer is an
+// overestimate, which ends only where ptxas's knowledge does: at an opaque
+// copy, a call, and memory other than the stack.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,9 +25,35 @@ namespace llvm::ptxfold {
 /// Whether \p MI accesses memory that ptxas may replace with registers.
 bool mayAccessStack(const MachineInstr &MI);
 
+/// Whether \p MI is integer arithmetic or inline assembly, through which ptxas
+/// may follow a value.
+bool isTransparent(const MachineInstr &MI);
+
+/// Whether \p MI keeps the low bits of an operand, or would if a member of
+/// \p Constants had the right value.
+bool mayBecomeCopy(const MachineInstr &MI, const RegisterSet &Constants);
+
 /// The registers that ptxas may find to be constant, or to have a constant
-/// half, on some path or in some iteration. The set is an overestimate.
+/// half, on some path or in some iteration.
 RegisterSet findLateConstants(const MachineFunction &MF);
+
+/// The operands of equality tests that may decide a branch. \p IsBound, if
+/// given, must accept the other operand.
+RegisterSet
+findTestedForEquality(const MachineFunction &MF,
+                      function_ref<bool(const MachineOperand &)> IsBound = {});
+
+/// Like findResults(), but if a store to the stack qualifies, so do its loads.
+RegisterSet findResultsThroughStack(
+    const MachineFunction &MF,
+    function_ref<bool(const MachineInstr &, const RegisterSet &)> Qualifies);
+
+/// The results of the instructions that \p IsSeed accepts, and all that
+/// transparent instructions and the stack make of them. Nothing passes through
+/// an instruction that \p Stops accepts.
+RegisterSet findDerived(const MachineFunction &MF,
+                        function_ref<bool(const MachineInstr &)> IsSeed,
+                        function_ref<bool(const MachineInstr &)> Stops = {});
 
 } // namespace llvm::ptxfold
 

@@ -6,6 +6,7 @@
 
 #include "Workarounds/OpaqueCopy.h"
 #include "MCTargetDesc/MCTargetDesc.h"
+#include "Machine/FoldImmediates.h"
 #include "Machine/RegisterInfo.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -13,10 +14,16 @@
 
 using namespace llvm;
 
+static constexpr unsigned SameBytes = 0x3210;
+
+bool ptxfold::isOpaqueCopy(const MachineInstr &MI) {
+  return MI.getOpcode() == PTX::PRMT && MI.getOperand(3).isImm() &&
+         MI.getOperand(3).getImm() == SameBytes;
+}
+
 Register ptxfold::emitOpaqueCopy(Register Reg, MachineBasicBlock &MBB,
                                  MachineBasicBlock::iterator At,
                                  const DebugLoc &DL) {
-  constexpr unsigned SameBytes = 0x3210;
   MachineRegisterInfo &MRI = MBB.getParent()->getRegInfo();
   const TargetInstrInfo &TII = *MBB.getParent()->getSubtarget().getInstrInfo();
   auto Emit = [&](unsigned Opcode, Register Result) {
@@ -36,24 +43,55 @@ Register ptxfold::emitOpaqueCopy(Register Reg, MachineBasicBlock &MBB,
   } else {
     Register Low = NewWord(), High = NewWord();
     Emit(PTX::UNPACK_I32, Low).addDef(High).addReg(Reg);
+    Low = emitOpaqueCopy(Low, MBB, At, DL);
     High = emitOpaqueCopy(High, MBB, At, DL);
     Emit(PTX::PACK_I32, Copy).addReg(Low).addReg(High);
   }
   return Copy;
 }
 
+const TargetRegisterClass *ptxfold::immediateClass(const MachineOperand &Op) {
+  const MachineInstr &MI = *Op.getParent();
+  const TargetSubtargetInfo &STI = MI.getMF()->getSubtarget();
+  if (takesImmediate(Op))
+    return STI.getInstrInfo()->getRegClass(MI.getDesc(), Op.getOperandNo());
+  return MI.getOpcode() == PTX::CONST_I64 ? &PTX::B64RegClass
+                                          : &PTX::B32RegClass;
+}
+
 void ptxfold::makeUseOpaque(MachineOperand &Use) {
   MachineInstr &MI = *Use.getParent();
-  Use.setReg(
-      emitOpaqueCopy(Use.getReg(), *MI.getParent(), MI, MI.getDebugLoc()));
+  MachineBasicBlock &MBB = MI.isPHI()
+                               ? *MI.getOperand(Use.getOperandNo() + 1).getMBB()
+                               : *MI.getParent();
+  MachineBasicBlock::iterator At = MI.isPHI() ? MBB.getFirstTerminator() : MI;
+  if (Use.isImm()) {
+    MachineFunction &MF = *MI.getMF();
+    Register Word = MF.getRegInfo().createVirtualRegister(immediateClass(Use));
+    unsigned Move = immediateClass(Use) == &PTX::B64RegClass ? PTX::CONST_I64
+                                                             : PTX::CONST_I32;
+    BuildMI(MBB, At, MI.getDebugLoc(),
+            MF.getSubtarget().getInstrInfo()->get(Move), Word)
+        .addImm(Use.getImm());
+    Use.ChangeToRegister(Word, /*isDef=*/false);
+  }
+  Use.setReg(emitOpaqueCopy(Use.getReg(), MBB, At, MI.getDebugLoc()));
+}
+
+bool ptxfold::canBeOpaque(const MachineOperand &Op) {
+  return Op.isReg() && Op.getReg().isVirtual() &&
+         is_contained(
+             {&PTX::B16RegClass, &PTX::B32RegClass, &PTX::B64RegClass},
+             Op.getParent()->getMF()->getRegInfo().getRegClass(Op.getReg()));
 }
 
 void ptxfold::makeResultOpaque(MachineInstr &MI) {
   MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
-  Register Result = MI.getOperand(0).getReg();
-  Register Hidden = MRI.cloneVirtualRegister(Result);
-  MI.getOperand(0).setReg(Hidden);
-  MRI.replaceRegWith(Result, emitOpaqueCopy(Hidden, *MI.getParent(),
-                                            std::next(MI.getIterator()),
-                                            MI.getDebugLoc()));
+  for (MachineOperand &Def : make_filter_range(MI.all_defs(), canBeOpaque)) {
+    Register Result = Def.getReg(), Hidden = MRI.cloneVirtualRegister(Result);
+    Def.setReg(Hidden);
+    MRI.replaceRegWith(Result, emitOpaqueCopy(Hidden, *MI.getParent(),
+                                              std::next(MI.getIterator()),
+                                              MI.getDebugLoc()));
+  }
 }

@@ -18,15 +18,23 @@
 
 namespace llvm::ptxfold {
 
-/// Copies the integer \p Reg before \p At. Of 64 bits, only the high word
-/// becomes opaque.
+/// Copies the integer \p Reg before \p At.
 Register emitOpaqueCopy(Register Reg, MachineBasicBlock &MBB,
                         MachineBasicBlock::iterator At, const DebugLoc &DL);
 
-/// Makes the instruction of \p Use read an opaque copy instead.
+/// The class of the register that could stand in for the immediate \p Op.
+const TargetRegisterClass *immediateClass(const MachineOperand &Op);
+
+bool isOpaqueCopy(const MachineInstr &MI);
+
+/// Whether \p Op is a register of 16, 32 or 64 bits.
+bool canBeOpaque(const MachineOperand &Op);
+
+/// Makes the instruction of \p Use read an opaque copy instead. \p Use may be
+/// an immediate of 32 or 64 bits, or an input of a phi.
 void makeUseOpaque(MachineOperand &Use);
 
-/// Makes all users of \p MI's result read an opaque copy instead.
+/// Makes all users of \p MI's integer results read opaque copies instead.
 void makeResultOpaque(MachineInstr &MI);
 
 } // namespace llvm::ptxfold

@@ -8,13 +8,14 @@
 // point as a signed number even when asked for unsigned. Both are wrong for the
 // least integer, which llvm.abs may have to return unchanged.
 //
-// Seen in: ptxas 12.9 and 13.0, for every subtarget tried.
+// Seen in: ptxas 12.9, 13.0 and 13.2, for every subtarget tried.
 //
 // Test: test/Workarounds/sign-of-abs.ll.
 //
 // Selection uses ABS where the least integer is poison or impossible, and
 // WRAPPING_ABS elsewhere. Both print as `abs`. The result of WRAPPING_ABS is
-// made opaque if it reaches an instruction that could be folded on its sign:
+// made opaque if an instruction that could be folded on its sign depends on it,
+// since ptxas may find that those between them do nothing:
 //
 //   abs.s32     %a, %x;              abs.s32     %a, %x;
 //                              =>    prmt.b32    %o, %a, 0, 0x3210;
@@ -54,31 +55,15 @@ bool ptxfold::markExactAbs(Function &F) {
   return Changed;
 }
 
-/// Whether ptxas is known to compile \p Use without regard to its sign.
-static bool ignoresSign(const MachineOperand &Use,
-                        const RegisterSet &Constants) {
-  const MachineInstr &MI = *Use.getParent();
-  if (MI.isCompare()) {
-    const MachineOperand &Bound = MI.getOperand(3 - Use.getOperandNo());
-    return Bound.isImm() ? Bound.getImm() > 1
-                         : !Constants.contains(Bound.getReg());
-  }
-  if (MI.mayLoadOrStore())
-    return !MI.isInlineAsm() && !mayAccessStack(MI);
-
-  return is_contained(
-      {PTX::ADD_I32,      PTX::ADD_I64,       PTX::SUB_I32,
-       PTX::SUB_I64,      PTX::NEG_I32,       PTX::NEG_I64,
-       PTX::MUL_I32,      PTX::MUL_I64,       PTX::MAD_I32,
-       PTX::MAD_I64,      PTX::AND_I32,       PTX::AND_I64,
-       PTX::OR_I32,       PTX::OR_I64,        PTX::XOR_I32,
-       PTX::XOR_I64,      PTX::SHL_I32,       PTX::SHL_I64,
-       PTX::SRL_I32,      PTX::SRL_I64,       PTX::SMIN_I32,
-       PTX::SMAX_I32,     PTX::UMIN_I32,      PTX::UMAX_I32,
-       PTX::MUL_WIDE_S,   PTX::MUL_WIDE_U,    PTX::ZEXT_I64_I32,
-       PTX::SEXT_I64_I32, PTX::TRUNC_I16_I32, PTX::TRUNC_I16_I64,
-       PTX::TRUNC_I32_I64},
-      MI.getOpcode());
+/// Whether ptxas compiles \p MI without regard to the signs of its operands.
+static bool ignoresSign(const MachineInstr &MI) {
+  using namespace PTX;
+  return forwardsOperand(MI) ||
+         is_contained({ADD_I32, ADD_I64, SUB_I32, SUB_I64, NEG_I32, NEG_I64,
+                       MUL_I32, MUL_I64, MAD_I32, MAD_I64, OR_I32, OR_I64,
+                       XOR_I32, XOR_I64, SHL_I32, SHL_I64, ZEXT_I64_I32,
+                       TRUNC_I32_I64},
+                      MI.getOpcode());
 }
 
 bool ptxfold::guardSignOfAbs(MachineFunction &MF) {
@@ -87,11 +72,11 @@ bool ptxfold::guardSignOfAbs(MachineFunction &MF) {
   if (Magnitudes.empty())
     return false;
 
-  RegisterSet Constants = findLateConstants(MF);
-  RegisterSet SignMatters = findSources(
-      MF,
-      [&](const MachineOperand &Use) { return !ignoresSign(Use, Constants); },
-      forwardsOperand);
+  auto MayUseSign = [](const MachineOperand &Use) {
+    const MachineInstr &MI = *Use.getParent();
+    return !MI.mayLoadOrStore() || MI.isInlineAsm() || mayAccessStack(MI);
+  };
+  RegisterSet SignMatters = findSources(MF, MayUseSign, ignoresSign);
   bool Changed = false;
   for (MachineInstr *MI : Magnitudes)
     if (SignMatters.contains(MI->getOperand(0).getReg())) {

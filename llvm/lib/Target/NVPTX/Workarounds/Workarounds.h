@@ -43,6 +43,11 @@ bool guardNegatedMinMax(MachineFunction &MF);
 bool guardSignOfAbs(MachineFunction &MF);
 bool guardPackedAddConstants(MachineFunction &MF);
 bool guardExtendedHalves(MachineFunction &MF);
+bool guardTestedComplements(MachineFunction &MF);
+bool guardNegativeShifts(MachineFunction &MF);
+bool guardShortMinMaxTests(MachineFunction &MF);
+bool guardSignSelectors(MachineFunction &MF);
+bool guardMergedTruths(MachineFunction &MF);
 bool guardClusterOffsets(MachineFunction &MF);
 
 } // namespace ptxfold
