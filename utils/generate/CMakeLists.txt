@@ -19,6 +19,8 @@ add_executable(ptxfold-generate
   Pack.cpp
   ProgramBuilder.cpp
   Programs.cpp
+  SASSExpressions.cpp
+  SASSKernel.cpp
   Settings.cpp
   ValueMemory.cpp
   ValueProgram.cpp)

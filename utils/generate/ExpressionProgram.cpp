@@ -16,47 +16,6 @@ using namespace llvm;
 using namespace ptxfold;
 using namespace ptxfold::generate;
 
-namespace {
-
-class ExpressionBuilder {
-public:
-  /// Loads the input that has this type and number.
-  using InputLoader = function_ref<Value *(Type *, unsigned)>;
-
-  ExpressionBuilder(IRBuilderBase &B, Random &R, InputLoader Load)
-      : B(B), R(R), Load(Load) {}
-
-  /// Stores \p Count results, 8 bytes apart.
-  void emit(Value *Results, unsigned Count);
-
-private:
-  Type *packedType() { return FixedVectorType::get(B.getInt16Ty(), 2); }
-  Value *input(Type *Ty);
-  Value *operand(Type *Ty, unsigned Depth);
-  Value *expression(Type *Ty, unsigned Depth);
-  Value *resized(Type *Ty, unsigned Depth);
-  Value *magnitude(Value *X);
-  Value *unary(Value *X);
-  Value *binary(Value *X, Value *Y);
-  Value *ternary(Value *X, Value *Y, unsigned Depth);
-
-  IRBuilderBase &B;
-  Random &R;
-  InputLoader Load;
-  DenseMap<std::pair<Type *, unsigned>, Value *> Inputs;
-};
-
-} // namespace
-
-Value *ExpressionBuilder::input(Type *Ty) {
-  unsigned Number = R.below(3);
-  Value *&Known = Inputs[{Ty, Number}];
-  if (!Known)
-    Known = Load(Ty, Number);
-  return Known;
-}
-
-/// A constant, or an expression of less than \p Depth levels.
 Value *ExpressionBuilder::operand(Type *Ty, unsigned Depth) {
   if (R.chance(75))
     return expression(Ty, R.below(Depth));
@@ -178,19 +137,18 @@ Value *ExpressionBuilder::expression(Type *Ty, unsigned Depth) {
   return Choice < 90 ? binary(X, Y) : ternary(X, Y, Depth);
 }
 
-void ExpressionBuilder::emit(Value *Results, unsigned Count) {
-  // Expressions of one type share their inputs, which keeps the program small.
-  Type *Ty = R.chance(8) ? packedType()
-                         : B.getIntNTy(R.pick({8, 16, 16, 32, 32, 32, 32, 64}));
-  for (unsigned Number = 0; Number < Count; ++Number) {
-    Value *V = expression(Ty, R.between(2, 4));
-    if (Ty->isVectorTy() && R.chance(50))
-      V = B.CreateExtractElement(V, R.below(2));
-    // An extension shows whether a narrow result has the right high bits.
-    if (V->getType()->isIntegerTy() && R.chance(75))
-      V = B.CreateIntCast(V, B.getInt64Ty(), /*isSigned=*/R.chance(60));
-    B.CreateStore(V, B.CreateConstGEP1_32(B.getInt64Ty(), Results, Number));
-  }
+Type *ExpressionBuilder::randomType() {
+  return R.chance(8) ? packedType()
+                     : B.getIntNTy(R.pick({8, 16, 16, 32, 32, 32, 32, 64}));
+}
+
+Value *ExpressionBuilder::forStoring(Value *V) {
+  if (V->getType()->isVectorTy() && R.chance(50))
+    V = B.CreateExtractElement(V, R.below(2));
+  // An extension shows whether a narrow result has the right high bits.
+  if (V->getType()->isIntegerTy() && R.chance(75))
+    V = B.CreateIntCast(V, B.getInt64Ty(), /*isSigned=*/R.chance(60));
+  return V;
 }
 
 /// The thread's entry in a new table that the compiler cannot take as constant.
@@ -210,28 +168,35 @@ static Value *loadFromTable(ProgramBuilder &B, Type *Ty) {
   return B.CreateLoad(Ty, B.CreateGEP(Ty, Table, B.threadIndex()));
 }
 
+namespace {
+class TableExpressions final : public ExpressionBuilder {
+public:
+  explicit TableExpressions(ProgramBuilder &Program)
+      : ExpressionBuilder(Program, Program.R), Program(Program) {}
+
+private:
+  Value *input(Type *Ty) override {
+    Value *&Known = Inputs[{Ty, R.below(3)}];
+    if (!Known)
+      Known = loadFromTable(Program, Ty);
+    return Known;
+  }
+
+  ProgramBuilder &Program;
+  DenseMap<std::pair<Type *, unsigned>, Value *> Inputs;
+};
+} // namespace
+
 void generate::emitExpressionProgram(ProgramBuilder &B) {
   constexpr unsigned Count = 4;
-  auto Load = [&](Type *Ty, unsigned) { return loadFromTable(B, Ty); };
   Value *Results = B.CreateGEP(ArrayType::get(B.getInt64Ty(), Count),
                                B.resultBuffer(), B.threadIndex());
-  ExpressionBuilder(B, B.R, Load).emit(Results, Count);
-}
-
-void generate::addExpressionKernel(Module &M, const Twine &Name, Random &R) {
-  IRBuilder<NoFolder> B(M.getContext());
-  Type *Pointer = B.getPtrTy(GlobalSpace), *Word = B.getInt64Ty();
-  Function *Kernel = Function::Create(
-      FunctionType::get(B.getVoidTy(), {Pointer, Pointer}, false),
-      GlobalValue::ExternalLinkage, Name, M);
-  Kernel->setCallingConv(CallingConv::PTX_Kernel);
-  B.SetInsertPoint(BasicBlock::Create(M.getContext(), "", Kernel));
-  Value *Block = B.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_ctaid_x, {});
-  Value *In = B.CreateGEP(ArrayType::get(Word, 4), Kernel->getArg(0), Block);
-  Value *Out = B.CreateGEP(ArrayType::get(Word, 4), Kernel->getArg(1), Block);
-  auto Load = [&](Type *Ty, unsigned Number) {
-    return B.CreateLoad(Ty, B.CreateConstGEP1_32(Word, In, Number));
-  };
-  ExpressionBuilder(B, R, Load).emit(Out, /*Count=*/1);
-  B.CreateRetVoid();
+  TableExpressions Expressions(B);
+  // Expressions of one type share their inputs, which keeps the program small.
+  Type *Ty = Expressions.randomType();
+  for (unsigned Number = 0; Number < Count; ++Number) {
+    Value *V =
+        Expressions.forStoring(Expressions.expression(Ty, B.R.between(2, 4)));
+    B.CreateStore(V, B.CreateConstGEP1_32(B.getInt64Ty(), Results, Number));
+  }
 }

@@ -20,13 +20,38 @@
 
 namespace ptxfold::generate {
 
+/// Builds the trees. A subclass supplies their leaves.
+class ExpressionBuilder {
+public:
+  ExpressionBuilder(llvm::IRBuilderBase &B, Random &R) : B(B), R(R) {}
+  virtual ~ExpressionBuilder() = default;
+
+  llvm::Type *randomType();
+  virtual llvm::Value *expression(llvm::Type *Ty, unsigned Depth);
+  /// \p V or one of its lanes, often extended to 64 bits.
+  llvm::Value *forStoring(llvm::Value *V);
+
+protected:
+  virtual llvm::Value *input(llvm::Type *Ty) = 0;
+  /// A constant, or an expression of less than \p Depth levels.
+  llvm::Value *operand(llvm::Type *Ty, unsigned Depth);
+
+  llvm::IRBuilderBase &B;
+  Random &R;
+
+private:
+  llvm::Type *packedType() {
+    return llvm::FixedVectorType::get(B.getInt16Ty(), 2);
+  }
+  llvm::Value *resized(llvm::Type *Ty, unsigned Depth);
+  llvm::Value *magnitude(llvm::Value *X);
+  llvm::Value *unary(llvm::Value *X);
+  llvm::Value *binary(llvm::Value *X, llvm::Value *Y);
+  llvm::Value *ternary(llvm::Value *X, llvm::Value *Y, unsigned Depth);
+};
+
 /// Evaluates expressions in each thread, on inputs that the program holds.
 void emitExpressionProgram(ProgramBuilder &B);
-
-/// Adds a kernel `Name(ptr in, ptr out)` for a checker that has its own inputs.
-/// Block n has one thread, which reads the 32 bytes at `in + 32 * n` and writes
-/// some of those at `out + 32 * n`.
-void addExpressionKernel(llvm::Module &M, const llvm::Twine &Name, Random &R);
 
 } // namespace ptxfold::generate
 

@@ -13,6 +13,7 @@
 #include "CounterProgram.h"
 #include "ExpressionProgram.h"
 #include "LoopProgram.h"
+#include "SASSKernel.h"
 #include "ValueProgram.h"
 
 using namespace llvm;
@@ -94,7 +95,7 @@ generate::generateExpressionKernels(uint64_t FirstSeed, unsigned Count,
   M->setDataLayout(Target.computeDataLayout());
   for (uint64_t Seed = FirstSeed; Seed != FirstSeed + Count; ++Seed) {
     Random R(Seed);
-    addExpressionKernel(*M, "e" + Twine(Seed), R);
+    addSASSKernel(*M, "e" + Twine(Seed), R);
   }
   return M;
 }

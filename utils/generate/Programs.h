@@ -33,7 +33,7 @@ enum class Mode {
 std::unique_ptr<llvm::Module> generateProgram(uint64_t Seed, Mode Kind,
                                               llvm::LLVMContext &Context);
 
-/// A module with one kernel for each seed; see addExpressionKernel().
+/// A module with one kernel for each seed; see addSASSKernel().
 std::unique_ptr<llvm::Module>
 generateExpressionKernels(uint64_t FirstSeed, unsigned Count,
                           llvm::LLVMContext &Context);
