@@ -31,11 +31,13 @@
 // CHECK-NEXT: nvcc's build goes out of bounds
 // CHECK-NEXT: skipped trapping
 // CHECK-NEXT: skipped: nvcc's build fails: {{.*}} the kernel aborted
+// CHECK-NEXT: skipped byZero
+// CHECK-NEXT: divided an integer by zero
 // CHECK-NEXT: skipped unknown
 // CHECK-NEXT: skipped: {{.*}} the interpreter does not
-// CHECK:      The results differ from nvcc's in 6 of 14 kernels.
-// CHECK-NEXT: Compared 12 of 14 kernels: 3 identical, 2 close, 1 unstable,
-// CHECK-SAME: 6 different, 2 skipped.
+// CHECK:      The results differ from nvcc's in 6 of 15 kernels.
+// CHECK-NEXT: Compared 12 of 15 kernels: 3 identical, 2 close, 1 unstable,
+// CHECK-SAME: 6 different, 3 skipped.
 // CHECK:      status 2
 //
 // RUN: %{status} ./app rounded racing | grep -x 'status 0'
@@ -108,6 +110,7 @@ __global__ void compacts(int *P) {
 
 __global__ void bothBeyond(int *P) { P[0] = P[Count]; }
 __global__ void trapping() { __trap(); }
+__global__ void byZero(int *P, int Zero) { P[0] = P[1] / Zero + FromPTXFold; }
 __global__ void unknown(int *P) { asm("mov.u32 %0, %%pm0;" : "=r"(P[0])); }
 }
 
@@ -132,6 +135,7 @@ int main(int Argc, char **Argv) {
     LAUNCH(compacts, Count, Integers);
     LAUNCH(bothBeyond, 1, Integers);
     LAUNCH(trapping, 1);
+    LAUNCH(byZero, 1, Integers, 0);
     LAUNCH(unknown, 1, Integers);
   }
   expectSuccess(cudaDeviceSynchronize());

@@ -136,6 +136,9 @@ Finding Comparison::explain(Launch L, const Trial &Theirs, const Trial &Ours) {
     return {Verdict::Close,
             "the builds round differently, and not only by what they fuse"};
 
+  if (Theirs.Counts.DividesByZero)
+    return {Verdict::Skipped,
+            "the builds differ after nvcc's has divided an integer by zero"};
   // The builds' code addresses and heaps are their own.
   for (const std::string &Obstacle : Reached.Obstacles)
     if (Obstacle != nvcc::UsesManagedMemory)

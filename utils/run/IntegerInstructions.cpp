@@ -364,6 +364,18 @@ static void decodeUniform(Decoder &D) {
   D.compute(Compute, NumSources);
 }
 
+static void watchDivisor(Thread &T, Inst I) {
+  Sources S{T.read(I.Ops[1]), T.read(I.Ops[2])};
+  T.Owner->DividesByZero |= S.B == 0;
+  T.write(I.Ops[0], I.Compute(I, S));
+}
+
+template <Computation Compute> static void decodeDivision(Decoder &D) {
+  decodeUniform<Compute, 2>(D);
+  if (D.I.Ty.Lanes == 1)
+    D.I.Execute = watchDivisor;
+}
+
 DecodeFunction findIntegerDecoder(StringRef Opcode) {
   return StringSwitch<DecodeFunction>(Opcode)
       .Cases({"add", "addc", "sub", "subc"}, decodeAddSubtract)
@@ -376,8 +388,8 @@ DecodeFunction findIntegerDecoder(StringRef Opcode) {
       .Cases({"vabsdiff2", "vabsdiff4"}, decodeVideo<LaneOperation::Distance>)
       .Cases({"vmin2", "vmin4"}, decodeVideo<LaneOperation::Min>)
       .Cases({"vmax2", "vmax4"}, decodeVideo<LaneOperation::Max>)
-      .Case("div", decodeUniform<divide, 2>)
-      .Case("rem", decodeUniform<remainder, 2>)
+      .Case("div", decodeDivision<divide>)
+      .Case("rem", decodeDivision<remainder>)
       .Case("neg", decodeUniform<negate, 1>)
       .Case("abs", decodeUniform<absolute, 1>)
       .Case("sad", decodeUniform<addDifference, 3>)

@@ -108,6 +108,8 @@ struct Statistics {
   uint64_t Instructions = 0;
   /// Describes the first access that Launch::ForgivesStrays let pass.
   std::string FirstStray;
+  /// Whether an integer division had a result that PTX leaves open.
+  bool DividesByZero = false;
 };
 
 /// Why a kernel that had started did not end.

@@ -442,7 +442,7 @@ Expected<Statistics> Machine::run(const Function &Kernel) {
     runGrid(Kernel);
   if (failed())
     return make_error<RunError>(Cause, Failure);
-  return Statistics{Steps, FirstStray};
+  return Statistics{Steps, FirstStray, DividesByZero};
 }
 
 template <uint64_t Value> static uint64_t always(const Thread &) {

@@ -152,6 +152,7 @@ public:
   /// Brought up to date after each time slice.
   uint64_t Steps = 0;
   std::string FirstStray;
+  bool DividesByZero = false;
   /// What a forgiven access reaches.
   std::array<uint8_t, 32> Nowhere;
 
