@@ -62,3 +62,23 @@ loop:
 exit:
   ret i32 %next
 }
+
+; The last word that was not zero leaves through a phi.
+; CHECK-LABEL: // @highest_bit
+; CHECK-NOT: popc
+; CHECK: and.b32
+; CHECK: bra
+define i32 @highest_bit(i32 %start) {
+entry:
+  %empty = icmp eq i32 %start, 0
+  br i1 %empty, label %exit, label %loop
+loop:
+  %word = phi i32 [ %start, %entry ], [ %rest, %loop ]
+  %less = add i32 %word, -1
+  %rest = and i32 %less, %word
+  %done = icmp eq i32 %rest, 0
+  br i1 %done, label %exit, label %loop
+exit:
+  %highest = phi i32 [ 0, %entry ], [ %word, %loop ]
+  ret i32 %highest
+}

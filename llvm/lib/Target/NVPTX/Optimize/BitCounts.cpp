@@ -62,10 +62,17 @@ static PHINode *counterAdvancedBy(Instruction &I) {
              : nullptr;
 }
 
+/// isUsedOutsideOfBlock would take a use in an exit's phi for one in the loop.
+static bool isUsedAfterLoop(const Instruction &I) {
+  return any_of(I.users(), [&](const User *U) {
+    return cast<Instruction>(U)->getParent() != I.getParent();
+  });
+}
+
 static bool onlyCounts(BasicBlock &Body) {
   return all_of(Body, [&](Instruction &I) {
     return !I.mayHaveSideEffects() && !isa<CallBase>(I) &&
-           (!I.isUsedOutsideOfBlock(&Body) || counterAdvancedBy(I));
+           (!isUsedAfterLoop(I) || counterAdvancedBy(I));
   });
 }
 
