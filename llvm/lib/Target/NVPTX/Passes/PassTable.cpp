@@ -73,6 +73,15 @@ static bool promoteStackSlots(Function &F, PassContext &Context) {
   return true;
 }
 
+static void simplifyAfterInlining(Function &F, PassContext &Context) {
+  // SROA needs no marks, and those of a callee would keep a variable in memory.
+  unmarkBarriers(F);
+  Context.run("sroa<modify-cfg>", F);
+  markBarriers(F);
+  Context.run(
+      "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,gvn", F);
+}
+
 static void inferSpaces(Function &F, PassContext &Context) {
   findSpaces(F, [&] {
     keepCastsInsideWindows(F, [&] {

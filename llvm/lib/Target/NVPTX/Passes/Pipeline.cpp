@@ -57,90 +57,129 @@ static cl::opt<bool> UnrollInBackEnd(
     "ptxfold-unroll-in-back-end",
     cl::desc("Unroll loops that another front end's middle end has left"));
 
-/// These passes need what the optimizer would lose before code generation.
-void ptxfold::addToMiddleEnd(PassBuilder &Builder,
-                             const std::shared_ptr<PassContext> &Context) {
-  // CUDA's atomic functions are known by name, so this precedes inlining.
-  // Nothing has yet taken a surface read for a pure function.
+namespace {
+/// Adds rows of the table to one of the middle end's pass managers.
+struct Adder {
+  void operator()(FunctionPassManager &Passes, ArrayRef<PTXPass> Kinds) const {
+    for (PTXPass Kind : Kinds)
+      addNewPass(Passes, Kind, Context);
+  }
+
+  void operator()(CGSCCPassManager &Passes, ArrayRef<PTXPass> Kinds) const {
+    FunctionPassManager FunctionPasses;
+    (*this)(FunctionPasses, Kinds);
+    Passes.addPass(createCGSCCToFunctionPassAdaptor(std::move(FunctionPasses)));
+  }
+
+  void operator()(ModulePassManager &Passes, ArrayRef<PTXPass> Kinds) const {
+    for (PTXPass Kind : Kinds)
+      if (FunctionPassManager One; addNewPass(One, Kind, Context))
+        Passes.addPass(createModuleToFunctionPassAdaptor(std::move(One)));
+      else
+        addNewPass(Passes, Kind, Context);
+  }
+
+  std::shared_ptr<PassContext> Context;
+};
+} // namespace
+
+/// These passes keep LLVM's optimizer from changing what a program means.
+static void addSafeguards(PassBuilder &Builder, const Adder &Add) {
   Builder.registerPipelineStartEPCallback(
-      [Context](ModulePassManager &Passes, OptimizationLevel) {
-        addNewPass(Passes, PTXPass::CUDAAtomics, Context);
-        FunctionPassManager FunctionPasses;
-        addNewPass(FunctionPasses, PTXPass::SurfaceReads, Context);
-        // This precedes every pass that copies or moves code.
-        addNewPass(FunctionPasses, PTXPass::Convergence, Context);
-        Passes.addPass(
-            createModuleToFunctionPassAdaptor(std::move(FunctionPasses)));
+      [Add](ModulePassManager &Passes, OptimizationLevel) {
+        // CUDA's atomic functions are known by name, so this precedes inlining.
+        Add(Passes, PTXPass::CUDAAtomics);
+        // Nothing has yet moved, merged or copied code.
+        Add(Passes, {PTXPass::SurfaceReads, PTXPass::Convergence});
       });
-  // SROA has run. InstCombine, Reassociate and the inliner have not.
+  // SROA has run, and nothing has yet used alias analysis.
   Builder.registerPipelineEarlySimplificationEPCallback(
-      [Context](ModulePassManager &Passes, OptimizationLevel Level,
-                ThinOrFullLTOPhase) {
-        if (Level == OptimizationLevel::O0)
-          return;
-        addNewPass(Passes, PTXPass::MathCalls, Context);
-        addNewPass(Passes, PTXPass::LocalTables, Context);
-        FunctionPassManager FunctionPasses;
-        // This leaves fewer indices to widen.
-        addNewPass(FunctionPasses, PTXPass::Neighbors, Context);
-        addNewPass(FunctionPasses, PTXPass::SignedIndices, Context);
-        addNewPass(FunctionPasses, PTXPass::FieldLoads, Context);
-        Passes.addPass(
-            createModuleToFunctionPassAdaptor(std::move(FunctionPasses)));
+      [Add](ModulePassManager &Passes, OptimizationLevel Level,
+            ThinOrFullLTOPhase) {
+        if (Level != OptimizationLevel::O0)
+          Add(Passes, PTXPass::MarkBarriers);
+      });
+  // Barriers have just been inlined.
+  Builder.registerCGSCCOptimizerLateEPCallback(
+      [Add](CGSCCPassManager &Passes, OptimizationLevel Level) {
+        if (Level != OptimizationLevel::O0)
+          Add(Passes, PTXPass::MarkBarriers);
+      });
+  // A pointer that seemed to escape may have turned out to be only read.
+  Builder.registerPeepholeEPCallback(
+      [Add](FunctionPassManager &Passes, OptimizationLevel) {
+        Add(Passes, PTXPass::MarkBarriers);
+      });
+  // The inliner of this pipeline has no hook after it.
+  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
+      [Add](ModulePassManager &Passes, OptimizationLevel) {
+        Add(Passes, PTXPass::Unrestrict);
+      });
+  Builder.registerOptimizerLastEPCallback(
+      [Add](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
+        Add(Passes, PTXPass::UnmarkBarriers);
+      });
+}
+
+/// These passes need what the optimizer would lose before code generation.
+static void addOptimizations(PassBuilder &Builder, const Adder &Add) {
+  // SROA has run. InstCombine, Reassociate and the inliner have not. Linking
+  // neighbors leaves fewer indices to widen.
+  Builder.registerPipelineEarlySimplificationEPCallback(
+      [Add](ModulePassManager &Passes, OptimizationLevel Level,
+            ThinOrFullLTOPhase) {
+        if (Level != OptimizationLevel::O0)
+          Add(Passes,
+              {PTXPass::MathCalls, PTXPass::LocalTables, PTXPass::Neighbors,
+               PTXPass::SignedIndices, PTXPass::FieldLoads});
       });
   // Functions that compute an index have just been inlined.
   Builder.registerCGSCCOptimizerLateEPCallback(
-      [Context](CGSCCPassManager &Passes, OptimizationLevel Level) {
-        if (Level == OptimizationLevel::O0)
-          return;
-        FunctionPassManager FunctionPasses;
-        addNewPass(FunctionPasses, PTXPass::Neighbors, Context);
-        Passes.addPass(
-            createCGSCCToFunctionPassAdaptor(std::move(FunctionPasses)));
+      [Add](CGSCCPassManager &Passes, OptimizationLevel Level) {
+        if (Level != OptimizationLevel::O0)
+          Add(Passes, PTXPass::Neighbors);
       });
   // Loops are rotated, and the inliner has yet to weigh this function.
   Builder.registerScalarOptimizerLateEPCallback(
-      [Context](FunctionPassManager &Passes, OptimizationLevel Level) {
+      [Add](FunctionPassManager &Passes, OptimizationLevel Level) {
         if (Level != OptimizationLevel::O0)
-          addNewPass(Passes, PTXPass::BitCounts, Context);
+          Add(Passes, PTXPass::BitCounts);
       });
   // Inlining is over, and the optimizer has not yet dropped assumptions.
-  Builder.registerOptimizerEarlyEPCallback([Context](ModulePassManager &Passes,
-                                                     OptimizationLevel Level,
-                                                     ThinOrFullLTOPhase) {
-    if (Level == OptimizationLevel::O0)
-      return;
+  Builder.registerOptimizerEarlyEPCallback([Add](ModulePassManager &Passes,
+                                                 OptimizationLevel Level,
+                                                 ThinOrFullLTOPhase) {
     if (Level.getSpeedupLevel() > 1)
-      addNewPass(Passes, PTXPass::Inlining, Context);
-    FunctionPassManager FunctionPasses;
-    addNewPass(FunctionPasses, PTXPass::AssumedSpaces, Context);
-    Passes.addPass(
-        createModuleToFunctionPassAdaptor(std::move(FunctionPasses)));
+      Add(Passes, PTXPass::Inlining);
+    if (Level != OptimizationLevel::O0)
+      Add(Passes, PTXPass::AssumedSpaces);
   });
   // Inlining is over, and no loop is partly unrolled yet.
   Builder.registerVectorizerStartEPCallback(
-      [Context](FunctionPassManager &Passes, OptimizationLevel Level) {
+      [Add](FunctionPassManager &Passes, OptimizationLevel Level) {
         if (Level.getSpeedupLevel() < 2 || Level.isOptimizingForSize())
           return;
-        Passes.addPass(PromoteArraysPass(Context->Model));
+        Passes.addPass(PromoteArraysPass(Add.Context->Model));
         // Each version is smaller, and so gets more copies.
-        addNewPass(Passes, PTXPass::Unswitch, Context);
+        Add(Passes, PTXPass::Unswitch);
         // Promotion would take this pass's request for a pragma.
-        addNewPass(Passes, PTXPass::LoadLoops, Context);
+        Add(Passes, PTXPass::LoadLoops);
       });
   // These take the loops that LLVM's unroller has left. llc runs them only on
   // request, since its time grows with each copy.
-  Builder.registerOptimizerLastEPCallback([Context](ModulePassManager &Passes,
-                                                    OptimizationLevel Level,
-                                                    ThinOrFullLTOPhase) {
-    if (Level.getSpeedupLevel() < 2)
-      return;
-    FunctionPassManager FunctionPasses;
-    addNewPass(FunctionPasses, PTXPass::UnrollGuarded, Context);
-    addNewPass(FunctionPasses, PTXPass::UnrollStrided, Context);
-    Passes.addPass(
-        createModuleToFunctionPassAdaptor(std::move(FunctionPasses)));
+  Builder.registerOptimizerLastEPCallback([Add](ModulePassManager &Passes,
+                                                OptimizationLevel Level,
+                                                ThinOrFullLTOPhase) {
+    if (Level.getSpeedupLevel() > 1)
+      Add(Passes, {PTXPass::UnrollGuarded, PTXPass::UnrollStrided});
   });
+}
+
+/// At each hook, the safeguards come first.
+void ptxfold::addToMiddleEnd(PassBuilder &Builder,
+                             const std::shared_ptr<PassContext> &Context) {
+  addSafeguards(Builder, {Context});
+  addOptimizations(Builder, {Context});
 }
 
 void ptxfold::addStandalonePlanner(FunctionPassManager &Passes) {
@@ -289,9 +328,11 @@ void Pipeline::addOptimizations() {
 
   // Alias analysis cannot tell merged arrays apart, nor see through the
   // planner's addresses, so the vectorizer precedes both.
+  // It alone moves accesses by what alias analysis says of calls.
+  add(PTXPass::MarkBarriers);
   if (!stockFlag("disable-nvptx-load-store-vectorizer"))
     add(PTXPass::Vectorize);
-  add(PTXPass::WidenLoads, PTXPass::MergeArrays);
+  add(PTXPass::UnmarkBarriers, PTXPass::WidenLoads, PTXPass::MergeArrays);
 
   // A division that is proved narrow needs no test at run time.
   add(PTXPass::NarrowDivisions, PTXPass::ShortDividends,

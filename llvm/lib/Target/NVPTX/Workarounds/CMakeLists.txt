@@ -12,6 +12,7 @@ ptxfold_component(Workarounds
   OpaqueCopy.cpp
   PackedAddConstants.cpp
   PointerDifferences.cpp
+  RestrictBarriers.cpp
   ShortMinMaxTests.cpp
   SignOfAbs.cpp
   SignSelectors.cpp

@@ -31,6 +31,10 @@ struct MachineModel;
 /// Runs \p Infer, and undoes those of its changes that may lose bits.
 void keepCastsInsideWindows(Function &F, function_ref<void()> Infer);
 bool hidePointerDifferences(Function &F);
+bool markBarriers(Function &F);
+bool unmarkBarriers(Function &F);
+/// Drops `noalias` from the parameters that markBarriers would mark.
+bool unrestrictAtBarriers(Function &F);
 bool cutLongChains(Function &F);
 bool keepSurfaceReads(Function &F);
 bool hideAddressArithmetic(Function &F, const MachineModel &Model);
