@@ -86,7 +86,7 @@ static bool isHarmless(const Instruction &I) {
 static bool isCandidate(const Loop &L) {
   const BasicBlock &Body = *L.getHeader();
   if (L.getNumBlocks() != 1 || !isa<BranchInst>(Body.getTerminator()) ||
-      !L.getExitBlock() || !L.getLoopPredecessor() ||
+      !L.getExitBlock() || !Body.hasNPredecessors(2) ||
       hasDisableAllTransformsHint(&L) || hasNItemsOrMore(Body, MaxSize) ||
       !all_of(Body, isHarmless))
     return false;
