@@ -172,10 +172,11 @@ bool ptxfold::isFloatArithmetic(Intrinsic::ID ID) {
       "fmin.",  "lg2.",      "mul.", "neg.",   "rcp.",  "round.",
       "rsqrt.", "saturate.", "sin.", "sqrt.",  "trunc."};
   StringRef Name = Intrinsic::getBaseName(ID).drop_front(strlen("llvm.nvvm."));
-  // These two return the words of a double.
+  // These return the words of a double, or the sign of an ignored NaN.
   return ID != Intrinsic::nvvm_d2i_hi && ID != Intrinsic::nvvm_d2i_lo &&
-         any_of(Families,
-                [&](StringRef Family) { return Name.starts_with(Family); });
+         !Name.contains("xorsign") && any_of(Families, [&](StringRef Family) {
+           return Name.starts_with(Family);
+         });
 }
 
 std::optional<unsigned> ptxfold::spaceTestedBy(Intrinsic::ID ID) {

@@ -52,14 +52,6 @@ static std::optional<BitwiseForm> bitwiseFormOf(const MachineInstr &MI) {
   }
 }
 
-/// Whether bits of \p MI's operands reach its result as they are.
-static bool passesBitsOn(const MachineInstr &MI) {
-  return forwardsOperand(MI) || bitwiseFormOf(MI) ||
-         is_contained({PTX::PACK_I16, PTX::UNPACK_I16, PTX::PACK_I32,
-                       PTX::COPYSIGN_F32, PTX::COPYSIGN_F64},
-                      MI.getOpcode());
-}
-
 static FloatFormat formatOf(const Type *Ty) {
   Ty = Ty->getScalarType();
   return Ty->isHalfTy()     ? FloatFormat::F16
@@ -71,6 +63,16 @@ static FloatFormat formatOf(const Type *Ty) {
 
 static FloatFormat formatOf(const MachineInstr &MI) {
   return FloatFormat(MI.getDesc().TSFlags >> PTX::FloatFormatShift);
+}
+
+/// Whether a NaN of \p Format in an operand of \p MI can only be a NaN in its
+/// results. The halves of a wider NaN are not.
+static bool passesNaNOn(const MachineInstr &MI, FloatFormat Format) {
+  if (MI.getOpcode() == PTX::PACK_I16 || MI.getOpcode() == PTX::UNPACK_I16)
+    return Format == FloatFormat::F16 || Format == FloatFormat::BF16;
+  if (MI.getOpcode() == PTX::PACK_I32)
+    return Format != FloatFormat::F64;
+  return forwardsOperand(MI) || (bitwiseFormOf(MI) && formatOf(MI) == Format);
 }
 
 /// Whether the intrinsic \p MI computes with \p Format. It does not say which
@@ -95,12 +97,15 @@ static bool computesWith(const MachineInstr &MI, FloatFormat Format,
   return true;
 }
 
-/// To arithmetic in another format, a NaN's bits are those of a number.
+/// Whether \p MI treats all NaNs of \p Format alike. To arithmetic in another
+/// format, a NaN's bits are those of a number, and copysign reads its sign.
 static bool isArithmetic(const MachineInstr &MI, FloatFormat Format,
                          Module &M) {
   if (MI.getOpcode() == PTX::INTRINSIC_PURE)
     return computesWith(MI, Format, M);
-  return formatOf(MI) == Format && !passesBitsOn(MI);
+  return formatOf(MI) == Format && !passesNaNOn(MI, Format) &&
+         MI.getOpcode() != PTX::COPYSIGN_F32 &&
+         MI.getOpcode() != PTX::COPYSIGN_F64;
 }
 
 /// A product may be any NaN, so its only user may change it into another NaN.
@@ -133,7 +138,9 @@ bool ptxfold::preserveNaNBits(MachineFunction &MF) {
           [&](const MachineOperand &Use) {
             return !isArithmetic(*Use.getParent(), formatOf(*MI), M);
           },
-          passesBitsOn);
+          [&](const MachineInstr &User) {
+            return passesNaNOn(User, formatOf(*MI));
+          });
     return !Entry->second.contains(MI->getOperand(0).getReg());
   });
 
