@@ -35,7 +35,13 @@ void TargetStreamer::changeSection(const MCSection *, MCSection *Next, uint32_t,
 }
 
 void TargetStreamer::emitDwarfFileDirective(StringRef Directive) {
-  PendingFiles += Directive.rtrim().str() + '\n';
+  // ptxas ends a string at any quote, even after a backslash.
+  for (StringRef Rest = Directive.rtrim(); !Rest.empty();) {
+    StringRef Piece = Rest.take_front(Rest.front() == '\\' ? 2 : 1);
+    PendingFiles += Piece == "\\\"" ? "\\042" : Piece;
+    Rest = Rest.drop_front(Piece.size());
+  }
+  PendingFiles += '\n';
 }
 
 void TargetStreamer::emitRawBytes(StringRef Data) {
