@@ -30,8 +30,10 @@ foreach To = Integers in {
 
   defvar Const = !cast<Instruction>("CONST_" # To);
   defvar Select = !cast<Instruction>("SELP_" # To);
-  def : Pat<(To.VT (zext_or_anyext i1:$p)), (Select (Const 1), (Const 0), $p)>;
+  def : Pat<(To.VT (zext i1:$p)), (Select (Const 1), (Const 0), $p)>;
   def : Pat<(To.VT (sext i1:$p)), (Select (Const -1), (Const 0), $p)>;
+  // Assembly sees all the bits of a boolean operand, and Triton's uses them.
+  def : Pat<(To.VT (anyext i1:$p)), (Select (Const -1), (Const 0), $p)>;
   def : Pat<(i1 (trunc To.VT:$a)),
             (!cast<Instruction>("SETP_ne_s" # To.Bits)
                 (!cast<Instruction>("AND_" # To) $a, (Const 1)), (Const 0))>;
