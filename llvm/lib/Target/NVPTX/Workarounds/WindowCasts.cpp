@@ -8,7 +8,9 @@
 // the result stays generic, and it compares such pointers in p's space. If
 // p + n is outside its object it may be outside the space's window too. The
 // cast then loses its high bits, and the comparison wraps. The pass also
-// crashes on a pointer all of whose sources are undef.
+// crashes on a pointer all of whose sources are undef. And it gives a pointer
+// that went to an integer and back the first space that it finds for the
+// source, which may be that of a null pointer.
 //
 // Seen in: LLVM 22.1.
 //
@@ -30,6 +32,7 @@
 #include "llvm/IR/Operator.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/IR/ValueHandle.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -95,6 +98,20 @@ static void foldUndefinedPointers(Function &F) {
     I->replaceAllUsesWith(UndefValue::get(I->getType()));
     I->eraseFromParent();
   }
+}
+
+/// Inference looks through these pairs, but does not return to one when the
+/// space of its source changes.
+static void foldRoundTrips(Function &F) {
+  SmallVector<WeakTrackingVH> Dead;
+  for (Instruction &I : instructions(F))
+    if (Value *Source; match(&I, m_IntToPtr(m_PtrToIntSameSize(
+                                     F.getDataLayout(), m_Value(Source)))) &&
+                       Source->getType() == I.getType()) {
+      I.replaceAllUsesWith(Source);
+      Dead.push_back(&I);
+    }
+  RecursivelyDeleteTriviallyDeadInstructions(Dead);
 }
 
 namespace {
@@ -176,6 +193,7 @@ static bool comparesGenericPointers(const Instruction &I) {
 }
 
 void ptxfold::keepCastsInsideWindows(Function &F, function_ref<void()> Infer) {
+  foldRoundTrips(F);
   foldUndefinedPointers(F);
   SmallVector<WeakVH> Written, Comparisons;
   for (Instruction &I : instructions(F)) {
