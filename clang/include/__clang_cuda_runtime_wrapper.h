@@ -41,6 +41,10 @@ static __device__ __attribute__((used, nodebug, section("llvm.metadata"))) char
     __ptxfold_cuda_source __asm__("__ptxfold_cuda_source");
 #endif
 
+// The IR does not tell these from const variables, which the host cannot write.
+#undef __constant__
+#define __constant__ __attribute__((constant, annotate("ptxfold.constant")))
+
 // clang leaves these three out of the IR. Each becomes an annotation that is
 // named after the equivalent function attribute. clang's own cluster_dims(1)
 // emits nothing, and is here for its error on targets before sm_90.

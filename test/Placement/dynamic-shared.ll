@@ -4,13 +4,14 @@
 ; RUN: %llc -mcpu=sm_90 -ptxfold-align-dynamic-shared=false < %s \
 ; RUN:   | FileCheck %s --check-prefix=OFF
 ; OFF-NOT: .v2
+; RUN: sed 's/align 16$/align 128/' %s | %llc -mcpu=sm_90 | FileCheck %s --check-prefix=MORE
+; MORE: .extern .shared .align 128 .b8 dynamic[]
 
 target triple = "nvptx64-nvidia-cuda"
 
 ; CHECK: .extern .shared .align 16 .b8 dynamic[]
 @dynamic = external addrspace(3) global [0 x i64], align 8
-; CHECK: .extern .shared .align 128 .b8 aligned[]
-@aligned = external addrspace(3) global [0 x i64], align 128
+@aligned = external addrspace(3) global [0 x i64], align 16
 @elsewhere = external addrspace(3) global [64 x i64], align 8
 
 ; CHECK-LABEL: .entry unsized(

@@ -3,11 +3,11 @@
 // REQUIRES: cuda
 // DEFINE: %{compile} = clang++ %cuda-flags --cuda-gpu-arch=sm_90 \
 // DEFINE:   --cuda-device-only -S %s
-// DEFINE: %{run} = for kernel in scan scan_in_helper barrier_in_helper \
-// DEFINE:   barrier_in_call barrier_in_assembly scan_of_warp scan_in_lambda \
-// DEFINE:   scan_of_shared read_in_helper read_in_call; do \
-// DEFINE:   head -c 256 /dev/zero > %t.bin; \
-// DEFINE:   ptxfold-run %t.ptx --kernel $kernel --block 32 buf:%t.bin; done \
+// DEFINE: %{run} = echo scan scan_in_helper barrier_in_helper barrier_in_call \
+// DEFINE:   barrier_in_assembly scan_of_warp scan_in_lambda scan_of_shared \
+// DEFINE:   read_in_helper read_in_call | xargs -n1 sh -c \
+// DEFINE:   'head -c 256 /dev/zero > %t.bin && \
+// DEFINE:    ptxfold-run %t.ptx --block 32 buf:%t.bin --kernel $0' \
 // DEFINE:   | FileCheck %s --check-prefix=TOTAL --match-full-lines
 // RUN: %{compile} -O1 -o %t.ptx
 // RUN: %{run}

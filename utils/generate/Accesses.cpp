@@ -386,10 +386,6 @@ void AccessBuilder::compare(Value *First, Value *Second) {
   });
   if (!SameObject || First->getType() != Second->getType())
     return;
-  // LLVM's middle end cuts such a distance to the width of a short pointer.
-  if (B.S.OptimizeIR && hasShortPointers(B.M) &&
-      !(fits(First, 0) && fits(Second, 0)))
-    return;
   // The order of two pointers is unknown if one may have wrapped around zero.
   // A 64-bit generic pointer needs to be very far from its object for that.
   bool IsWideGeneric = First->getType() == B.getPtrTy() &&

@@ -7,7 +7,9 @@
 #include "Analysis/AssemblyText.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -53,4 +55,28 @@ bool ptxfold::isArithmeticAssembly(const CallBase &Call) {
   return all_of(statementsOf(*Assembly), [&](StringRef Statement) {
     return Statement.starts_with(".reg") ? IsScope : isArithmetic(Statement);
   });
+}
+
+std::string ptxfold::assemblyOf(const Module &M) {
+  SmallPtrSet<const InlineAsm *, 16> Seen;
+  std::string Text = M.getModuleInlineAsm();
+  for (const Function &F : M)
+    for (const Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        if (auto *Assembly = dyn_cast<InlineAsm>(Call->getCalledOperand());
+            Assembly && Seen.insert(Assembly).second)
+          Text += (Assembly->getAsmString() + "\n").str();
+  return Text;
+}
+
+bool ptxfold::mentions(StringRef Assembly, StringRef Name) {
+  auto Joins = [](char C) {
+    return isAlnum(C) || StringRef("_%.").contains(C);
+  };
+  for (size_t At = Assembly.find(Name); At != StringRef::npos;
+       At = Assembly.find(Name, At + 1))
+    if (none_of(Assembly.take_front(At).take_back(), Joins) &&
+        none_of(Assembly.substr(At + Name.size(), 1), Joins))
+      return true;
+  return false;
 }

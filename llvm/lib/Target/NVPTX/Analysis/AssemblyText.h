@@ -13,9 +13,12 @@
 #ifndef PTXFOLD_ANALYSIS_ASSEMBLYTEXT_H
 #define PTXFOLD_ANALYSIS_ASSEMBLYTEXT_H
 
+#include "llvm/ADT/StringRef.h"
+
 namespace llvm {
 class CallBase;
 class InlineAsm;
+class Module;
 
 namespace ptxfold {
 
@@ -25,6 +28,12 @@ unsigned countInstructions(const InlineAsm &Assembly);
 /// Whether \p Call is inline assembly that only computes its results from its
 /// operands, in one thread, and can be copied.
 bool isArithmeticAssembly(const CallBase &Call);
+
+/// All the assembly text in \p M, which may name a variable.
+std::string assemblyOf(const Module &M);
+
+/// Whether \p Name is a whole word of \p Assembly, and no register or suffix.
+bool mentions(StringRef Assembly, StringRef Name);
 
 } // namespace ptxfold
 } // namespace llvm

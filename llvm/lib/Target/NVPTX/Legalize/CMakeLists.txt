@@ -10,6 +10,7 @@ ptxfold_component(Legalize
   FloatIntrinsics.cpp
   Hints.cpp
   HostFeatures.cpp
+  HostVariables.cpp
   InexactRemainders.cpp
   IntegerIntrinsics.cpp
   MemoryIntrinsics.cpp

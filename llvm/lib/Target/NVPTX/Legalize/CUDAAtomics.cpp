@@ -28,6 +28,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Legalize/Legalize.h"
+#include "Support/Annotations.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -51,10 +52,8 @@ static bool isSequentialAtSystemScope(const AtomicRMWInst &RMW) {
 }
 
 bool ptxfold::mayBeRelaxedCUDAAtomic(const AtomicRMWInst &RMW) {
-  // Only clang sets the first flag, and it sets the second only for CUDA.
-  const Module &M = *RMW.getModule();
   return !StrictAtomics && isSequentialAtSystemScope(RMW) &&
-         M.getModuleFlag("wchar_size") && M.getModuleFlag("nvvm-reflect-ftz");
+         isCUDAModule(*RMW.getModule());
 }
 
 /// Only the functions without a scope in their names are seq_cst.
@@ -128,7 +127,7 @@ static void fenceOtherAtomics(Function &F) {
 
 bool ptxfold::resolveCUDAAtomics(Module &M) {
   bool Changed = correctHeaderFunctions(M);
-  GlobalVariable *Marker = M.getNamedGlobal("__ptxfold_cuda_source");
+  GlobalVariable *Marker = findCUDASourceMarker(M);
   if (!Marker)
     return Changed;
   for (Function &F : M)

@@ -263,8 +263,11 @@ static Diagnostic checkInstruction(const Instruction &I,
   if (isa<FuncletPadInst, CatchSwitchInst>(I))
     return "PTX has no exceptions";
   if (auto *Alloca = dyn_cast<AllocaInst>(&I))
-    if (!isa<ConstantInt>(Alloca->getArraySize()) && !Target.hasDynamicStack())
-      return "an alloca of variable size needs sm_52 and PTX 7.3";
+    if (!Target.hasDynamicStack() && needsDynamicStack(*Alloca))
+      return isa<ConstantInt>(Alloca->getArraySize())
+                 ? "an alloca in a loop, whose address may outlive its "
+                   "iteration, needs sm_52 and PTX 7.3"
+                 : "an alloca of variable size needs sm_52 and PTX 7.3";
   if (const Value *Written = writtenPointer(I)) {
     unsigned AS = Written->getType()->getPointerAddressSpace();
     if (AS == Space::Const || AS == Space::Param)

@@ -16,6 +16,7 @@
 #include "Support/SubtargetDesc.h"
 
 namespace llvm {
+class AllocaInst;
 class AtomicRMWInst;
 class CallBase;
 class Function;
@@ -31,6 +32,7 @@ namespace ptxfold {
 void legalizeSymbols(Module &M);
 bool isPTXIdentifier(StringRef Name);
 bool dropHostFeatures(Module &M);
+bool exposeHostVariables(Module &M);
 bool dropConvergenceTokens(Function &F);
 /// Replaces \p Call with a copy that lacks the bundle, if it has it.
 bool dropOperandBundle(CallBase *&Call, uint32_t ID);
@@ -55,6 +57,8 @@ void expandWideIntrinsics(Function &F);
 
 // The stack and memory intrinsics.
 void normalizeStack(Function &F);
+/// Whether \p Alloca cannot have one slot in the frame.
+bool needsDynamicStack(const AllocaInst &Alloca);
 void expandMemoryIntrinsics(Function &F, const TargetTransformInfo &TTI);
 bool keepWritesOutOfReadOnlySpaces(Function &F);
 /// A copy or fill of up to this many bytes never becomes a loop.

@@ -5,19 +5,56 @@
 //===----------------------------------------------------------------------===//
 //
 // Afterwards every alloca is in the generic space, and those of constant size
-// are in the entry block. As in stock LLVM, one that stood in a loop is then
-// the same memory in every iteration.
+// are in the entry block. The exception is one in a loop whose memory may still
+// be in use when it runs again. It takes more of the stack each time.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Legalize/Legalize.h"
 #include "Support/AddressSpaces.h"
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/Analysis/CaptureTracking.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
+
+namespace {
+/// An address reaches a later iteration only through a phi or by a capture.
+struct OutlivingTracker final : CaptureTracker {
+  void tooManyUses() override { MayOutlive = true; }
+  bool shouldExplore(const Use *U) override {
+    MayOutlive |= isa<PHINode>(U->getUser());
+    return !MayOutlive;
+  }
+  Action captured(const Use *U, UseCaptureInfo Capture) override {
+    auto *Call = dyn_cast<CallBase>(U->getUser());
+    if (Call && Call->getCalledOperand()->getName() == "vprintf")
+      return ContinueIgnoringReturn;
+    MayOutlive |= capturesAnything(Capture.UseCC);
+    return Continue;
+  }
+
+  bool MayOutlive = false;
+};
+} // namespace
+
+bool ptxfold::needsDynamicStack(const AllocaInst &Alloca) {
+  if (!isa<ConstantInt>(Alloca.getArraySize()))
+    return true;
+  const BasicBlock *Home = Alloca.getParent();
+  if (Home->isEntryBlock())
+    return false;
+  OutlivingTracker Tracker;
+  PointerMayBeCaptured(&Alloca, &Tracker, /*MaxUsesToExplore=*/UINT_MAX);
+  return Tracker.MayOutlive &&
+         any_of(depth_first(Home), [&](const BasicBlock *Reached) {
+           return is_contained(successors(Reached), Home);
+         });
+}
 
 static void makeGeneric(AllocaInst &Alloca) {
   Type *Specific = Alloca.getType();
@@ -66,7 +103,7 @@ void ptxfold::normalizeStack(Function &F) {
     }
     if (Alloca->getAddressSpace() != Space::Generic)
       makeGeneric(*Alloca);
-    if (isa<ConstantInt>(Alloca->getArraySize()) && !Alloca->isStaticAlloca())
+    if (!Alloca->isStaticAlloca() && !needsDynamicStack(*Alloca))
       Alloca->moveBefore(F.getEntryBlock().begin());
   }
 }

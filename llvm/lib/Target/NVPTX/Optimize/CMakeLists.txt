@@ -5,6 +5,7 @@ ptxfold_component(Optimize
   ConstantChoices.cpp
   FieldLoads.cpp
   FunctionPairs.cpp
+  Fusion.cpp
   GuardedRepeats.cpp
   Inlining.cpp
   LoadLoops.cpp

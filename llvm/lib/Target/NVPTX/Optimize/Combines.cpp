@@ -203,7 +203,9 @@ static Value *multiplyBySign(Instruction &Sum) {
     return nullptr;
   for (unsigned Side : {0, 1}) {
     // A product on the other side is fused instead.
-    if (match(Sum.getOperand(1 - Side), m_FMul(m_Value(), m_Value())) ||
+    auto Product = m_FMul(m_Value(), m_Value());
+    if (match(Sum.getOperand(1 - Side),
+              m_CombineOr(Product, m_FNeg(Product))) ||
         !choosesSign(Sum.getOperand(Side), Condition, X) ||
         !Condition->hasNUsesOrMore(MinUsesOfSign))
       continue;
@@ -227,7 +229,8 @@ static Value *subtractAfterSelect(SelectInst &Select) {
         !match(Difference, m_OneUse(m_FSub(m_Value(Y), m_Value(Product)))) ||
         !match(Select.getOperand(3 - Arm),
                m_OneUse(m_FNeg(m_Specific(Product)))) ||
-        !match(Product, m_FMul(m_Value(), m_Value())) || !Product->hasNUses(2))
+        !match(Product, m_FMul(m_Value(), m_Value())) ||
+        !Product->hasNUses(2) || Difference->getParent() != Select.getParent())
       continue;
     IRBuilder<> Builder(&Select);
     Value *Zero = ConstantFP::getNegativeZero(Select.getType());

@@ -16,6 +16,7 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace llvm {
+class Instruction;
 class Module;
 
 namespace ptxfold {
@@ -69,6 +70,12 @@ bool readBlockSizesFirst(Function &F);
 
 /// Moves arithmetic back to the block of its inputs, if that saves registers.
 bool hoistSunkCode(Function &F, const MachineModel &Model);
+
+/// Between these two, passes may move products and change blocks.
+bool noteFusion(Function &F);
+bool restoreFusion(Function &F);
+/// Whether \p I was noted as a product that may fuse into a sum.
+bool isFusedProduct(const Instruction &I);
 
 } // namespace ptxfold
 } // namespace llvm

@@ -126,7 +126,7 @@ Placer::Placer(BasicBlock &Home, const DominatorTree &DT,
   }
 
   // Everything goes up as far as it can, and what saves nothing there then goes
-  // down to its first use.
+  // down to its first use. So does a product that is fused into that use.
   for (Instruction &I : make_filter_range(Home, mayMove)) {
     unsigned Depth = 0;
     for (const Value *Operand : I.operand_values())
@@ -135,7 +135,7 @@ Placer::Placer(BasicBlock &Home, const DominatorTree &DT,
     DepthOfMoved[&I] = Depth;
   }
   for (Instruction &I : reverse(Home))
-    if (DepthOfMoved.contains(&I) && !freesRegisters(I))
+    if (DepthOfMoved.contains(&I) && (isFusedProduct(I) || !freesRegisters(I)))
       DepthOfMoved[&I] = firstUse(I);
 }
 

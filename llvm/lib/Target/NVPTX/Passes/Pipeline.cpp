@@ -83,12 +83,21 @@ struct Adder {
 };
 } // namespace
 
+/// These tell LLVM which pointers may alias, and keep it from wrong folds. Each
+/// pipeline needs them, since linking brings in other modules' code.
+static constexpr PTXPass FirstSafeguards[] = {
+    PTXPass::UnifyShared, PTXPass::HideStrays, PTXPass::WrongFolds,
+    // This applies to the copies that hide stray pointers too.
+    PTXPass::ReturnedPointers};
+
 /// These passes keep LLVM's optimizer from changing what a program means.
 static void addSafeguards(PassBuilder &Builder, const Adder &Add) {
   Builder.registerPipelineStartEPCallback(
       [Add](ModulePassManager &Passes, OptimizationLevel) {
         // CUDA's atomic functions are known by name, so this precedes inlining.
-        Add(Passes, PTXPass::CUDAAtomics);
+        // Both need the header's marker, which the second deletes.
+        Add(Passes, {PTXPass::HostVariables, PTXPass::CUDAAtomics});
+        Add(Passes, FirstSafeguards);
         // Nothing has yet moved, merged or copied code.
         Add(Passes, {PTXPass::SurfaceReads, PTXPass::Convergence});
       });
@@ -113,6 +122,7 @@ static void addSafeguards(PassBuilder &Builder, const Adder &Add) {
   // The inliner of this pipeline has no hook after it.
   Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
       [Add](ModulePassManager &Passes, OptimizationLevel) {
+        Add(Passes, FirstSafeguards);
         Add(Passes, PTXPass::Unrestrict);
       });
   Builder.registerOptimizerLastEPCallback(
@@ -227,6 +237,8 @@ private:
 void Pipeline::addChecks() {
   // Code that __nvvm_reflect guards for other subtargets must not be checked.
   add(PTXPass::BeginLowering, PTXPass::Reflect);
+  // Another middle end may have run, or none.
+  add(PTXPass::HostVariables, PTXPass::UnifyShared, PTXPass::ReturnedPointers);
   // These create, rename and strip symbols, so they precede the check of
   // symbols.
   add(PTXPass::Constructors, PTXPass::Symbols, PTXPass::HostFeatures);
@@ -238,10 +250,10 @@ void Pipeline::addChecks() {
   add(PTXPass::CheckTypes);
   // Intrinsics that stand for other instructions are expanded, so that the
   // check and placement see those. Vector predication expands into the others.
-  add(PTXPass::Hints, PTXPass::VectorPredication, PTXPass::VectorIntrinsics,
-      PTXPass::FloatIntrinsics, PTXPass::InexactRemainders,
-      PTXPass::IntegerIntrinsics, PTXPass::MatrixIntrinsics,
-      PTXPass::MaskedIntrinsics);
+  add(PTXPass::RevealStrays, PTXPass::Hints, PTXPass::VectorPredication,
+      PTXPass::VectorIntrinsics, PTXPass::FloatIntrinsics,
+      PTXPass::InexactRemainders, PTXPass::IntegerIntrinsics,
+      PTXPass::MatrixIntrinsics, PTXPass::MaskedIntrinsics);
   add(PTXPass::CheckInstructions, PTXPass::DiscardAfterErrors);
 }
 
@@ -311,6 +323,8 @@ void Pipeline::addOptimizations() {
   // inference repeats, so that equal addresses have equal polynomials.
   add(PTXPass::PointerDifferences);
   addPass(createEarlyCSEPass());
+  // No pass has yet moved arithmetic or changed its blocks.
+  add(PTXPass::NoteFusion);
   // Equal conditions are now one value.
   add(PTXPass::GuardedRepeats, PTXPass::SunkCode);
   // These need __nvvm_reflect's selects to be folded, and masks to be merged.
@@ -353,8 +367,8 @@ void Pipeline::addOptimizations() {
   add(PTXPass::LoopCounters, PTXPass::EmptyPreheaders);
   // Until here, the planner could see each quotient as a division.
   add(PTXPass::Reciprocals);
-  // No analysis needs the original forms any more.
-  add(PTXPass::Combines, PTXPass::BlockSizes);
+  // The blocks are final, and no analysis needs the original forms any more.
+  add(PTXPass::RestoreFusion, PTXPass::Combines, PTXPass::BlockSizes);
 }
 
 // Here TargetPassConfig adds codegenprepare, and lowers invokes to calls.

@@ -1,12 +1,15 @@
-//===- DynamicShared.cpp - Align dynamic shared memory --------------------===//
+//===- DynamicShared.cpp - One array of dynamic shared memory -------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// An `extern __shared__` array is declared with its element's alignment, though
-// the declaration is what decides where it starts. With 16 bytes, which nvcc
-// asks for too, neighboring accesses can be joined:
+// All `extern __shared__` arrays start at one address, but LLVM takes two
+// variables never to overlap. So all uses go through one of the names.
+//
+// Such an array is declared with its element's alignment, though the
+// declaration is what decides where it starts. With 16 bytes, which nvcc asks
+// for too, neighboring accesses can be joined:
 //
 //   .extern .shared .align 8 .b8 tile[];   =>   .align 16
 //
@@ -14,12 +17,14 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/AssemblyText.h"
 #include "Placement/Placement.h"
 #include "Support/AddressSpaces.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
@@ -27,6 +32,36 @@ using namespace llvm::ptxfold;
 static cl::opt<bool>
     Enabled("ptxfold-align-dynamic-shared", cl::init(true),
             cl::desc("Align extern __shared__ arrays to 16 bytes"));
+
+static bool isDynamicShared(const GlobalVariable &GV) {
+  return GV.getAddressSpace() == Space::Shared && GV.isDeclaration() &&
+         GV.getValueType()->isSized() &&
+         GV.getDataLayout().getTypeAllocSize(GV.getValueType()).isZero();
+}
+
+bool ptxfold::unifyDynamicShared(Module &M) {
+  SmallVector<GlobalVariable *> Arrays(
+      make_pointer_range(make_filter_range(M.globals(), isDynamicShared)));
+  if (Arrays.size() < 2)
+    return false;
+  const DataLayout &DL = M.getDataLayout();
+  std::string Assembly = assemblyOf(M);
+  GlobalVariable &First = *Arrays.front();
+  SmallVector<GlobalValue *> Named;
+  for (GlobalVariable *Array : Arrays) {
+    First.setAlignment(
+        std::max(DL.getPreferredAlign(&First), DL.getPreferredAlign(Array)));
+    if (Array != &First)
+      Array->replaceAllUsesWith(&First);
+    if (mentions(Assembly, Array->getName()))
+      Named.push_back(Array);
+    else if (Array != &First)
+      Array->eraseFromParent();
+  }
+  if (!Named.empty())
+    appendToCompilerUsed(M, Named);
+  return true;
+}
 
 static void addUsers(Value &V, SmallSetVector<Function *, 4> &Functions) {
   for (User *U : V.users())
@@ -43,9 +78,7 @@ bool ptxfold::alignDynamicShared(
   SmallSetVector<Function *, 4> Users;
   bool Changed = false;
   for (GlobalVariable &GV : M.globals())
-    if (Enabled && GV.getAddressSpace() == Space::Shared &&
-        GV.isDeclaration() && GV.getValueType()->isSized() &&
-        DL.getTypeAllocSize(GV.getValueType()).isZero()) {
+    if (Enabled && isDynamicShared(GV)) {
       GV.setAlignment(std::max(Widest, DL.getPreferredAlign(&GV)));
       // Even if the array was aligned, a cast hid that from the middle end.
       addUsers(GV, Users);

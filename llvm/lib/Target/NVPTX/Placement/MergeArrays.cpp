@@ -15,15 +15,14 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/AssemblyText.h"
 #include "Placement/Placement.h"
 #include "Support/AddressSpaces.h"
 #include "Support/Signature.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
@@ -107,32 +106,6 @@ static bool runsAlone(const Function &Kernel) {
         return false;
     }
   return true;
-}
-
-/// All the assembly text in \p M, which may name a variable.
-static std::string assemblyOf(const Module &M) {
-  SmallPtrSet<const InlineAsm *, 16> Seen;
-  std::string Text = M.getModuleInlineAsm();
-  for (const Function &F : M)
-    for (const Instruction &I : instructions(F))
-      if (auto *Call = dyn_cast<CallBase>(&I))
-        if (auto *Assembly = dyn_cast<InlineAsm>(Call->getCalledOperand());
-            Assembly && Seen.insert(Assembly).second)
-          Text += (Assembly->getAsmString() + "\n").str();
-  return Text;
-}
-
-/// Whether \p Name is a whole word of \p Assembly, and no register or suffix.
-static bool mentions(StringRef Assembly, StringRef Name) {
-  auto Joins = [](char C) {
-    return isAlnum(C) || StringRef("_%.").contains(C);
-  };
-  for (size_t At = Assembly.find(Name); At != StringRef::npos;
-       At = Assembly.find(Name, At + 1))
-    if (none_of(Assembly.take_front(At).take_back(), Joins) &&
-        none_of(Assembly.substr(At + Name.size(), 1), Joins))
-      return true;
-  return false;
 }
 
 static Align alignmentOf(const GlobalVariable &GV) {

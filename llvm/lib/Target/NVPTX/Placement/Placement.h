@@ -43,6 +43,7 @@ bool isShownByDebugger(Value &Object, const Function &F);
 bool mergeArrays(Module &M);
 bool moveLocalTables(Module &M);
 bool moveConstTables(Module &M);
+bool unifyDynamicShared(Module &M);
 /// Calls \p InferAlignment on each function that uses a dynamic array.
 bool alignDynamicShared(Module &M,
                         function_ref<void(Function &)> InferAlignment);

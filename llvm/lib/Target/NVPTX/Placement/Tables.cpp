@@ -19,12 +19,15 @@
 //   ld.const [table + 4 * tid.x]   =>   ld.global.nc [copy + 4 * tid.x]
 //
 // The table must be one that nothing can write, not even the host. Only loads
-// move to the copy, so no address that a program sees is changed.
+// move to the copy, so no address that a program sees is changed. If nothing
+// else uses the table, the copy takes its name, by which the host may read it.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/AssemblyText.h"
 #include "Placement/Placement.h"
 #include "Support/AddressSpaces.h"
+#include "Support/Annotations.h"
 #include "Support/RewriteRemark.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ConstantFolding.h"
@@ -212,10 +215,27 @@ static Value *rebase(Value &Pointer, GlobalVariable &Copy,
              : Base;
 }
 
+/// Whether only the host can still use \p Table, through its name.
+static bool isUnusedByDevice(Constant &Table) {
+  return all_of(Table.users(), [](User *U) {
+    if (auto *List = dyn_cast<GlobalVariable>(U))
+      return List->getName() == "llvm.compiler.used";
+    return isa<ConstantExpr, ConstantArray>(U) &&
+           isUnusedByDevice(*cast<Constant>(U));
+  });
+}
+
+static bool mayBeReplaced(GlobalVariable &Table) {
+  Table.removeDeadConstantUsers();
+  return Table.hasLocalLinkage() && isCUDAModule(*Table.getParent()) &&
+         !Table.use_empty() && isUnusedByDevice(Table) &&
+         !mentions(assemblyOf(*Table.getParent()), Table.getName());
+}
+
 static bool moveConstTable(GlobalVariable &Table) {
   SmallVector<LoadInst *> Loads;
   findVaryingLoads(Table, Loads);
-  if (Loads.empty())
+  if (Loads.empty() && !mayBeReplaced(Table))
     return false;
   GlobalVariable *Copy = createTable(
       *Table.getParent(), *Table.getInitializer(),
@@ -229,7 +249,13 @@ static bool moveConstTable(GlobalVariable &Table) {
                      rebase(*Old, *Copy, Builder));
     RecursivelyDeleteTriviallyDeadInstructions(Old);
   }
-  Table.removeDeadConstantUsers();
+  if (mayBeReplaced(Table)) {
+    Copy->takeName(&Table);
+    Copy->copyMetadata(&Table, /*Offset=*/0);
+    Table.clearMetadata();
+    Table.replaceAllUsesWith(
+        ConstantExpr::getAddrSpaceCast(Copy, Table.getType()));
+  }
   if (Table.use_empty() && Table.hasLocalLinkage() && !Table.hasMetadata())
     Table.eraseFromParent();
   return true;

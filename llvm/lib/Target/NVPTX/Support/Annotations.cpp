@@ -40,14 +40,18 @@ static constexpr Bound Bounds[] = {
     {ClusterShape, ".reqnctapercluster", "__cluster_dims__", 3, 90},
     {"nvvm.maxclusterrank", ".maxclusterrank", "__launch_bounds__", 1, 90}};
 
-/// The arguments of each `__attribute__((annotate(Name, ...)))` on \p F. This
+/// The arguments of each `__attribute__((annotate(Name, ...)))` on \p GV. This
 /// is how PTXFold's CUDA header writes the attributes that clang drops.
-static SmallVector<const Constant *, 1> sourceAnnotations(const Function &F,
+static SmallVector<const Constant *, 1> sourceAnnotations(const GlobalValue &GV,
                                                           StringRef Name) {
   // An entry of llvm.global.annotations is (global, name, file, line,
   // arguments).
   SmallVector<const Constant *, 1> Found;
-  for (const User *U : F.users()) {
+  SmallVector<const User *> Users(GV.users());
+  for (const User *U : GV.users())
+    if (isa<ConstantExpr>(U) && U->stripPointerCasts() == &GV)
+      append_range(Users, U->users());
+  for (const User *U : Users) {
     auto *Entry = dyn_cast<ConstantStruct>(U);
     if (!Entry || Entry->getNumOperands() != 5)
       continue;
@@ -60,8 +64,17 @@ static SmallVector<const Constant *, 1> sourceAnnotations(const Function &F,
   return Found;
 }
 
-static bool isAnnotated(const Function &F, StringRef Name) {
-  return !sourceAnnotations(F, Name).empty();
+bool ptxfold::isAnnotated(const GlobalValue &GV, StringRef Name) {
+  return !sourceAnnotations(GV, Name).empty();
+}
+
+bool ptxfold::isCUDAModule(const Module &M) {
+  // Only clang sets the first flag, and it sets the second only for CUDA.
+  return M.getModuleFlag("wchar_size") && M.getModuleFlag("nvvm-reflect-ftz");
+}
+
+GlobalVariable *ptxfold::findCUDASourceMarker(Module &M) {
+  return M.getNamedGlobal("__ptxfold_cuda_source");
 }
 
 /// The integers that \p Arguments points to, if that is all it holds.

@@ -14,6 +14,8 @@ namespace llvm {
 class Argument;
 class Function;
 class GlobalValue;
+class GlobalVariable;
+class Module;
 
 namespace ptxfold {
 
@@ -33,6 +35,16 @@ void warnOfIgnoredBounds(const Function &F, const SubtargetDesc &Target);
 /// Whether \p Arg is `__grid_constant__`, so that its address is that of the
 /// parameter itself.
 bool isGridConstant(const Argument &Arg);
+
+/// Whether the source gives \p GV `__attribute__((annotate(Name)))`.
+bool isAnnotated(const GlobalValue &GV, StringRef Name);
+
+/// Whether clang compiled \p M from CUDA.
+bool isCUDAModule(const Module &M);
+
+/// The variable by which PTXFold's CUDA header shows that \p M comes straight
+/// from the front end, if it does.
+GlobalVariable *findCUDASourceMarker(Module &M);
 
 /// The values that !nvvm.annotations gives \p GV under \p Key.
 SmallVector<uint64_t, 1> annotations(const GlobalValue &GV, StringRef Key);

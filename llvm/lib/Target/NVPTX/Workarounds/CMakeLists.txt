@@ -13,10 +13,12 @@ ptxfold_component(Workarounds
   PackedAddConstants.cpp
   PointerDifferences.cpp
   RestrictBarriers.cpp
+  ReturnedPointers.cpp
   ShortMinMaxTests.cpp
   SignOfAbs.cpp
   SignSelectors.cpp
   SurfaceReads.cpp
   TestedComplements.cpp
   WindowCasts.cpp
+  WrongFolds.cpp
   DEPENDS PTXFoldTables)

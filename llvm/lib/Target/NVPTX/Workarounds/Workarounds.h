@@ -22,6 +22,7 @@ namespace llvm {
 class Function;
 class LoopInfo;
 class MachineFunction;
+class Module;
 
 namespace ptxfold {
 
@@ -31,6 +32,10 @@ struct MachineModel;
 /// Runs \p Infer, and undoes those of its changes that may lose bits.
 void keepCastsInsideWindows(Function &F, function_ref<void()> Infer);
 bool hidePointerDifferences(Function &F);
+bool hideStrayPointers(Function &F);
+bool revealStrayPointers(Function &F);
+bool captureReturnedPointers(Module &M);
+bool avoidWrongFolds(Function &F);
 bool markBarriers(Function &F);
 bool unmarkBarriers(Function &F);
 /// Drops `noalias` from the parameters that markBarriers would mark.
