@@ -4,6 +4,6 @@
 // RUN: clang++ -O3 -gline-tables-only --cuda-gpu-arch=sm_90 --cuda-device-only \
 // RUN:   -Wno-unknown-cuda-version -nocudainc -nocudalib -S k.cu -o %t.ptx
 // RUN: FileCheck %s < %t.ptx
-// RUN: %assemble %t.ptx
+// RUN: %assemble < %t.ptx
 // CHECK: .file {{.*}}3.5\042 disk\\/k.cu"
 __attribute__((global)) void one(int *Y) { *Y = 1; }

@@ -32,6 +32,17 @@ define ptx_kernel void @only_accessed(ptr %table, i32 %i) {
   ret void
 }
 
+; CHECK-LABEL: .entry stored_argument(
+; CHECK: st.global.u16
+define ptx_kernel void @stored_argument(ptr %table, ptr %given, i1 %first) {
+  %index = zext i1 %first to i32
+  %slot = getelementptr ptr, ptr %table, i32 %index
+  store ptr %given, ptr %slot
+  %p = load ptr, ptr %table
+  store i16 1, ptr %p
+  ret void
+}
+
 ; CHECK-LABEL: .entry stored(
 ; CHECK: st.u16
 define ptx_kernel void @stored(ptr %table, i32 %i) {

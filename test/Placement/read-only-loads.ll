@@ -68,6 +68,21 @@ define ptx_kernel void @either_pointer(ptr %a, ptr %c, i1 %again) {
   ret void
 }
 
+; The inliner makes the scopes.
+; RUN: opt -O3 %s | %llc -mcpu=sm_90 | FileCheck %s --check-prefix=INLINER
+; INLINER-LABEL: .entry calls_helper(
+; INLINER: ld.global.nc.u32
+define ptx_kernel void @calls_helper(ptr %a, ptr %c) {
+  call void @helper(ptr %a, ptr %c)
+  ret void
+}
+
+define void @helper(ptr noalias %a, ptr noalias %c) {
+  %v = load i32, ptr %a
+  store i32 %v, ptr %c
+  ret void
+}
+
 !0 = !{!1}
 !1 = distinct !{!1, !2, !"a"}
 !2 = distinct !{!2}

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The generator writes only these statements, and the oracle runs only these.
+// The generator writes only these statements.
 //
 //===----------------------------------------------------------------------===//
 

@@ -13,17 +13,25 @@ add_executable(ptxfold-generate
   CounterProgram.cpp
   ExpressionProgram.cpp
   Indices.cpp
+  InlineAssembly.cpp
   LoopProgram.cpp
   Main.cpp
+  Mutants.cpp
+  Mutations.cpp
   Oracle.cpp
   Pack.cpp
+  PassCounts.cpp
   ProgramBuilder.cpp
   Programs.cpp
   SASSExpressions.cpp
   SASSKernel.cpp
   Settings.cpp
+  Subjects.cpp
+  TeamProgram.cpp
   ValueMemory.cpp
   ValueProgram.cpp)
+target_include_directories(ptxfold-generate PRIVATE
+  "${PROJECT_SOURCE_DIR}/llvm/lib/Target/NVPTX")
 target_compile_definitions(ptxfold-generate PRIVATE
   PTXFOLD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ptxfold-generate PRIVATE

@@ -12,6 +12,7 @@
 #include "Checker.h"
 #include "BadShapes.h"
 #include "Interpreter.h"
+#include "Support/ChangeRemarks.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
@@ -24,20 +25,25 @@
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
-using namespace ptxfold;
-using namespace ptxfold::generate;
+using namespace ::ptxfold;
+using namespace ::ptxfold::generate;
 
 namespace {
 
 struct DiagnosticCollector : DiagnosticHandler {
   std::string &Errors;
   std::map<std::string, unsigned> *Remarks;
+  StringSet<> *Fired;
 
   DiagnosticCollector(std::string &Errors,
-                      std::map<std::string, unsigned> *Remarks)
-      : Errors(Errors), Remarks(Remarks) {}
+                      std::map<std::string, unsigned> *Remarks,
+                      StringSet<> *Fired)
+      : Errors(Errors), Remarks(Remarks), Fired(Fired) {}
 
   bool isAnyRemarkEnabled() const override { return Remarks; }
+  bool isAnalysisRemarkEnabled(StringRef Pass) const override {
+    return Fired && Pass == llvm::ptxfold::ChangeRemarkKind;
+  }
   bool isPassedOptRemarkEnabled(StringRef Pass) const override {
     return Remarks && Pass.starts_with("ptxfold");
   }
@@ -54,6 +60,8 @@ struct DiagnosticCollector : DiagnosticHandler {
                    dyn_cast<DiagnosticInfoOptimizationBase>(&Info)) {
       if (isPassedOptRemarkEnabled(Remark->getPassName()))
         count(*Remark);
+      else if (isAnalysisRemarkEnabled(Remark->getPassName()))
+        Fired->insert(Remark->getRemarkName());
     }
     return true;
   }
@@ -92,8 +100,8 @@ TargetMachine &Checker::machineFor(const llvm::Module &M, const Settings &S) {
   return *Machine;
 }
 
-static void runPasses(StringRef Pipeline, llvm::Module &M,
-                      TargetMachine &Machine) {
+static Error runPasses(StringRef Pipeline, llvm::Module &M,
+                       TargetMachine &Machine) {
   LoopAnalysisManager Loops;
   FunctionAnalysisManager Functions;
   CGSCCAnalysisManager Calls;
@@ -105,9 +113,29 @@ static void runPasses(StringRef Pipeline, llvm::Module &M,
   PB.registerLoopAnalyses(Loops);
   PB.crossRegisterProxies(Loops, Functions, Calls, Modules);
   ModulePassManager Passes;
-  // The stock back end does not know PTXFold's passes.
-  if (!errorToBool(PB.parsePassPipeline(Passes, Pipeline)))
-    Passes.run(M, Modules);
+  if (Error E = PB.parsePassPipeline(Passes, Pipeline))
+    return E;
+  Passes.run(M, Modules);
+  return Error::success();
+}
+
+/// The optional passes that PTXFold adds to the middle end, in their order.
+static constexpr StringLiteral OwnPipeline =
+    "ptxfold-math-calls,ptxfold-local-tables,"
+    "function(ptxfold-neighbors,ptxfold-signed-indices,ptxfold-field-loads,"
+    "ptxfold-bit-counts),ptxfold-inline-borrowers,"
+    "function(ptxfold-assumed-spaces,ptxfold-promote-arrays,"
+    "ptxfold-unswitch-loops,ptxfold-load-loops,ptxfold-unroll-guarded-loops,"
+    "ptxfold-unroll-strided-loops,ptxfold-unmark-barriers),verify";
+
+static Error runMiddleEnd(llvm::Module &M, const Settings &S,
+                          TargetMachine &Machine) {
+  if (S.OptimizeIR)
+    return runPasses("default<O3>,verify", M, Machine);
+  const cl::Option *Stock = cl::getRegisteredOptions().lookup("ptxfold-stock");
+  if (!S.OwnPasses || Stock->getNumOccurrences())
+    return Error::success();
+  return runPasses(OwnPipeline, M, Machine);
 }
 
 Error Checker::compile(llvm::Module &M, const Settings &S) {
@@ -116,14 +144,10 @@ Error Checker::compile(llvm::Module &M, const Settings &S) {
     return createStringError("the data layout is not the target's");
   std::string Errors;
   M.getContext().setDiagnosticHandler(
-      std::make_unique<DiagnosticCollector>(Errors, Remarks));
-  if (S.OptimizeIR)
-    runPasses("default<O3>", M, Machine);
-  else if (S.CopyLoops)
-    runPasses("ptxfold-unswitch-loops,ptxfold-unroll-guarded-loops,"
-              "ptxfold-unroll-strided-loops,verify",
-              M, Machine);
-  {
+      std::make_unique<DiagnosticCollector>(Errors, Remarks, Fired));
+  if (Error E = runMiddleEnd(M, S, Machine)) {
+    Errors = toString(std::move(E));
+  } else {
     raw_svector_ostream OS(PTX);
     legacy::PassManager Passes;
     Passes.add(new TargetLibraryInfoWrapperPass(M.getTargetTriple()));
@@ -185,12 +209,10 @@ Verdict Checker::check(llvm::Module &M, bool Trusted) {
   Expected<Settings> S = Settings::readFrom(M);
   if (!S)
     return {Verdict::Undefined, toString(S.takeError())};
-  Expected<ExpectedMemory> Lines = runOracle(M, *S, /*Placement=*/1);
+  Expected<ExpectedMemory> Lines =
+      Trusted ? runOracle(M, *S, /*Placement=*/1) : runOracleTwice(M, *S);
   if (!Lines)
     return {Verdict::Undefined, toString(Lines.takeError())};
-  if (!Trusted &&
-      expectedToOptional(runOracle(M, *S, /*Placement=*/2)) != *Lines)
-    return {Verdict::Undefined, "the result depends on a variable's address"};
 
   Launch L = launchFor(M, *S, *Lines);
   // Compiling changes the module, and may change the kernel's parameters.

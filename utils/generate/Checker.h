@@ -13,6 +13,7 @@
 #define PTXFOLD_UTILS_GENERATE_CHECKER_H
 
 #include "Oracle.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Target/TargetMachine.h"
 #include <map>
 
@@ -45,6 +46,8 @@ public:
 
   /// How often PTXFold made each remark; collected only if set.
   std::map<std::string, unsigned> *Remarks = nullptr;
+  /// Receives the optional passes that change a program; only if set.
+  llvm::StringSet<> *Fired = nullptr;
   /// The PTX of the last program.
   llvm::SmallString<0> PTX;
   /// If set, this is called with each program that compiles.

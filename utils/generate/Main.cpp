@@ -12,7 +12,9 @@
 #include "BadShapes.h"
 #include "Checker.h"
 #include "Children.h"
+#include "Mutants.h"
 #include "Pack.h"
+#include "PassCounts.h"
 #include "Programs.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IRReader/IRReader.h"
@@ -44,7 +46,7 @@ static cl::opt<unsigned>
 static cl::opt<Mode> ProgramMode(
     "mode", cl::init(Mode::Mixed), cl::cat(Category),
     cl::desc("The kind of program"),
-    cl::values(clEnumValN(Mode::Mixed, "mixed", "All five kinds (default)"),
+    cl::values(clEnumValN(Mode::Mixed, "mixed", "All six kinds (default)"),
                clEnumValN(Mode::Addresses, "addresses", "Address arithmetic"),
                clEnumValN(Mode::Values, "values",
                           "Arithmetic, vectors, conversions and calls"),
@@ -53,7 +55,12 @@ static cl::opt<Mode> ProgramMode(
                clEnumValN(Mode::Loops, "loops",
                           "Loops over arrays that may overlap"),
                clEnumValN(Mode::Counters, "counters",
-                          "Loops with awkward counters and branches")));
+                          "Loops with awkward counters and branches"),
+               clEnumValN(Mode::Teams, "teams",
+                          "Threads that share memory between barriers")));
+static cl::list<std::string> MutatedFiles(
+    "mutate", cl::cat(Category), cl::value_desc("tests.ll"),
+    cl::desc("Check mutants of this file's functions; may be repeated"));
 static cl::opt<unsigned>
     MaxFailures("max-failures", cl::init(20), cl::cat(Category),
                 cl::desc("Stop after this many failures (default 20)"));
@@ -71,6 +78,15 @@ static cl::opt<bool> PrintPTX("print-ptx", cl::cat(Category),
 static cl::opt<bool>
     CountRemarks("count-remarks", cl::cat(Category),
                  cl::desc("Say how often each fold was made or missed"));
+static cl::opt<bool>
+    CountPasses("count-passes", cl::cat(Category),
+                cl::desc("Say how many programs each optional pass changed"));
+static cl::opt<bool> RequirePasses(
+    "require-passes", cl::cat(Category),
+    cl::desc("The same, and fail if an optional pass changed none"));
+static cl::opt<bool>
+    PrintLeftOut("print-left-out", cl::cat(Category),
+                 cl::desc("Say which functions are not mutated, and why"));
 static cl::opt<std::string> PackFolder(
     "pack", cl::cat(Category), cl::value_desc("folder"),
     cl::desc("Also save each 64-bit program there, for ptxfold-replay"));
@@ -98,8 +114,10 @@ namespace {
 
 /// Lives in memory that the checking process shares with its parent.
 struct Progress {
-  unsigned Done = 0, Failures = 0;
+  /// Done includes the seeds that give no defined mutant.
+  unsigned Done = 0, Failures = 0, WithoutMutant = 0;
   Verdict::Kind Last = Verdict::Correct;
+  PassCounts Passes;
 
   bool finished() const { return Done == Count || Failures >= MaxFailures; }
   void record(const Verdict &V);
@@ -161,9 +179,18 @@ static void packProgram(const Module &M, const Settings &S,
     fail(toString(std::move(E)));
 }
 
+static std::unique_ptr<Module> programOf(uint64_t Seed, const Mutants *Source,
+                                         LLVMContext &Context) {
+  return Source ? Source->make(Seed, Context)
+                : generateProgram(Seed, ProgramMode, Context);
+}
+
 /// Checks \p Given, or else the remaining seeds.
-static void checkPrograms(Progress &P, Module *Given) {
+static void checkPrograms(Progress &P, Module *Given, const Mutants *Source) {
   Checker C;
+  StringSet<> Fired;
+  if (CountPasses || RequirePasses)
+    C.Fired = &Fired;
   std::map<std::string, unsigned> Remarks;
   if (CountRemarks)
     C.Remarks = &Remarks;
@@ -176,10 +203,16 @@ static void checkPrograms(Progress &P, Module *Given) {
     itimerval Timer = {{}, {TimeLimit, 0}};
     setitimer(ITIMER_PROF, &Timer, nullptr);
     LLVMContext Context;
-    P.record(Given ? C.check(*Given, /*Trusted=*/false)
-                   : C.check(*generateProgram(FirstSeed + P.Done, ProgramMode,
-                                              Context),
-                             /*Trusted=*/true));
+    std::unique_ptr<Module> Made =
+        Given ? nullptr : programOf(FirstSeed + P.Done, Source, Context);
+    if (!Given && !Made) {
+      ++P.WithoutMutant;
+      ++P.Done;
+      continue;
+    }
+    Fired.clear();
+    P.record(C.check(Given ? *Given : *Made, /*Trusted=*/!Given));
+    P.Passes.add(Fired);
     if (PrintPTX)
       (outs() << C.PTX).flush();
   }
@@ -189,9 +222,9 @@ static void checkPrograms(Progress &P, Module *Given) {
   outs().flush();
 }
 
-static Progress checkInChildren(Module *Given) {
+static Progress checkInChildren(Module *Given, const Mutants *Source) {
   Expected<Progress> Done = ptxfold::runInChildren<Progress>(
-      [&](Progress &P) { checkPrograms(P, Given); },
+      [&](Progress &P) { checkPrograms(P, Given, Source); },
       [](Progress &P, StringRef Cause) {
         P.record({Verdict::Crashed, Cause.str()});
       },
@@ -199,6 +232,33 @@ static Progress checkInChildren(Module *Given) {
   if (!Done)
     fail(toString(Done.takeError()));
   return *Done;
+}
+
+static int report(const Progress &P, const Mutants *Source) {
+  if (CountPasses || RequirePasses)
+    P.Passes.print(outs());
+  outs().flush();
+  if (Source)
+    errs() << Source->Subjects.size() << " functions mutated, "
+           << Source->LeftOut.size() << " that the oracle cannot run left out, "
+           << P.WithoutMutant << " seeds without a defined mutant\n";
+  errs() << P.Done - P.WithoutMutant << " checked, " << P.Failures
+         << " failed\n";
+  SmallVector<StringRef> Unreached = P.Passes.neverFired();
+  if (!RequirePasses || Unreached.empty())
+    return P.Failures ? FailedCheck : 0;
+  errs() << "never fired: " << join(Unreached, ", ") << '\n';
+  return FailedCheck;
+}
+
+static int printProgram(const Mutants *Source) {
+  LLVMContext Context;
+  std::unique_ptr<Module> M = programOf(FirstSeed, Source, Context);
+  if (!M)
+    fail("this seed gives no defined mutant");
+  outs() << "; llc " << cantFail(Settings::readFrom(*M)).llcFlags(*M) << '\n'
+         << *M;
+  return 0;
 }
 
 /// Registers the stock targets, then lets libPTXFold take them over.
@@ -237,6 +297,9 @@ int main(int Argc, char **Argv) {
       (FirstSeed.getNumOccurrences() || Count != 1 || PrintIR || PrintKernels))
     fail("--seed, --count, --print-ir and --print-kernels do not apply to a "
          "file");
+  if (!MutatedFiles.empty() &&
+      (!InputFile.empty() || ProgramMode.getNumOccurrences() || PrintKernels))
+    fail("--mutate does not go with a program, --mode or --print-kernels");
   if (PrintIR && Count != 1)
     fail("--print-ir prints one program; leave out --count");
   if (!PackFolder.empty() && InputFile.empty() && ProgramMode != Mode::Values &&
@@ -248,7 +311,7 @@ int main(int Argc, char **Argv) {
     fail("'" + PackFolder + "' is not a folder");
   if (sys::path::extension(InputFile) == ".ptx") {
     if (Interesting.getNumOccurrences() || PrintPTX || CountRemarks ||
-        !PackFolder.empty())
+        CountPasses || RequirePasses || !PackFolder.empty())
       fail("a PTX file is only checked for bad shapes, and takes no options");
     return checkPTXFile();
   }
@@ -258,18 +321,22 @@ int main(int Argc, char **Argv) {
     outs() << *generateExpressionKernels(FirstSeed, Count, Context);
     return 0;
   }
-  if (PrintIR) {
-    std::unique_ptr<Module> M =
-        generateProgram(FirstSeed, ProgramMode, Context);
-    outs() << "; llc " << cantFail(Settings::readFrom(*M)).llcFlags(*M) << '\n'
-           << *M;
-    return 0;
+  std::unique_ptr<Mutants> Source;
+  if (!MutatedFiles.empty()) {
+    Expected<Mutants> Read = Mutants::read(MutatedFiles);
+    if (!Read)
+      fail(toString(Read.takeError()));
+    Source = std::make_unique<Mutants>(std::move(*Read));
+    if (PrintLeftOut)
+      for (StringRef Line : Source->LeftOut)
+        errs() << "left out: " << Line << '\n';
   }
+  if (PrintIR)
+    return printProgram(Source.get());
   std::unique_ptr<Module> Given =
       InputFile.empty() ? nullptr : readProgram(Context);
-  Progress P = checkInChildren(Given.get());
+  Progress P = checkInChildren(Given.get(), Source.get());
   if (Interesting.getNumOccurrences())
     return P.Last == Interesting ? 0 : FailedCheck;
-  errs() << P.Done << " checked, " << P.Failures << " failed\n";
-  return P.Failures ? FailedCheck : 0;
+  return report(P, Source.get());
 }

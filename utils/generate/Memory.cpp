@@ -10,7 +10,7 @@
 
 #include "Memory.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/IR/Function.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace ptxfold;
@@ -34,11 +34,21 @@ const Object &Memory::place(uint64_t Size, Align Alignment, Space Home,
   return Objects.emplace_back(Object{Begin, Size, Alignment, Home, Writable});
 }
 
+bool generate::isDynamicShared(const GlobalVariable &GV) {
+  return GV.getAddressSpace() == SharedSpace && GV.isDeclaration() &&
+         GV.getDataLayout().getTypeAllocSize(GV.getValueType()).isZero();
+}
+
 const Object &Memory::place(const GlobalVariable &GV) {
   auto Home = static_cast<Space>(GV.getAddressSpace());
   uint64_t Size = DL.getTypeAllocSize(GV.getValueType());
-  if (Home == SharedSpace && GV.isDeclaration())
+  if (isDynamicShared(GV)) {
     Size = DynamicSharedBytes;
+    // All `extern __shared__` arrays are one.
+    for (const GlobalVariable &Other : GV.getParent()->globals())
+      if (const Object *Same = objectOf(Other); Same && isDynamicShared(Other))
+        return *(Symbols[&GV] = Same);
+  }
   const Object &O = place(Size, GV.getAlign().valueOrOne(),
                           Home == GenericSpace ? GlobalSpace : Home,
                           !GV.isConstant() && Home != ConstSpace);

@@ -43,6 +43,7 @@ inline Space homeOf(unsigned AddressSpace) {
 
 /// The size of `extern __shared__` memory in every launch.
 constexpr unsigned DynamicSharedBytes = 1288;
+bool isDynamicShared(const llvm::GlobalVariable &GV);
 
 struct Object {
   uint64_t Begin, Size;

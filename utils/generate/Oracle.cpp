@@ -12,6 +12,7 @@
 #include "Oracle.h"
 #include "AsmAccesses.h"
 #include "Executor.h"
+#include "InlineAssembly.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstVisitor.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -25,13 +26,16 @@ namespace {
 
 class Oracle : Executor, public InstVisitor<Oracle> {
 public:
-  Oracle(const Module &M, const Settings &S, unsigned Placement)
+  Oracle(const Module &M, const Settings &S, unsigned Placement,
+         OracleLimits Limits)
       : Executor(M.getDataLayout(), Placement), M(M), S(S),
-        DL(M.getDataLayout()) {}
+        DL(M.getDataLayout()), Limits(Limits) {}
 
   Expected<ExpectedMemory> run();
 
   void visitInstruction(const Instruction &I) { interpret(I); }
+  /// Only barriers order the accesses of different threads here.
+  void visitFenceInst(const FenceInst &) {}
   void visitAllocaInst(const AllocaInst &I);
   void visitLoadInst(const LoadInst &I);
   void visitStoreInst(const StoreInst &I);
@@ -41,7 +45,7 @@ public:
   void visitCallInst(const CallInst &I);
 
 private:
-  static constexpr unsigned StepLimit = 1'000'000, DepthLimit = 16;
+  static constexpr unsigned DepthLimit = 16;
   static constexpr uint64_t SizeLimit = 1 << 16;
 
   void placeSymbols();
@@ -57,11 +61,14 @@ private:
   template <typename Fill> void fill(const Fill &I);
   void transfer(const CallInst &I, uint64_t Size, Align To, Align From);
   void runAsm(const CallInst &I);
+  void runStatements(const CallInst &I, ArrayRef<AsmStatement> Statements);
+  void runArithmetic(const CallInst &I);
 
   const Module &M;
   const Settings &S;
   const DataLayout &DL;
   unsigned Thread = 0, Steps = 0;
+  OracleLimits Limits;
 };
 
 } // namespace
@@ -124,6 +131,10 @@ void Oracle::visitLoadInst(const LoadInst &I) {
 
 void Oracle::visitStoreInst(const StoreInst &I) {
   Type *Ty = I.getValueOperand()->getType();
+  if (const Object *Base = valueOf(I.getValueOperand()).Base;
+      !Limits.StoresAddresses && Base && Base != &Mem.arena() &&
+      valueOf(I.getPointerOperand()).Base == &Mem.arena())
+    return reject("store of a variable's address");
   if (auto Address = access(I.getPointerOperand(), DL.getTypeStoreSize(Ty),
                             I.getAlign(), Write))
     if (!storeValue(Mem, *Address, valueOf(I.getValueOperand()), Ty))
@@ -255,11 +266,61 @@ void Oracle::visitIntrinsicInst(const IntrinsicInst &I) {
   }
 }
 
+void Oracle::runStatements(const CallInst &I,
+                           ArrayRef<AsmStatement> Statements) {
+  Type *Ty = I.getType();
+  Datum Result = Datum::undefined(Ty, Mem);
+  for (const AsmStatement &Next : Statements) {
+    if (Next.Guard && definedValueOf(Next.Guard).Bits.isOne() == Next.IsNegated)
+      continue;
+    if (Next.Does == AsmStatement::Move) {
+      Result = fromBytes(APInt(DL.getTypeSizeInBits(Ty), Next.Number), Ty, Mem);
+      continue;
+    }
+    if (Next.Does == AsmStatement::CreatePolicy) {
+      Result = Datum::undefined(Ty, Mem);
+      continue;
+    }
+    Datum Pointer = definedValueOf(Next.Address);
+    Pointer.Bits += Next.Number;
+    auto Address =
+        access(Pointer, GlobalSpace, 4, Align(4), Next.Stored ? Write : Read);
+    if (!Address)
+      return;
+    if (!Next.Stored)
+      Result = loadValue(Mem, *Address, Ty);
+    else if (!storeValue(Mem, *Address, valueOf(Next.Stored),
+                         Next.Stored->getType()))
+      reject("store of poison or an unspecified NaN");
+  }
+  define(I, std::move(Result));
+}
+
+void Oracle::runArithmetic(const CallInst &I) {
+  SmallVector<APInt> Operands;
+  for (const Value *Operand : I.args())
+    if (auto Bytes = toBytes(definedValueOf(Operand), Operand->getType(), Mem))
+      Operands.push_back(*Bytes);
+  std::optional<APInt> Result = Operands.size() == I.arg_size()
+                                    ? computeAssembly(I, Operands)
+                                    : std::nullopt;
+  if (!Result)
+    return reject("unsupported inline asm");
+  Datum D = fromBytes(*Result, I.getType(), Mem);
+  // PTX leaves the bits of a NaN open.
+  D.Undefined |= D.Composite && D.Composite->isNaN();
+  define(I, std::move(D));
+}
+
 void Oracle::runAsm(const CallInst &I) {
   StringRef Text = cast<InlineAsm>(I.getCalledOperand())->getAsmString();
   const AsmAccess *Form =
       find_if(AsmAccesses, [&](const AsmAccess &A) { return A.Text == Text; });
-  if (Form == std::end(AsmAccesses) || I.arg_size() != 1U + Form->IsStore ||
+  if (Form == std::end(AsmAccesses)) {
+    auto Statements = parseStatements(I);
+    return Statements ? runStatements(I, *Statements) : runArithmetic(I);
+  }
+  if (I.arg_size() != 1U + Form->IsStore ||
       !I.getOperand(Form->IsStore)->getType()->isIntOrPtrTy())
     return reject("unsupported inline asm");
   Datum Pointer = definedValueOf(I.getArgOperand(0));
@@ -292,8 +353,11 @@ void Oracle::visitCallInst(const CallInst &I) {
   Frame Entered{&Callee->getEntryBlock().front()};
   for (const Argument &A : Callee->args()) {
     unsigned N = A.getArgNo();
-    if (I.getAttributes().getParamAttrs(N) !=
-        Callee->getAttributes().getParamAttrs(N))
+    auto Convention = [&](AttributeList Of) {
+      return Of.getParamAttrs(N).removeAttribute(M.getContext(),
+                                                 Attribute::NoAlias);
+    };
+    if (Convention(I.getAttributes()) != Convention(Callee->getAttributes()))
       return reject("caller and callee disagree on an argument");
     Datum D = valueOf(I.getArgOperand(N));
     if (A.hasByValAttr()) {
@@ -346,7 +410,7 @@ std::vector<Frame> Oracle::startThread(const Function &Kernel) {
 const Instruction *Oracle::runToBarrier() {
   while (isRunning()) {
     fetch();
-    if (++Steps > StepLimit)
+    if (++Steps > Limits.Steps)
       reject("too many steps");
     if (const auto *Call = dyn_cast<IntrinsicInst>(Current))
       if (Call->getIntrinsicID() ==
@@ -395,6 +459,17 @@ Expected<ExpectedMemory> Oracle::run() {
 }
 
 Expected<ExpectedMemory> generate::runOracle(const Module &M, const Settings &S,
-                                             unsigned Placement) {
-  return Oracle(M, S, Placement).run();
+                                             unsigned Placement,
+                                             OracleLimits Limits) {
+  return Oracle(M, S, Placement, Limits).run();
+}
+
+Expected<ExpectedMemory> generate::runOracleTwice(const Module &M,
+                                                  const Settings &S,
+                                                  OracleLimits Limits) {
+  Expected<ExpectedMemory> Lines = runOracle(M, S, /*Placement=*/1, Limits);
+  if (Lines &&
+      expectedToOptional(runOracle(M, S, /*Placement=*/2, Limits)) != *Lines)
+    return createStringError("the result depends on a variable's address");
+  return Lines;
 }

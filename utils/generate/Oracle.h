@@ -30,9 +30,22 @@ struct ExpectedLine {
 };
 using ExpectedMemory = std::vector<ExpectedLine>;
 
+struct OracleLimits {
+  unsigned Steps = 1'000'000;
+  /// Whether a variable's address may be stored in the arena. Its high half is
+  /// zero here, so the program must overwrite it later.
+  bool StoresAddresses = true;
+};
+
 /// Runs the kernel of \p M, with variables placed by \p Placement.
 llvm::Expected<ExpectedMemory> runOracle(const llvm::Module &M,
-                                         const Settings &S, unsigned Placement);
+                                         const Settings &S, unsigned Placement,
+                                         OracleLimits Limits = {});
+
+/// Also rejects a program whose results depend on where its variables are.
+llvm::Expected<ExpectedMemory> runOracleTwice(const llvm::Module &M,
+                                              const Settings &S,
+                                              OracleLimits Limits = {});
 
 } // namespace ptxfold::generate
 

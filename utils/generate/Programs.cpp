@@ -14,6 +14,7 @@
 #include "ExpressionProgram.h"
 #include "LoopProgram.h"
 #include "SASSKernel.h"
+#include "TeamProgram.h"
 #include "ValueProgram.h"
 
 using namespace llvm;
@@ -48,6 +49,7 @@ std::unique_ptr<Module> generate::generateProgram(uint64_t Seed, Mode Kind,
            : Seed % 10 == 3 ? Mode::Expressions
            : Seed % 10 == 9 ? Mode::Counters
            : Seed % 10 == 7 ? Mode::Loops
+           : Seed % 10 == 1 ? Mode::Teams
                             : Mode::Addresses;
   Random R(Seed);
   bool Narrow = R.chance(20), ShortPointers = !Narrow && R.chance(25);
@@ -64,8 +66,17 @@ std::unique_ptr<Module> generate::generateProgram(uint64_t Seed, Mode Kind,
   // InstCombine makes most of the shapes that real expressions have, and only
   // inferred attributes let a by-value parameter be lent without a copy.
   S.OptimizeIR = S.OptLevel == 3 && R.chance(Kind == Mode::Addresses ? 10 : 50);
-  S.CopyLoops = !S.OptimizeIR && (Kind == Mode::Counters || Seed % 3 == 1);
+  S.OwnPasses = !S.OptimizeIR && (Kind == Mode::Counters || Seed % 3 == 1);
   S.SymbolInRegister = R.chance(30);
+  if (Kind == Mode::Teams) {
+    // The middle end does most of the moving of accesses.
+    S.OptimizeIR = R.chance(80);
+    S.OwnPasses = false;
+    S.Block[0] = R.pick({2, 4, 5, 33});
+    S.Grid[0] = 3;
+    emitTeamProgram(*M, S, R);
+    return M;
+  }
   if (Kind == Mode::Addresses)
     chooseLaunch(R, S);
   else

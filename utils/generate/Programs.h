@@ -16,7 +16,7 @@
 namespace ptxfold::generate {
 
 enum class Mode {
-  /// Of ten seeds, five give addresses, two values, and one each of the
+  /// Of ten seeds, four give addresses, two values, and one each of the
   /// others.
   Mixed,
   Addresses,
@@ -28,6 +28,8 @@ enum class Mode {
   Loops,
   /// Loops with run-time steps and uniform branches, which are copied.
   Counters,
+  /// Threads that pass values through memory, between barriers.
+  Teams,
 };
 
 std::unique_ptr<llvm::Module> generateProgram(uint64_t Seed, Mode Kind,

@@ -282,8 +282,13 @@ static Constant *forgetPayloads(Constant *C) {
 
 /// Whether the IR allows more than one result for these operands.
 static bool isMachineDependent(const Instruction &I, ArrayRef<Datum> Operands) {
+  // The folder takes a poison lane for zero here, and may ignore a bad index.
   if (isa<BitCastInst>(I))
-    return Operands[0].hasUnspecifiedNaN();
+    return Operands[0].hasUnspecifiedNaN() ||
+           (!I.getType()->isVectorTy() && Operands[0].hasUndefinedPart());
+  if (isa<InsertElementInst, ExtractElementInst>(I))
+    return Operands.back().Bits.uge(
+        cast<FixedVectorType>(I.getOperand(0)->getType())->getNumElements());
   switch (intrinsicOf(I)) {
   case Intrinsic::copysign:
     return Operands[1].hasUnspecifiedNaN();
@@ -389,9 +394,17 @@ static Datum evaluateIntrinsic(const User &U, ArrayRef<Datum> Operands,
     return IsIn(LocalSpace);
   case Intrinsic::nvvm_isspacep_shared:
     return IsIn(SharedSpace);
+  case Intrinsic::nvvm_mapa:
   case Intrinsic::nvvm_mapa_shared_cluster:
-    D.Undefined |= !InBounds || !Operands[1].Bits.isZero();
+    D.Undefined |=
+        !InBounds || D.Base->Home != SharedSpace || !Operands[1].Bits.isZero();
     return D;
+  case Intrinsic::nvvm_mulhi_i:
+  case Intrinsic::nvvm_mulhi_ll:
+    return Datum::integer(APIntOps::mulhs(D.Bits, Operands[1].Bits));
+  case Intrinsic::nvvm_mulhi_ui:
+  case Intrinsic::nvvm_mulhi_ull:
+    return Datum::integer(APIntOps::mulhu(D.Bits, Operands[1].Bits));
   default:
     return fold(U, Operands, Mem);
   }

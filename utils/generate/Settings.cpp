@@ -56,8 +56,8 @@ void Settings::attachTo(Function &Kernel) const {
   Kernel.addFnAttr("test-opt-level", utostr(OptLevel));
   if (OptimizeIR)
     Kernel.addFnAttr("test-optimize-ir");
-  if (CopyLoops)
-    Kernel.addFnAttr("test-copy-loops");
+  if (OwnPasses)
+    Kernel.addFnAttr("test-own-passes");
   if (SymbolInRegister)
     Kernel.addFnAttr("test-symbol-in-register");
 }
@@ -84,6 +84,10 @@ static bool isValidLaunch(const Settings &S) {
   return S.threads() <= 1024;
 }
 
+void Settings::takeRequiredBlock(const Function &Kernel) {
+  parseExtent(Kernel.getFnAttribute("nvvm.reqntid"), Block);
+}
+
 static bool keepsLaunchBounds(const Settings &S, const Function &Kernel) {
   Extent Required = S.Block, Most = S.Block;
   return parseExtent(Kernel.getFnAttribute("nvvm.reqntid"), Required) &&
@@ -106,7 +110,7 @@ Expected<Settings> Settings::readFrom(const Module &M) {
     if (!to_integer(A.getValueAsString(), S.OptLevel, 10) || S.OptLevel > 3)
       return createStringError("test-opt-level is not 0, 1, 2 or 3");
   S.OptimizeIR = Kernel->hasFnAttribute("test-optimize-ir");
-  S.CopyLoops = Kernel->hasFnAttribute("test-copy-loops");
+  S.OwnPasses = Kernel->hasFnAttribute("test-own-passes");
   S.SymbolInRegister = Kernel->hasFnAttribute("test-symbol-in-register");
   if (!parseExtent(Kernel->getFnAttribute("test-block"), S.Block) ||
       !parseExtent(Kernel->getFnAttribute("test-grid"), S.Grid) ||
@@ -124,7 +128,7 @@ std::string Settings::llcFlags(const Module &M) const {
                  hasShortPointers(M) ? " -nvptx-short-ptr" : "",
                  SymbolInRegister ? " -ptxfold-symbol-base=register" : "",
                  OptimizeIR  ? ", after opt -O3"
-                 : CopyLoops ? ", after copying loops"
+                 : OwnPasses ? ", after PTXFold's middle-end passes"
                              : "");
 }
 

@@ -31,9 +31,9 @@ struct Settings {
   unsigned OptLevel = 2;
   /// Whether the IR goes through the -O3 pipeline before code generation.
   bool OptimizeIR = false;
-  /// Whether it goes only through the middle end's passes that copy loops, so
-  /// that they see each loop as it was generated.
-  bool CopyLoops = false;
+  /// Whether it goes only through the middle-end passes that PTXFold adds, so
+  /// that they see the code as it was generated.
+  bool OwnPasses = false;
   bool SymbolInRegister = false;
   Extent Block = {1, 1, 1}, Grid = {1, 1, 1};
   /// The one block of the grid that runs.
@@ -47,6 +47,8 @@ struct Settings {
   std::optional<uint32_t> specialRegister(llvm::Intrinsic::ID ID,
                                           unsigned Thread) const;
 
+  /// Sets Block to the size that \p Kernel requires, if it requires one.
+  void takeRequiredBlock(const llvm::Function &Kernel);
   void attachTo(llvm::Function &Kernel) const;
   static llvm::Expected<Settings> readFrom(const llvm::Module &M);
   /// The flags that make llc compile \p M as the checker does.

@@ -112,7 +112,7 @@ void ptxfold::registerPassNames(PassBuilder &Builder,
   registerParser<FunctionPassManager>(Builder, Context);
 
   // This one needs the new pass manager, and so is not in the table.
-  static constexpr StringLiteral PromoteArrays = "ptxfold-promote-arrays";
+  static constexpr StringLiteral PromoteArrays = PromoteArraysPass::Name;
   Builder.registerPipelineParsingCallback(
       [Context](StringRef Name, FunctionPassManager &Passes,
                 ArrayRef<PassBuilder::PipelineElement>) {

@@ -27,6 +27,7 @@
 #include "Optimize/Optimize.h"
 #include "Passes/PassContext.h"
 #include "Placement/Placement.h"
+#include "Support/ChangeRemarks.h"
 #include "Support/MachineModel.h"
 #include "Vectorize/AlignArrays.h"
 #include "Vectorize/SplitVectors.h"
@@ -113,10 +114,18 @@ ArrayRef<PassRow> ptxfold::allPasses() {
 #define PARAMETERS_OnEvolution                                                 \
   PARAMETERS_OnFunction, const LoopAnalyses &Analyses
 #define PARAMETERS_OnMachine MachineFunction &MF
+#define UNIT_OnModule M
+#define UNIT_OnFunction F
+#define UNIT_OnLoops F
+#define UNIT_OnEvolution F
+#define UNIT_OnMachine MF
 #define PTXFOLD_PASS(Enumerator, Name, Title, Need, Unit, Call)                \
   {Name, "PTXFold: " Title, PassRow::Need,                                     \
    PassRow::Unit([](PARAMETERS_##Unit) {                                       \
-     return mayHaveChanged([&] { return Call; });                              \
+     auto Run = [&] { return mayHaveChanged([&] { return Call; }); };          \
+     return PassRow::Need == PassRow::Optional                                 \
+                ? remarkIfChanged(Name, UNIT_##Unit, Run)                      \
+                : Run();                                                       \
    })},
   static const PassRow Rows[] = {
 #include "Passes/Passes.def"

@@ -52,6 +52,8 @@ void remarkOnLocalArrays(Function &F);
 /// For the middle end: unrolls the loops that alone keep small arrays in local
 /// memory, and promotes those arrays.
 struct PromoteArraysPass : PassInfoMixin<PromoteArraysPass> {
+  static constexpr StringLiteral Name = "ptxfold-promote-arrays";
+
   explicit PromoteArraysPass(const MachineModel &Model) : Model(Model) {}
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses);
 

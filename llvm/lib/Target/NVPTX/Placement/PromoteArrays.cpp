@@ -18,6 +18,7 @@
 #include "Analysis/LocalArrays.h"
 #include "Analysis/RegisterPressure.h"
 #include "Placement/Placement.h"
+#include "Support/ChangeRemarks.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -142,6 +143,7 @@ PreservedAnalyses PromoteArraysPass::run(Function &F,
   if (Loops.empty())
     return PreservedAnalyses::all();
   unrollInFull(Loops, F, Analyses);
+  remarkOnChange(Name, F);
   Analyses.invalidate(F, PreservedAnalyses::none());
 
   FunctionPassManager Cleanup;

@@ -1,5 +1,6 @@
 ptxfold_component(Support
   Annotations.cpp
+  ChangeRemarks.cpp
   FloatModes.cpp
   Initializer.cpp
   MachineModel.cpp
