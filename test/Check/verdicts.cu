@@ -25,7 +25,9 @@
 // CHECK-NEXT: close fused
 // CHECK-NEXT: far apart, but only because they fuse
 // CHECK-NEXT: unstable racing
-// CHECK-NEXT: two runs of nvcc's build differ
+// CHECK-NEXT: but so do two runs of nvcc's build
+// CHECK-NEXT: different racingAndWrong
+// CHECK-NEXT: at byte 4 of the variable 'Flags'
 // CHECK-NEXT: identical compacts
 // CHECK-NEXT: identical bothBeyond
 // CHECK-NEXT: nvcc's build goes out of bounds
@@ -35,9 +37,9 @@
 // CHECK-NEXT: divided an integer by zero
 // CHECK-NEXT: skipped unknown
 // CHECK-NEXT: skipped: {{.*}} the interpreter does not
-// CHECK:      The results differ from nvcc's in 6 of 15 kernels.
-// CHECK-NEXT: Compared 12 of 15 kernels: 3 identical, 2 close, 1 unstable,
-// CHECK-SAME: 6 different, 3 skipped.
+// CHECK:      The results differ from nvcc's in 7 of 16 kernels.
+// CHECK-NEXT: Compared 13 of 16 kernels: 3 identical, 2 close, 1 unstable,
+// CHECK-SAME: 7 different, 3 skipped.
 // CHECK:      status 2
 //
 // RUN: %{status} ./app rounded racing | grep -x 'status 0'
@@ -101,6 +103,12 @@ __global__ void racing(int *P) {
     P[0] = threadIdx.x;
 }
 
+/// A race excuses only what it touches.
+__global__ void racingAndWrong(int *P) {
+  P[0] = threadIdx.x;
+  Flags[1] = FromPTXFold;
+}
+
 /// The order of its atomics shows, and the builds take different times.
 __global__ void compacts(int *P) {
   for (int I = 0; I < (FromPTXFold ? 100 : 30) * (threadIdx.x % 32); ++I)
@@ -132,6 +140,7 @@ int main(int Argc, char **Argv) {
     LAUNCH(rounded, 1, Floats);
     LAUNCH(fused, 1, Floats, 1.1F, 1.1F * 1.1F);
     LAUNCH(racing, Count, Integers);
+    LAUNCH(racingAndWrong, Count, Integers);
     LAUNCH(compacts, Count, Integers);
     LAUNCH(bothBeyond, 1, Integers);
     LAUNCH(trapping, 1);

@@ -86,7 +86,7 @@ static std::string wordAt(StringRef Stretch, size_t At) {
 }
 
 Difference Comparison::compare(const Launch &L, const Trial &Reference,
-                               const Trial &Other) const {
+                               const Trial &Other, const Trial *Again) const {
   if (Reference.Failure || Other.Failure)
     return {Verdict::Different, "in that one fails"};
   Difference Result;
@@ -103,13 +103,25 @@ Difference Comparison::compare(const Launch &L, const Trial &Reference,
                 Got = takeStretch(A, Offset, Right);
     if (Wanted == Got || !A.IsCompared)
       continue;
+    if (Again) {
+      ArrayRef<Line> Rest = Again->Written;
+      Rest = Rest.drop_front(partition_point(Rest,
+                                             [&](const Line &Written) {
+                                               return Written.address() <
+                                                      A.Address + Offset;
+                                             }) -
+                             Rest.begin());
+      if (takeStretch(A, Offset, Rest) != Wanted)
+        continue;
+    }
     Result.Kind = Verdict::Close;
     if (std::optional<size_t> Far = findFar(Wanted, Got, Reached.Floats))
       return {Verdict::Different,
               formatv("at byte {0} of {1} ({2} and {3})", Offset + *Far,
                       describe(L, A), wordAt(Wanted, *Far), wordAt(Got, *Far))};
   }
-  if (Reference.Printed != Other.Printed)
+  if (Reference.Printed != Other.Printed &&
+      (!Again || Again->Printed == Reference.Printed))
     return {Verdict::Different, "in what they print"};
   return Result;
 }
@@ -143,16 +155,17 @@ Finding Comparison::explain(Launch L, const Trial &Theirs, const Trial &Ours) {
   for (const std::string &Obstacle : Reached.Obstacles)
     if (Obstacle != nvcc::UsesManagedMemory)
       return {Verdict::Skipped, Obstacle};
-  std::string Note =
-      Ours.Failure ? "only PTXFold's build fails: " + Ours.Failure->Message
-                   : "the builds differ " + Plain.Where;
+  if (Ours.Failure)
+    return {Verdict::Different,
+            "only PTXFold's build fails: " + Ours.Failure->Message};
+
   L.Backwards = true;
   Trial Again = runTheirs(L);
-  Difference Own = compare(L, Theirs, Again);
-  if (!Again.Failure && Own.Kind == Verdict::Different)
-    return {Verdict::Unstable,
-            Note + "; two runs of nvcc's build differ " + Own.Where};
-  return {Verdict::Different, Note};
+  Difference Rest = Again.Failure ? Plain : compare(L, Theirs, Ours, &Again);
+  if (Rest.Kind == Verdict::Different)
+    return {Verdict::Different, "the builds differ " + Rest.Where};
+  return {Verdict::Unstable, "the builds differ " + Plain.Where +
+                                 ", but so do two runs of nvcc's build"};
 }
 
 Finding Comparison::judge(Launch L, const Trial &Theirs) {

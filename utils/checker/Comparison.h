@@ -10,9 +10,8 @@
 //
 // 1. Both run with every fused multiply-add split. If they then agree, they
 //    differ only in what they fuse.
-// 2. nvcc's build runs with its threads in the opposite order. If it then
-// differs
-//    from itself, the kernel has a race.
+// 2. nvcc's build runs with its threads in the opposite order. If that changes
+//    its results wherever the builds differ, the kernel has a race.
 //
 //===----------------------------------------------------------------------===//
 
@@ -37,7 +36,7 @@ struct Trial {
 };
 
 struct Finding {
-  Verdict Result;
+  Verdict Result = Verdict::Skipped;
   std::string Note;
   uint64_t OurInstructions = 0;
 };
@@ -56,8 +55,9 @@ public:
 
 private:
   Trial run(Build B, Launch L, bool SplitsFMA = false);
+  /// Leaves out what \p Again, if given, has different from \p Reference too.
   Difference compare(const Launch &L, const Trial &Reference,
-                     const Trial &Other) const;
+                     const Trial &Other, const Trial *Again = nullptr) const;
   std::string describe(const Launch &L, const Allocation &A) const;
   Finding explain(Launch L, const Trial &Theirs, const Trial &Ours);
 

@@ -103,7 +103,10 @@ void Sampler::accept(const Trial &Theirs, uint64_t Blocks) {
                        Theirs.Failure->Message);
     return;
   }
-  Finding F = Builds.judge(L, Theirs);
+  // A wrong build may hang in every block, which would take long to show again.
+  bool IsSettled =
+      std::max(Found.Result, Record.tally().Result) == Verdict::Different;
+  Finding F = IsSettled ? Finding() : Builds.judge(L, Theirs);
   Written.apply(Theirs.Written);
   fwrite(Theirs.Printed.data(), 1, Theirs.Printed.size(), stdout);
   if (L.OnlyThreads == UINT32_MAX)
@@ -117,6 +120,10 @@ void Sampler::accept(const Trial &Theirs, uint64_t Blocks) {
     Notes.emplace_back(
         "stray", "nvcc's build goes out of bounds, and reads zeros there: " +
                      Theirs.Counts.FirstStray);
+  if (IsSettled) {
+    HasResults = true;
+    return;
+  }
   if (F.Result == Verdict::Skipped) {
     Notes.emplace_back("skipped", "skipped: " + F.Note);
     return;
