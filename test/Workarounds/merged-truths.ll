@@ -57,6 +57,27 @@ done:
   ret i32 %r
 }
 
+; The exits of the unrolled loop merge the two arms of the select.
+; CHECK-LABEL: truths_at_exits(
+; CHECK: prmt.b32 {{.*}}, 0, 12816
+define i32 @truths_at_exits(i32 %a, i32 %b) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %first = icmp eq i32 %i, 0
+  %r = select i1 %first, i32 1065353216, i32 -1
+  %found = icmp slt i32 %a, %i
+  br i1 %found, label %done, label %latch
+latch:
+  call void asm sideeffect "", ""()
+  %next = add i32 %i, 1
+  %more = icmp slt i32 %next, 3
+  br i1 %more, label %loop, label %done
+done:
+  ret i32 %r
+}
+
 ; CHECK-LABEL: truths_on_the_stack(
 ; CHECK: prmt.b32 {{.*}}, 0, 12816
 define i32 @truths_on_the_stack(i32 %a, i32 %b) {

@@ -59,6 +59,33 @@ done:
   ret i32 %r
 }
 
+; The tested value is the complemented one in the first copy of the loop.
+; CHECK-LABEL: complement_of_sum(
+; CHECK: prmt.b32
+define i32 @complement_of_sum(i32 %a, i32 %b, i32 %c) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %sum = phi i32 [ 0, %entry ], [ %r, %latch ]
+  %n = xor i32 %a, -1
+  %moved = add i32 %a, %i
+  %one = icmp eq i32 %moved, 1
+  br i1 %one, label %then, label %latch
+then:
+  %masked = and i32 %b, %n
+  %mixed = call i32 asm sideeffect "add.u32 $0, $1, $2;", "=r,r,r"(i32 %masked, i32 %c)
+  br label %latch
+latch:
+  %term = phi i32 [ %mixed, %then ], [ %c, %loop ]
+  %r = add i32 %sum, %term
+  %next = add i32 %i, 1
+  %more = icmp slt i32 %next, 3
+  br i1 %more, label %loop, label %done
+done:
+  ret i32 %r
+}
+
 ; Near misses: a test of order, a test of another value, and a select.
 ; CHECK-LABEL: complement_untested(
 ; CHECK-NOT: prmt

@@ -29,7 +29,8 @@ add_executable(ptxfold-generate
   Subjects.cpp
   TeamProgram.cpp
   ValueMemory.cpp
-  ValueProgram.cpp)
+  ValueProgram.cpp
+  VeiledBugs.cpp)
 target_include_directories(ptxfold-generate PRIVATE
   "${PROJECT_SOURCE_DIR}/llvm/lib/Target/NVPTX")
 target_compile_definitions(ptxfold-generate PRIVATE

@@ -41,16 +41,29 @@ Constant *SASSExpressions::sample(Value *V) {
     return Known;
   auto *I = cast<Instruction>(V);
   Constant *Result = nullptr;
-  if (!isa<PHINode, LoadInst>(I))
+  if (!isa<PHINode, LoadInst, AllocaInst>(I))
     Result = ConstantFoldInstOperands(
         I, map_to_vector(I->operands(), [&](Value *Op) { return sample(Op); }),
         I->getDataLayout());
-  if (!Result || !Result->getType()->isIntOrIntVectorTy() ||
-      isa<UndefValue, ConstantExpr>(Result))
+  if (!Result || isa<UndefValue, ConstantExpr>(Result))
     Result = V->getType()->isIntOrIntVectorTy()
                  ? constant(V->getType())
                  : Constant::getNullValue(V->getType());
   return Samples[V] = Result;
+}
+
+Value *SASSExpressions::hidden(Value *V) {
+  using namespace Intrinsic;
+  Type *Ty = V->getType();
+  if (!Ty->isIntegerTy() || Ty->getIntegerBitWidth() < 16)
+    return V;
+  Value *Copy = B.CreateIntrinsic(Ty->isIntegerTy(16)   ? nvvm_move_i16
+                                  : Ty->isIntegerTy(32) ? nvvm_move_i32
+                                                        : nvvm_move_i64,
+                                  {V});
+  Constant *Same = sample(V);
+  Samples[Copy] = Same;
+  return Copy;
 }
 
 /// Inputs are loaded in the entry block, so that all code can share them.
@@ -65,7 +78,27 @@ Value *SASSExpressions::load(Type *Ty) {
   return Known;
 }
 
+Value *SASSExpressions::throughStack(Value *V, Value *Count, unsigned Index) {
+  Type *Ty = V->getType();
+  Value *Array;
+  {
+    IRBuilderBase::InsertPointGuard Guard(B);
+    B.SetInsertPointPastAllocas(Row->getFunction());
+    Array = B.CreateAlloca(ArrayType::get(Ty, 2));
+    for (unsigned Element : {0, 1})
+      B.CreateStore(constant(Ty), B.CreateConstGEP1_32(Ty, Array, Element));
+  }
+  B.CreateStore(V, B.CreateGEP(Ty, Array, B.CreateAnd(Count, 1)));
+  return B.CreateLoad(Ty, B.CreateConstGEP1_32(Ty, Array, Index));
+}
+
 Value *SASSExpressions::input(Type *Ty) {
+  if (R.chance(8))
+    return Ty->isVectorTy()
+               ? B.CreateBitCast(hidden(constant(B.getInt32Ty())), Ty)
+               : B.CreateTrunc(hidden(constant(B.getIntNTy(
+                                   std::max(16U, Ty->getIntegerBitWidth())))),
+                               Ty);
   if (Scope.empty() || R.chance(35))
     return load(Ty);
   Value *V = Scope.rbegin()[R.below(1 + R.below(Scope.size()))];
@@ -84,12 +117,20 @@ Value *SASSExpressions::condition(Type *Ty, unsigned Depth) {
         R.pick({Instruction::And, Instruction::Or, Instruction::Xor}), First,
         Second);
   }
+  if (R.chance(5)) {
+    Value *X = toFloat(expression(Ty, Depth)), *Y = toFloat(input(Ty));
+    return B.CreateFCmp(
+        CmpInst::Predicate(R.between(CmpInst::FCMP_OEQ, CmpInst::FCMP_UNE)), X,
+        Y);
+  }
   auto Predicate =
       R.chance(30)
           ? R.pick({CmpInst::ICMP_EQ, CmpInst::ICMP_NE})
           : CmpInst::Predicate(R.between(CmpInst::FIRST_ICMP_PREDICATE,
                                          CmpInst::LAST_ICMP_PREDICATE));
   Value *X = expression(Ty, Depth);
+  if (R.chance(20))
+    X = hidden(X);
   unsigned Choice = R.below(100);
   // ptxas takes some comparisons with an operand from the operation itself.
   if (auto *Operation = dyn_cast<User>(X); Choice < 20 && Operation &&
@@ -106,15 +147,16 @@ Value *SASSExpressions::condition(Type *Ty, unsigned Depth) {
 Value *SASSExpressions::withKnownBits(Value *X) {
   Type *Ty = X->getType();
   unsigned Width = Ty->getIntegerBitWidth();
-  if (R.chance(50)) {
-    Constant *Operand = constant(Ty);
+  if (R.chance(60)) {
+    Value *Operand = R.chance(25) ? input(Ty) : constant(Ty);
     X = B.CreateBinOp(
         R.pick({Instruction::And, Instruction::And, Instruction::Or,
                 Instruction::Or, Instruction::Xor, Instruction::Add,
                 Instruction::Mul}),
         X, Operand);
-    if (R.chance(60))
+    if (R.chance(50))
       return X;
+    X = R.chance(30) ? hidden(X) : X;
   }
   uint64_t Amount =
       R.chance(70) ? R.below(Width) : R.pick({1U, Width / 2, Width - 1});
@@ -134,6 +176,8 @@ Value *SASSExpressions::chosen(Type *Ty, unsigned Depth) {
 
 /// A sum in which terms repeat or cancel.
 Value *SASSExpressions::sum(Value *X, unsigned Depth) {
+  if (R.chance(15))
+    X = highProduct(X, input(X->getType()));
   Value *Total = operand(X->getType(), Depth), *First = Total;
   for (unsigned Terms = R.between(1, 4); Terms; --Terms) {
     Value *Term = R.chance(70) ? X : R.chance(40) ? First : input(X->getType());
@@ -190,13 +234,53 @@ Value *SASSExpressions::permuted(Value *X, Value *Y) {
   return B.CreateZExtOrTrunc(Bytes, Ty);
 }
 
-/// The leading bits of \p X as a float.
+/// An instruction that only an intrinsic gives.
+Value *SASSExpressions::intrinsic(Value *X, Value *Y) {
+  using namespace Intrinsic;
+  Type *Ty = X->getType(), *Word = B.getInt32Ty();
+  SmallVector<Value *> Operands = {B.CreateSExtOrTrunc(X, Word),
+                                   B.CreateZExtOrTrunc(Y, Word)};
+  ID Operation = R.pick({nvvm_mul24_i, nvvm_mul24_ui, nvvm_sad_i, nvvm_sad_ui,
+                         nvvm_fshl_clamp, nvvm_fshr_clamp});
+  if (Operation != nvvm_mul24_i && Operation != nvvm_mul24_ui)
+    Operands.push_back(input(Word));
+  return B.CreateZExtOrTrunc(B.CreateIntrinsic(Word, Operation, Operands), Ty);
+}
+
+/// A result and its carry, which ptxas keeps in a predicate.
+Value *SASSExpressions::overflow(Value *X, Value *Y) {
+  using namespace Intrinsic;
+  Value *Both = B.CreateBinaryIntrinsic(
+      R.pick({uadd_with_overflow, usub_with_overflow, sadd_with_overflow,
+              ssub_with_overflow, umul_with_overflow, smul_with_overflow}),
+      X, Y);
+  Value *Result = B.CreateExtractValue(Both, 0);
+  Value *Carry = B.CreateExtractValue(Both, 1);
+  return B.CreateAdd(Result,
+                     B.CreateIntCast(Carry, X->getType(), R.chance(30)));
+}
+
+/// A float that is not a NaN, whose bits would be unspecified.
+Value *SASSExpressions::toFloat(Value *X) {
+  Type *Ty = B.getFloatTy();
+  Value *Float = R.chance(50) ? B.CreateUIToFP(X, Ty) : B.CreateSIToFP(X, Ty);
+  if (R.chance(20))
+    Float = R.chance(50) ? B.CreateFNeg(Float)
+                         : B.CreateUnaryIntrinsic(Intrinsic::fabs, Float);
+  if (R.chance(80))
+    return Float;
+  Constant *Operand = ConstantFP::get(Ty, R.pick({0.0, 1.0, -1.0, 0.5}));
+  return B.CreateBinOp(R.pick({Instruction::FAdd, Instruction::FMul}), Float,
+                       Operand);
+}
+
+/// The leading bits of \p X as a float, or that float as an integer.
 Value *SASSExpressions::converted(Value *X) {
   Type *Ty = X->getType();
-  if (R.chance(20))
-    X = condition(Ty, 0);
-  Value *Float = R.chance(50) ? B.CreateUIToFP(X, B.getFloatTy())
-                              : B.CreateSIToFP(X, B.getFloatTy());
+  Value *Float = toFloat(R.chance(20) ? condition(Ty, 0) : X);
+  if (R.chance(25))
+    return B.CreateIntrinsic(
+        Ty, R.pick({Intrinsic::fptosi_sat, Intrinsic::fptoui_sat}), {Float});
   Value *Bits = B.CreateBitCast(Float, B.getInt32Ty());
   if (unsigned Width = Ty->getIntegerBitWidth(); Width < 32)
     Bits = B.CreateLShr(Bits, 32 - Width);
@@ -209,17 +293,22 @@ Value *SASSExpressions::expression(Type *Ty, unsigned Depth) {
   if (Depth == 0 || Ty->isVectorTy() || R.chance(45))
     return ExpressionBuilder::expression(Ty, Depth);
   unsigned Choice = R.below(100);
-  if (Choice < 20)
+  if (Choice < 18)
     return chosen(Ty, Depth);
   Value *X = expression(Ty, Depth - 1);
-  if (Choice < 50)
+  if (R.chance(25))
+    X = hidden(X);
+  if (Choice < 46)
     return withKnownBits(X);
-  if (Choice < 66)
+  if (Choice < 60)
     return sum(X, Depth);
-  if (Choice < 82)
+  if (Choice < 76)
     return extreme(X, Depth);
-  if (Choice < 87)
+  if (Choice < 83)
     return converted(X);
   Value *Y = operand(Ty, Depth);
-  return Choice < 94 ? highProduct(X, Y) : permuted(X, Y);
+  return Choice < 89   ? highProduct(X, Y)
+         : Choice < 93 ? permuted(X, Y)
+         : Choice < 97 ? intrinsic(X, Y)
+                       : overflow(X, Y);
 }

@@ -27,6 +27,13 @@ public:
   llvm::Value *condition(llvm::Type *Ty, unsigned Depth);
   /// Often a number that is special as an integer or in floating point.
   llvm::Constant *constant(llvm::Type *Ty);
+  /// \p V behind a `mov`, which ptxas sees through and LLVM does not.
+  llvm::Value *hidden(llvm::Value *V);
+  llvm::Value *load(llvm::Type *Ty);
+  llvm::Value *highProduct(llvm::Value *X, llvm::Value *Y);
+  /// Stores \p V in a new array of two, at the low bit of \p Count, and loads
+  /// the element \p Index. With a constant count, ptxas needs no memory.
+  llvm::Value *throughStack(llvm::Value *V, llvm::Value *Count, unsigned Index);
   /// A value that \p V has for some likely input.
   llvm::Constant *sample(llvm::Value *V);
 
@@ -35,13 +42,14 @@ public:
 
 private:
   llvm::Value *input(llvm::Type *Ty) override;
-  llvm::Value *load(llvm::Type *Ty);
   llvm::Value *withKnownBits(llvm::Value *X);
   llvm::Value *chosen(llvm::Type *Ty, unsigned Depth);
   llvm::Value *sum(llvm::Value *X, unsigned Depth);
   llvm::Value *extreme(llvm::Value *X, unsigned Depth);
-  llvm::Value *highProduct(llvm::Value *X, llvm::Value *Y);
   llvm::Value *permuted(llvm::Value *X, llvm::Value *Y);
+  llvm::Value *intrinsic(llvm::Value *X, llvm::Value *Y);
+  llvm::Value *overflow(llvm::Value *X, llvm::Value *Y);
+  llvm::Value *toFloat(llvm::Value *X);
   llvm::Value *converted(llvm::Value *X);
 
   llvm::Instruction *Row;

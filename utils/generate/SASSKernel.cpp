@@ -11,7 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "SASSKernel.h"
-#include "SASSExpressions.h"
+#include "VeiledBugs.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 
 using namespace llvm;
@@ -22,7 +22,8 @@ namespace {
 class KernelBuilder {
 public:
   KernelBuilder(IRBuilderBase &B, Random &R, Instruction *In, Value *Out)
-      : B(B), R(R), In(In), Out(Out), E(B, R, In), Ty(E.randomType()) {}
+      : B(B), R(R), In(In), Out(Out), E(B, R, In), HasKnownBug(R.chance(25)),
+        Ty(HasKnownBug ? B.getInt32Ty() : E.randomType()) {}
 
   void emit();
 
@@ -34,8 +35,11 @@ private:
   void store(Value *V);
   Value *region(unsigned Nesting);
   Value *merge(ArrayRef<BasicBlock *> Arms, BasicBlock *Join, unsigned Nesting);
+  Value *key();
   Value *branch(unsigned Nesting);
   Value *multiway(unsigned Nesting);
+  Value *tripCount();
+  Value *veiledBug(PHINode *Count, Value *Stepped, Value *Origin);
   Value *loop(unsigned Nesting);
 
   IRBuilderBase &B;
@@ -43,6 +47,7 @@ private:
   Instruction *In;
   Value *Out;
   SASSExpressions E;
+  bool HasKnownBug;
   /// The type of most values.
   Type *Ty;
   bool HasLoop = false;
@@ -88,8 +93,26 @@ Value *KernelBuilder::merge(ArrayRef<BasicBlock *> Arms, BasicBlock *Join,
   return Phi;
 }
 
+/// A value for a branch to fix, and with it others that are computed from it.
+Value *KernelBuilder::key() {
+  Value *Key = E.expression(Ty->getScalarType(), R.pick({0, 0, 1}));
+  E.Scope.push_back(Key);
+  if (R.chance(50))
+    E.Scope.push_back(R.chance(60) ? B.CreateNot(Key) : B.CreateNeg(Key));
+  else if (R.chance(60))
+    define(1);
+  return Key;
+}
+
 Value *KernelBuilder::branch(unsigned Nesting) {
-  Value *Test = E.condition(Ty, R.pick({0, 0, 1, 2}));
+  Value *Test;
+  if (R.chance(25)) {
+    Value *Key = key();
+    Test = B.CreateICmpEQ(Key, R.chance(70) ? E.constant(Key->getType())
+                                            : E.expression(Key->getType(), 0));
+  } else {
+    Test = E.condition(Ty, R.pick({0, 0, 1, 2}));
+  }
   BasicBlock *Then = newBlock(), *Join = newBlock();
   BasicBlock *Else = R.chance(50) ? newBlock() : Join;
   B.CreateCondBr(Test, Then, Else);
@@ -97,13 +120,7 @@ Value *KernelBuilder::branch(unsigned Nesting) {
 }
 
 Value *KernelBuilder::multiway(unsigned Nesting) {
-  Value *Key = E.expression(Ty->getScalarType(), R.pick({0, 0, 1}));
-  E.Scope.push_back(Key);
-  // The cases fix the key, and with it what was computed from it.
-  if (R.chance(30))
-    E.Scope.push_back(R.chance(60) ? B.CreateNot(Key) : B.CreateNeg(Key));
-  else if (R.chance(60))
-    define(1);
+  Value *Key = key();
   BasicBlock *Join = newBlock();
   SmallVector<BasicBlock *> Arms = {R.chance(70) ? newBlock() : Join};
   SwitchInst *Switch = B.CreateSwitch(Key, Arms[0]);
@@ -120,11 +137,45 @@ Value *KernelBuilder::multiway(unsigned Nesting) {
   return merge(Arms, Join, Arms.size() > 3 ? 0 : Nesting);
 }
 
+Value *KernelBuilder::veiledBug(PHINode *Count, Value *Stepped, Value *Origin) {
+  SmallVector<Value *> Zeros = {Count};
+  if (R.chance(25))
+    Zeros.push_back(B.CreateSub(Stepped, Origin));
+  if (R.chance(25))
+    Zeros.push_back(E.hidden(B.getInt32(0)));
+  auto Emit = [&] {
+    return emitVeiledBug(B, R, E, Zeros,
+                         B.CreateConstGEP1_32(B.getInt64Ty(), Out, 1));
+  };
+  if (R.chance(85))
+    return Emit();
+
+  // A branch shows that an input is zero.
+  Zeros = {B.CreateLoad(Ty, B.CreateConstGEP1_32(Ty, In, 7))};
+  BasicBlock *From = B.GetInsertBlock(), *Then = newBlock(), *Join = newBlock();
+  B.CreateCondBr(B.CreateIsNull(Zeros[0]), Then, Join);
+  B.SetInsertPoint(Then);
+  PHINode *Result = PHINode::Create(Ty, 2, "", Join);
+  Value *Found = Emit();
+  Result->addIncoming(Count, From);
+  Result->addIncoming(Found, B.GetInsertBlock());
+  B.CreateBr(Join);
+  B.SetInsertPoint(Join);
+  return Result;
+}
+
 /// LLVM leaves loops of 32 to 64 trips to ptxas. Shorter ones are quicker to
 /// check, and reach ptxas where the middle end does not run.
+Value *KernelBuilder::tripCount() {
+  if (R.chance(85))
+    return B.getInt32(R.chance(45) ? R.between(32, 64) : R.between(2, 6));
+  return B.CreateAdd(B.CreateAnd(E.expression(B.getInt32Ty(), 0), 15),
+                     B.getInt32(1));
+}
+
 Value *KernelBuilder::loop(unsigned Nesting) {
   HasLoop = true;
-  unsigned Trips = R.chance(50) ? R.between(32, 64) : R.between(2, 6);
+  Value *Trips = tripCount();
   Value *Start = R.chance(40) ? E.constant(Ty) : E.expression(Ty, 0);
   Value *Origin = R.chance(60) ? E.constant(Ty) : E.expression(Ty, 0);
   BasicBlock *Before = B.GetInsertBlock(), *Header = newBlock();
@@ -139,9 +190,25 @@ Value *KernelBuilder::loop(unsigned Nesting) {
         Ty, B.CreateGEP(B.getInt64Ty(), In, B.CreateAnd(Count, 3))));
   E.Scope.append({Stepped, Count});
 
-  Value *Next = region(R.chance(25) ? Nesting : 0);
+  if (R.chance(10)) {
+    Value *Stored = E.expression(Ty, 1);
+    E.Scope.push_back(E.throughStack(Stored, Count, R.below(2)));
+  }
+
+  Value *Next = HasKnownBug ? veiledBug(Count, Stepped, Origin)
+                            : region(R.chance(25) ? Nesting : 0);
+  BasicBlock *Exit = newBlock();
+  PHINode *Result = PHINode::Create(Ty, 2, "", Exit);
+  if (!HasKnownBug && R.chance(20)) {
+    Value *Stops = E.condition(Ty, R.below(2));
+    Result->addIncoming(R.chance(30) ? E.constant(Ty) : E.expression(Ty, 0),
+                        B.GetInsertBlock());
+    BasicBlock *Latch = newBlock();
+    B.CreateCondBr(Stops, Exit, Latch);
+    B.SetInsertPoint(Latch);
+  }
   // Each trip must leave a trace, since only the first may be wrong.
-  if (R.chance(30))
+  if (!HasKnownBug && R.chance(30))
     Next = B.CreateBinaryIntrinsic(R.pick({Intrinsic::smin, Intrinsic::smax}),
                                    Total, Next);
   else
@@ -155,11 +222,13 @@ Value *KernelBuilder::loop(unsigned Nesting) {
     Phi->addIncoming(First, Before);
     Phi->addIncoming(Later, B.GetInsertBlock());
   }
-  BasicBlock *Exit = newBlock();
-  B.CreateCondBr(B.CreateICmpNE(NextCount, B.getInt32(Trips)), Header, Exit);
+  Result->addIncoming(Next, B.GetInsertBlock());
+  auto Predicate =
+      R.pick({CmpInst::ICMP_NE, CmpInst::ICMP_SLT, CmpInst::ICMP_ULT});
+  B.CreateCondBr(B.CreateICmp(Predicate, NextCount, Trips), Header, Exit);
   B.SetInsertPoint(Exit);
   E.Scope.truncate(Visible);
-  return Next;
+  return Result;
 }
 
 /// Code that has at most \p Nesting levels of control flow, and its result.
@@ -182,7 +251,9 @@ Value *KernelBuilder::region(unsigned Nesting) {
 }
 
 void KernelBuilder::emit() {
-  Value *Result = R.chance(15) ? E.expression(Ty, R.between(2, 4)) : region(2);
+  Value *Result = HasKnownBug    ? loop(0)
+                  : R.chance(15) ? E.expression(Ty, R.between(2, 4))
+                                 : region(2);
   B.CreateStore(E.forStoring(Result), Out);
   B.CreateRetVoid();
 }

@@ -26,6 +26,13 @@ static Action decodeNothing(Decoder &D) {
   return [](Thread &) {};
 }
 
+/// Only moves of reconvergence barriers, whose contents nothing else reads.
+static Action decodeBarrierMove(Decoder &D) {
+  D.take("32");
+  D.take("CLEAR");
+  return decodeNothing(D);
+}
+
 static Action decodeExit(Decoder &) {
   return [](Thread &T) { T.State = Thread::Exited; };
 }
@@ -113,6 +120,7 @@ DecodeFunction ptxfold::sass::findControlInstruction(StringRef Opcode) {
       .Cases({"BRX", "BRXU"}, decodeIndirectBranch)
       .Cases({"LD", "LDG", "LDL"}, decodeLoad)
       .Cases({"ST", "STG", "STL"}, decodeStore)
+      .Case("BMOV", decodeBarrierMove)
       .Case("EXIT", decodeExit)
       .Case("RET", decodeReturn)
       .Default(nullptr);

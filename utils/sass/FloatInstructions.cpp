@@ -51,6 +51,9 @@ static Action decodeFromInteger(Decoder &D) {
   unsigned Shift = 8 * D.takeSuffix({".B0", ".B1", ".B2", ".B3"}).value_or(0) +
                    16 * D.takeSuffix({".H0", ".H1"}).value_or(0);
   Operand From = D.source(Bits == 64);
+  // A literal is the high word of 64 bits.
+  if (Bits == 64 && !From.InBank)
+    From.Literal <<= 32;
   return [=](Thread &T) {
     APFloat Value(APFloat::IEEEsingle());
     Value.convertFromAPInt(APInt(64, From.read(T) >> Shift).trunc(Bits),
@@ -100,6 +103,16 @@ static Action decodeArithmetic(Decoder &D) {
   };
 }
 
+static Action decodeMinMax(Decoder &D) {
+  Operand To = D.result(), A = D.floatSource(), B = D.floatSource(),
+          Least = D.source();
+  return [=](Thread &T) {
+    APFloat X(readFloat(A, T)), Y(readFloat(B, T));
+    APFloat Chosen = Least.read(T) ? minimumnum(X, Y) : maximumnum(X, Y);
+    To.write(T, bitsOf(Chosen.convertToFloat()));
+  };
+}
+
 static Action decodeSelect(Decoder &D) {
   Operand To = D.result(), A = D.floatSource(), B = D.floatSource(),
           Condition = D.source();
@@ -129,6 +142,7 @@ DecodeFunction ptxfold::sass::findFloatInstruction(StringRef Opcode) {
       .Cases({"FADD", "FMUL", "FFMA"}, decodeArithmetic)
       .Cases({"I2F", "I2FP"}, decodeFromInteger)
       .Case("F2I", decodeToInteger)
+      .Case("FMNMX", decodeMinMax)
       .Case("FSEL", decodeSelect)
       .Case("HFMA2", decodeHalfConstant)
       .Case("MUFU", decodeReciprocal)

@@ -38,6 +38,19 @@ static uint32_t addHalves(uint32_t A, uint32_t B) {
 }
 
 static Action decodeMove(Decoder &D) {
+  if (D.take("128")) {
+    Operand To = D.result(/*IsPair=*/true), From = D.source(/*IsPair=*/true);
+    Operand NextTo = To, NextFrom = From;
+    NextTo.Register += 2;
+    NextFrom.Literal += 8;
+    if (!From.InBank)
+      return D.refuse();
+    return [=](Thread &T) {
+      uint64_t First = From.read(T), Second = NextFrom.read(T);
+      To.write(T, First);
+      NextTo.write(T, Second);
+    };
+  }
   bool IsPair = D.take("64") || (D.opcode() == "CS2R" && !D.take("32"));
   Operand To = D.result(IsPair), From = D.source(IsPair);
   return [=](Thread &T) { To.write(T, From.read(T)); };

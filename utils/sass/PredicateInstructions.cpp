@@ -29,7 +29,11 @@ struct Comparison {
                    .value_or(0);
     Logic = D.takeOneOf({"AND", "OR", "XOR"}).value_or(0);
     Outcome = D.result();
-    Opposite = D.result();
+    // With .BF, the only result is 1.0f or zero.
+    if (D.take("BF"))
+      True = bit_cast<uint32_t>(1.0f);
+    else
+      Opposite = D.result();
   }
 
   void write(Thread &T, bool Holds, bool Other) const {
@@ -39,11 +43,12 @@ struct Comparison {
                           : Own != Other;
     };
     Opposite.write(T, Combine(!Holds));
-    Outcome.write(T, Combine(Holds));
+    Outcome.write(T, Combine(Holds) ? True : 0);
   }
 
   unsigned Accepted, Logic;
-  Operand Outcome, Opposite;
+  uint32_t True = 1;
+  Operand Outcome, Opposite{Discarded};
 };
 } // namespace
 
@@ -156,7 +161,7 @@ static Action decodeVote(Decoder &D) {
 
 DecodeFunction ptxfold::sass::findPredicateInstruction(StringRef Opcode) {
   return StringSwitch<DecodeFunction>(Opcode)
-      .Case("FSETP", decodeFloatComparison)
+      .Cases({"FSET", "FSETP"}, decodeFloatComparison)
       .Case("ISETP", decodeIntegerComparison)
       .Case("LOP3", decodeLogic)
       .Case("P2R", decodeSavePredicates)

@@ -6,6 +6,7 @@
 
 #include "Machine/DataFlow.h"
 #include "MCTargetDesc/MCTargetDesc.h"
+#include "Machine/FoldImmediates.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/IR/Intrinsics.h"
@@ -21,7 +22,7 @@ bool ptxfold::forwardsOperand(const MachineInstr &MI) {
 }
 
 bool ptxfold::keepsLowBits(const MachineInstr &MI) {
-  return forwardsOperand(MI) ||
+  return forwardsOperand(MI) || mentions(MI, "nvvm.move.") ||
          is_contained({PTX::TRUNC_I16_I32, PTX::TRUNC_I16_I64,
                        PTX::TRUNC_I32_I64, PTX::ZEXT_I32_I16, PTX::ZEXT_I64_I16,
                        PTX::ZEXT_I64_I32, PTX::SEXT_I32_I16, PTX::SEXT_I64_I16,
@@ -31,17 +32,43 @@ bool ptxfold::keepsLowBits(const MachineInstr &MI) {
                       MI.getOpcode());
 }
 
-bool ptxfold::computesWithFloats(const MachineInstr &MI) {
-  return MI.getDesc().TSFlags >> PTX::FloatFormatShift;
+/// The text of inline assembly, or the name of an intrinsic without effects.
+static StringRef textOf(const MachineInstr &MI) {
+  if (MI.isInlineAsm())
+    return MI.getOperand(InlineAsm::MIOp_AsmString).getSymbolName();
+  if (MI.getOpcode() != PTX::INTRINSIC_PURE)
+    return "";
+  return Intrinsic::getBaseName(
+      MI.getOperand(MI.getNumExplicitDefs()).getImm());
 }
 
 bool ptxfold::mentions(const MachineInstr &MI, StringRef Word) {
-  if (MI.isInlineAsm())
-    return StringRef(MI.getOperand(InlineAsm::MIOp_AsmString).getSymbolName())
-        .contains(Word);
-  return MI.getOpcode() == PTX::INTRINSIC_PURE &&
-         Intrinsic::getBaseName(MI.getOperand(MI.getNumExplicitDefs()).getImm())
-             .contains(Word);
+  return textOf(MI).contains(Word);
+}
+
+bool ptxfold::computesWithFloats(const MachineInstr &MI) {
+  using namespace PTX;
+  constexpr unsigned FromInteger[] = {
+      SITOFP_F32_I16, SITOFP_F32_I32, SITOFP_F32_I64, UITOFP_F32_I16,
+      UITOFP_F32_I32, UITOFP_F32_I64, SITOFP_F64_I16, SITOFP_F64_I32,
+      SITOFP_F64_I64, UITOFP_F64_I16, UITOFP_F64_I32, UITOFP_F64_I64};
+  StringRef Text = textOf(MI);
+  return MI.getDesc().TSFlags >> FloatFormatShift ||
+         is_contained(FromInteger, MI.getOpcode()) || Text.ends_with(".f") ||
+         Text.ends_with(".d") || Text.contains("f16") ||
+         Text.contains(".f32") || Text.contains(".f64");
+}
+
+SmallVector<const MachineOperand *, 4>
+ptxfold::inputsOf(const MachineInstr &MI) {
+  SmallVector<const MachineOperand *, 4> Inputs;
+  // An intrinsic's number and assembly's flags are immediates too.
+  for (const MachineOperand &Op :
+       drop_begin(MI.uses(), MI.getOpcode() == PTX::INTRINSIC_PURE))
+    if (Op.isReg() ? Op.isUse() : Op.isImm() && !MI.isInlineAsm())
+      if (!MI.mayStore() || MI.isInlineAsm() || takesImmediate(Op))
+        Inputs.push_back(&Op);
+  return Inputs;
 }
 
 bool ptxfold::definesAnyOf(const MachineInstr &MI,
@@ -81,20 +108,26 @@ ptxfold::findSources(const MachineFunction &MF,
                      function_ref<bool(const MachineOperand &)> IsSink,
                      function_ref<bool(const MachineInstr &)> PassesThrough) {
   RegisterSet Found;
-  SmallVector<Register> Worklist;
-  auto Add = [&](const MachineOperand &Use) {
-    if (Use.getReg().isVirtual() && Found.insert(Use.getReg()).second)
-      Worklist.push_back(Use.getReg());
-  };
   for (const MachineBasicBlock &MBB : MF)
     for (const MachineInstr &MI : MBB)
       if (!MI.isDebugInstr() && !PassesThrough(MI))
-        for_each(make_filter_range(MI.all_uses(), IsSink), Add);
+        for (const MachineOperand &Use : MI.all_uses())
+          if (Use.getReg().isVirtual() && IsSink(Use))
+            Found.insert(Use.getReg());
+  addSources(MF, Found, PassesThrough);
+  return Found;
+}
+
+void ptxfold::addSources(
+    const MachineFunction &MF, RegisterSet &Registers,
+    function_ref<bool(const MachineInstr &)> PassesThrough) {
+  SmallVector<Register> Worklist(Registers.begin(), Registers.end());
   while (!Worklist.empty())
     if (MachineInstr *Def = MF.getRegInfo().getVRegDef(Worklist.pop_back_val());
         Def && PassesThrough(*Def))
-      for_each(Def->all_uses(), Add);
-  return Found;
+      for (const MachineOperand &Use : Def->all_uses())
+        if (Use.getReg().isVirtual() && Registers.insert(Use.getReg()).second)
+          Worklist.push_back(Use.getReg());
 }
 
 SmallVector<MachineInstr *>

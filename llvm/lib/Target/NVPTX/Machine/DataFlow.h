@@ -15,6 +15,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/CodeGen/Register.h"
 
@@ -34,12 +35,15 @@ bool forwardsOperand(const MachineInstr &MI);
 /// Whether the low 16 bits of \p MI's first result are those of an operand.
 bool keepsLowBits(const MachineInstr &MI);
 
-/// Whether \p MI computes with floating-point numbers.
+/// Whether \p MI reads or makes floating-point numbers.
 bool computesWithFloats(const MachineInstr &MI);
 
 /// Whether \p MI is the instruction of an intrinsic, or inline assembly, whose
 /// name or text contains \p Word.
 bool mentions(const MachineInstr &MI, StringRef Word);
+
+/// The registers and literals that \p MI computes with, or that it stores.
+SmallVector<const MachineOperand *, 4> inputsOf(const MachineInstr &MI);
 
 bool usesAnyOf(const MachineInstr &MI, const RegisterSet &Registers);
 bool definesAnyOf(const MachineInstr &MI, const RegisterSet &Registers);
@@ -56,6 +60,11 @@ RegisterSet findResults(
 RegisterSet findSources(const MachineFunction &MF,
                         function_ref<bool(const MachineOperand &)> IsSink,
                         function_ref<bool(const MachineInstr &)> PassesThrough);
+
+/// Adds the registers that reach \p Registers through instructions that
+/// \p PassesThrough accepts.
+void addSources(const MachineFunction &MF, RegisterSet &Registers,
+                function_ref<bool(const MachineInstr &)> PassesThrough);
 
 /// The instructions of \p MF that have one of \p Opcodes.
 SmallVector<MachineInstr *> instructionsWith(MachineFunction &MF,

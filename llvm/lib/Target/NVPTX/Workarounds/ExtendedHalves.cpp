@@ -58,12 +58,7 @@ bool ptxfold::guardExtendedHalves(MachineFunction &MF) {
   if (Words.empty())
     return false;
 
-  RegisterSet Constants = findLateConstants(MF);
-  RegisterSet Extended =
-      findResults(MF, [&](const MachineInstr &MI, const RegisterSet &Found) {
-        return extends(MI) ||
-               (mayBecomeCopy(MI, Constants) && usesAnyOf(MI, Found));
-      });
+  RegisterSet Extended = findLateCopies(MF, findLateConstants(MF), extends);
   erase_if(Words, [&](const MachineOperand *Use) {
     return !Extended.contains(Use->getReg());
   });

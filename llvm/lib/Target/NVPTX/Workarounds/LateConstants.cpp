@@ -8,6 +8,7 @@
 #include "MCTargetDesc/MCTargetDesc.h"
 #include "Support/AddressSpaces.h"
 #include "Workarounds/OpaqueCopy.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -22,24 +23,50 @@ bool ptxfold::mayAccessStack(const MachineInstr &MI) {
          });
 }
 
+bool ptxfold::storesToStack(const MachineInstr &MI) {
+  return MI.mayStore() && mayAccessStack(MI);
+}
+
+/// Unlike usesAnyOf(), this ignores the address of a store.
+static bool hasInputIn(const MachineInstr &MI, const RegisterSet &Registers) {
+  return any_of(inputsOf(MI), [&](const MachineOperand *Input) {
+    return Input->isReg() && Registers.contains(Input->getReg());
+  });
+}
+
 bool ptxfold::isTransparent(const MachineInstr &MI) {
-  return MI.isInlineAsm() ||
-         (!MI.mayLoadOrStore() && !MI.isConvergent() && !MI.isCompare() &&
-          !MI.isTerminator() && !computesWithFloats(MI) && !isOpaqueCopy(MI));
+  return !computesWithFloats(MI) &&
+         (MI.isInlineAsm() ||
+          (!MI.mayLoadOrStore() && !MI.isConvergent() && !MI.isCompare() &&
+           !MI.isTerminator() && !isOpaqueCopy(MI)));
 }
 
 bool ptxfold::mayBecomeCopy(const MachineInstr &MI,
                             const RegisterSet &Constants) {
   using namespace PTX;
+  // Terms can cancel, and a mask can do nothing, without any new constant.
+  constexpr unsigned Always[] = {
+      UNPACK_I32, PACK_I32, AND_I16, AND_I32, AND_I64, ADD_I16, ADD_I32,
+      ADD_I64,    SUB_I32,  SUB_I64, MAD_I16, MAD_I32, MAD_I64};
   constexpr unsigned HaveIdentity[] = {
-      ADD_I16, ADD_I32,  ADD_I64,  SUB_I32,  SUB_I64,  MUL_I16,  MUL_I32,
-      MUL_I64, MAD_I16,  MAD_I32,  MAD_I64,  AND_I16,  AND_I32,  AND_I64,
-      OR_I16,  OR_I32,   OR_I64,   XOR_I16,  XOR_I32,  XOR_I64,  SHL_I16,
-      SHL_I32, SHL_I64,  SRA_I16,  SRA_I32,  SRA_I64,  SRL_I16,  SRL_I32,
-      SRL_I64, SMIN_I32, SMAX_I32, UMIN_I32, UMAX_I32, SHF_LEFT, SHF_RIGHT};
-  return keepsLowBits(MI) || MI.getOpcode() == UNPACK_I32 ||
+      MUL_I16,  MUL_I32,  MUL_I64,  OR_I16,   OR_I32,   OR_I64,   XOR_I16,
+      XOR_I32,  XOR_I64,  SHL_I16,  SHL_I32,  SHL_I64,  SRA_I16,  SRA_I32,
+      SRA_I64,  SRL_I16,  SRL_I32,  SRL_I64,  SMIN_I32, SMAX_I32, SMIN_I64,
+      SMAX_I64, UMIN_I32, UMAX_I32, UMIN_I64, UMAX_I64, SHF_LEFT, SHF_RIGHT};
+  return keepsLowBits(MI) || is_contained(Always, MI.getOpcode()) ||
          (is_contained(HaveIdentity, MI.getOpcode()) &&
+          !MI.getOperand(MI.getNumOperands() - 1).isImm() &&
           usesAnyOf(MI, Constants));
+}
+
+RegisterSet
+ptxfold::findLateCopies(const MachineFunction &MF, const RegisterSet &Constants,
+                        function_ref<bool(const MachineInstr &)> IsSeed) {
+  return findResultsThroughStack(MF, [&](const MachineInstr &MI,
+                                         const RegisterSet &Found) {
+    return IsSeed(MI) || ((mayBecomeCopy(MI, Constants) || storesToStack(MI)) &&
+                          hasInputIn(MI, Found));
+  });
 }
 
 RegisterSet ptxfold::findTestedForEquality(
@@ -54,9 +81,8 @@ RegisterSet ptxfold::findTestedForEquality(
       });
   auto IsTested = [&](const MachineOperand &Use) {
     const MachineInstr &MI = *Use.getParent();
-    return is_contained({SETP_eq_s16, SETP_eq_s32, SETP_eq_s64, SETP_ne_s16,
-                         SETP_ne_s32, SETP_ne_s64},
-                        MI.getOpcode()) &&
+    return (is_contained(EqualTests, MI.getOpcode()) ||
+            is_contained(UnequalTests, MI.getOpcode())) &&
            definesAnyOf(MI, Conditions) &&
            (!IsBound || IsBound(MI.getOperand(3 - Use.getOperandNo())));
   };
@@ -69,7 +95,7 @@ RegisterSet ptxfold::findResultsThroughStack(
   bool OnStack = false;
   auto OrReloads = [&](const MachineInstr &MI, const RegisterSet &Found) {
     bool Qualified = Qualifies(MI, Found);
-    OnStack |= Qualified && MI.mayStore() && mayAccessStack(MI);
+    OnStack |= Qualified && storesToStack(MI);
     return Qualified || (OnStack && mayAccessStack(MI));
   };
   RegisterSet Found = findResults(MF, OrReloads);
@@ -81,23 +107,37 @@ RegisterSet
 ptxfold::findDerived(const MachineFunction &MF,
                      function_ref<bool(const MachineInstr &)> IsSeed,
                      function_ref<bool(const MachineInstr &)> Stops) {
-  return findResultsThroughStack(MF, [&](const MachineInstr &MI,
-                                         const RegisterSet &Found) {
-    bool Passes = isTransparent(MI) || (MI.mayStore() && mayAccessStack(MI));
-    return !(Stops && Stops(MI)) &&
-           (IsSeed(MI) || (Passes && usesAnyOf(MI, Found)));
-  });
+  return findResultsThroughStack(
+      MF, [&](const MachineInstr &MI, const RegisterSet &Found) {
+        bool Passes = isTransparent(MI) || storesToStack(MI);
+        return !(Stops && Stops(MI)) &&
+               (IsSeed(MI) || (Passes && hasInputIn(MI, Found)));
+      });
 }
 
-/// Whether the operands of \p MI may be computed from the same value.
-static bool mayCancel(const MachineInstr &MI) {
+/// \p Reg and the nearest of the registers that it is computed from.
+static SmallSetVector<Register, 16>
+ancestorsOf(Register Reg, const MachineRegisterInfo &MRI) {
+  constexpr size_t Limit = 16;
+  SmallSetVector<Register, 16> Found;
+  Found.insert(Reg);
+  for (size_t Next = 0; Next < std::min(Found.size(), Limit); ++Next)
+    if (const MachineInstr *Def = MRI.getVRegDef(Found[Next]);
+        Def && isTransparent(*Def))
+      for (const MachineOperand &Use : Def->all_uses())
+        if (Use.getReg().isVirtual())
+          Found.insert(Use.getReg());
+  return Found;
+}
+
+bool ptxfold::mayCancel(const MachineInstr &MI) {
+  if (!is_contained({PTX::SUB_I32, PTX::SUB_I64}, MI.getOpcode()) ||
+      !MI.getOperand(1).isReg() || !MI.getOperand(2).isReg())
+    return false;
   const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
-  auto IsComputed = [&](const MachineOperand &Use) {
-    const MachineInstr *Def = MRI.getVRegDef(Use.getReg());
-    return Def && isTransparent(*Def);
-  };
-  return MI.getOperand(1).isReg() && MI.getOperand(2).isReg() &&
-         any_of(MI.all_uses(), IsComputed);
+  auto Added = ancestorsOf(MI.getOperand(1).getReg(), MRI);
+  return any_of(ancestorsOf(MI.getOperand(2).getReg(), MRI),
+                [&](Register Reg) { return Added.contains(Reg); });
 }
 
 static bool mayBeConstant(const MachineInstr &MI,
@@ -105,8 +145,10 @@ static bool mayBeConstant(const MachineInstr &MI,
   auto IsConstant = [&](const MachineOperand &Use) {
     return Use.isImm() || (Use.isReg() && Constants.contains(Use.getReg()));
   };
-  if (MI.mayLoadOrStore() || MI.isInlineAsm())
-    return MI.isInlineAsm() || mayAccessStack(MI);
+  if (MI.mayLoadOrStore() && !MI.isInlineAsm())
+    return mayAccessStack(MI);
+  if (MI.isInlineAsm() && isTransparent(MI))
+    return true;
   // A select's condition is its last operand.
   if (forwardsOperand(MI))
     return any_of(drop_end(MI.uses(), !MI.isCopy() && !MI.isPHI()), IsConstant);
@@ -115,6 +157,9 @@ static bool mayBeConstant(const MachineInstr &MI,
   case PTX::ADD_I16:
   case PTX::ADD_I32:
   case PTX::ADD_I64:
+  case PTX::XOR_I16:
+  case PTX::XOR_I32:
+  case PTX::XOR_I64:
     return all_of(MI.uses(), IsConstant);
   case PTX::SUB_I32:
   case PTX::SUB_I64:
@@ -129,14 +174,16 @@ static bool mayBeConstant(const MachineInstr &MI,
   default:
     // One factor of zero is enough. An instruction that reads no register is a
     // constant, or reads a special register that launch bounds may fix.
-    return !isOpaqueCopy(MI) &&
+    return !isOpaqueCopy(MI) && !MI.isImplicitDef() &&
            (MI.all_uses().empty() || any_of(MI.all_uses(), IsConstant));
   }
 }
 
-RegisterSet ptxfold::findLateConstants(const MachineFunction &MF) {
+RegisterSet ptxfold::findLateConstants(const MachineFunction &MF,
+                                       bool ThroughFloats) {
   RegisterSet Tested = findTestedForEquality(MF);
   return findResults(MF, [&](const MachineInstr &MI, const RegisterSet &Found) {
-    return mayBeConstant(MI, Found) || definesAnyOf(MI, Tested);
+    return (ThroughFloats || !computesWithFloats(MI)) &&
+           (mayBeConstant(MI, Found) || definesAnyOf(MI, Tested));
   });
 }

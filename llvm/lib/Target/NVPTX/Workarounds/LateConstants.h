@@ -18,24 +18,42 @@
 #ifndef PTXFOLD_WORKAROUNDS_LATECONSTANTS_H
 #define PTXFOLD_WORKAROUNDS_LATECONSTANTS_H
 
+#include "MCTargetDesc/MCTargetDesc.h"
 #include "Machine/DataFlow.h"
 
 namespace llvm::ptxfold {
 
 /// Whether \p MI accesses memory that ptxas may replace with registers.
 bool mayAccessStack(const MachineInstr &MI);
+bool storesToStack(const MachineInstr &MI);
 
-/// Whether \p MI is integer arithmetic or inline assembly, through which ptxas
-/// may follow a value.
+/// Whether \p MI is integer arithmetic, perhaps in inline assembly, through
+/// which ptxas may follow a value.
 bool isTransparent(const MachineInstr &MI);
+
+/// Whether \p MI subtracts two values that are computed from a common one.
+bool mayCancel(const MachineInstr &MI);
 
 /// Whether \p MI keeps the low bits of an operand, or would if a member of
 /// \p Constants had the right value.
 bool mayBecomeCopy(const MachineInstr &MI, const RegisterSet &Constants);
 
+/// The results of the instructions that \p IsSeed accepts, and the registers
+/// that may become copies of them.
+RegisterSet findLateCopies(const MachineFunction &MF,
+                           const RegisterSet &Constants,
+                           function_ref<bool(const MachineInstr &)> IsSeed);
+
 /// The registers that ptxas may find to be constant, or to have a constant
-/// half, on some path or in some iteration.
-RegisterSet findLateConstants(const MachineFunction &MF);
+/// half, on some path or in some iteration. Floating-point arithmetic counts
+/// only if \p ThroughFloats is set.
+RegisterSet findLateConstants(const MachineFunction &MF,
+                              bool ThroughFloats = true);
+
+inline constexpr unsigned EqualTests[] = {PTX::SETP_eq_s16, PTX::SETP_eq_s32,
+                                          PTX::SETP_eq_s64};
+inline constexpr unsigned UnequalTests[] = {PTX::SETP_ne_s16, PTX::SETP_ne_s32,
+                                            PTX::SETP_ne_s64};
 
 /// The operands of equality tests that may decide a branch. \p IsBound, if
 /// given, must accept the other operand.

@@ -13,8 +13,9 @@
 //
 // Test: test/Workarounds/merged-truths.ll.
 //
-// If one input of a phi may become 1.0f and another -1, the inputs of one kind
-// are made opaque. The stores to the stack count as the inputs of one phi.
+// If one input of a phi or a select may become 1.0f and another -1, the inputs
+// of one kind are made opaque. The stores to the stack count as one phi's
+// inputs.
 //
 //   %r = phi 0x3f800000, -1    =>    %o = an opaque copy of 0x3f800000
 //                                    %r = phi %o, -1
@@ -27,6 +28,7 @@
 #include "Workarounds/LateConstants.h"
 #include "Workarounds/OpaqueCopy.h"
 #include "Workarounds/Workarounds.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -42,35 +44,57 @@ static bool isWord(const MachineOperand &Op, uint32_t Word) {
                          Hi_32(Op.getImm()) == Word));
 }
 
-/// The operands that \p MI may put in its result or in memory as they are.
-static auto valuesOf(const MachineInstr &MI) {
-  return make_filter_range(MI.uses(), [&MI](const MachineOperand &Op) {
-    return !MI.mayStore() || takesImmediate(Op);
+static bool hasLiteral(const MachineInstr &MI,
+                       function_ref<bool(int64_t)> Test) {
+  return any_of(inputsOf(MI), [&](const MachineOperand *Input) {
+    return Input->isImm() && Test(Input->getImm());
   });
 }
 
-/// Whether \p MI can make a number as large as 1.0f out of small ones.
-static bool makesLargeNumber(const MachineInstr &MI) {
-  using namespace PTX;
-  constexpr int64_t Large = 1 << 16;
-  if (is_contained({SHL_I32, SHL_I64}, MI.getOpcode()))
-    return !MI.getOperand(2).isImm() || MI.getOperand(2).getImm() >= 16;
-  return computesWithFloats(MI) || MI.isInlineAsm() ||
-         is_contained({SITOFP_F32_I16, SITOFP_F32_I32, SITOFP_F32_I64,
-                       UITOFP_F32_I16, UITOFP_F32_I32, UITOFP_F32_I64, PACK_I16,
-                       PRMT, BREV_I32, SHF_LEFT, SHF_RIGHT},
-                      MI.getOpcode()) ||
-         (MI.getOpcode() == INTRINSIC_PURE && !MI.all_uses().empty()) ||
-         any_of(valuesOf(MI), [&](const MachineOperand &Op) {
-           return Op.isImm() && (Op.getImm() >= Large || Op.getImm() < -Large);
+/// Whether \p MI gives a float, or puts an integer where an exponent is.
+static bool mayMakeFloat(const MachineInstr &MI) {
+  constexpr int FractionBits = 23;
+  bool IsShift = is_contained({PTX::SHL_I32, PTX::SHL_I64}, MI.getOpcode());
+  return computesWithFloats(MI) || hasLiteral(MI, [&](uint32_t Word) {
+           return (IsShift && Word % 32 == FractionBits) ||
+                  (int32_t(Word) > 0 && countr_zero(Word) >= FractionBits);
          });
 }
 
-/// Divisions by a constant have large operands and small results.
-static bool makesSmallNumber(const MachineInstr &MI) {
-  return is_contained({PTX::MULHS_I32, PTX::MULHU_I32, PTX::MULHS_I64,
-                       PTX::MULHU_I64, PTX::FPTOSI_I32_F32, PTX::FPTOUI_I32_F32,
-                       PTX::FPTOSI_I32_F64, PTX::FPTOUI_I32_F64},
+/// Whether \p MI can bring a number as large as 1.0f into a computation.
+static bool mayMakeLarge(const MachineInstr &MI) {
+  constexpr unsigned SmallBits = 16;
+  if (is_contained({PTX::SHL_I32, PTX::SHL_I64}, MI.getOpcode()) &&
+      (MI.getOperand(2).isReg() || MI.getOperand(2).getImm() >= SmallBits))
+    return true;
+  return is_contained({PTX::BREV_I32, PTX::PRMT, PTX::PACK_I16, PTX::SHF_LEFT,
+                       PTX::SHF_RIGHT},
+                      MI.getOpcode()) ||
+         hasLiteral(MI,
+                    [](int64_t Literal) { return !isInt<SmallBits>(Literal); });
+}
+
+/// The registers that are computed from literals alone, as a counter is.
+static RegisterSet findMadeOfLiterals(const MachineFunction &MF) {
+  return findResults(MF, [](const MachineInstr &MI, const RegisterSet &Found) {
+    auto IsFound = [&](const MachineOperand *Input) {
+      return Input->isImm() || Found.contains(Input->getReg());
+    };
+    auto Inputs = inputsOf(MI);
+    return forwardsOperand(MI) ? any_of(Inputs, IsFound)
+                               : isTransparent(MI) && !Inputs.empty() &&
+                                     all_of(Inputs, IsFound);
+  });
+}
+
+/// A division by a constant has a large operand and a small result.
+static bool makesSmall(const MachineInstr &MI) {
+  using namespace PTX;
+  return MI.isCompare() ||
+         is_contained({FPTOSI_I32_F32, FPTOUI_I32_F32, FPTOSI_I64_F32,
+                       FPTOUI_I64_F32, FPTOSI_I32_F64, FPTOUI_I32_F64,
+                       FPTOSI_I64_F64, FPTOUI_I64_F64, MULHS_I32, MULHU_I32,
+                       MULHS_I64, MULHU_I64},
                       MI.getOpcode());
 }
 
@@ -78,10 +102,9 @@ namespace {
 /// The operands that ptxas may find to be one word.
 class WordFinder {
 public:
-  /// \p MayCompute says whether arithmetic on constants may give \p Word.
+  /// \p Computed has the results of arithmetic that may give \p Word.
   WordFinder(const MachineFunction &MF, uint32_t Word,
-             const RegisterSet &Constants,
-             function_ref<bool(const MachineInstr &)> MayCompute);
+             const RegisterSet &Computed);
 
   bool contains(const MachineOperand &Op) const { return isIn(Op, Registers); }
 
@@ -96,8 +119,7 @@ private:
 } // namespace
 
 WordFinder::WordFinder(const MachineFunction &MF, uint32_t Word,
-                       const RegisterSet &Constants,
-                       function_ref<bool(const MachineInstr &)> MayCompute)
+                       const RegisterSet &Computed)
     : Word(Word) {
   RegisterSet Tested = findTestedForEquality(
       MF, [&](const MachineOperand &Op) { return isWord(Op, Word); });
@@ -107,13 +129,14 @@ WordFinder::WordFinder(const MachineFunction &MF, uint32_t Word,
       return true;
     if (MI.isMoveImmediate() || forwardsOperand(MI) || MI.mayStore())
       return (!MI.mayStore() || mayAccessStack(MI)) &&
-             any_of(valuesOf(MI),
-                    [&](const MachineOperand &Op) { return isIn(Op, Found); });
-    return definesAnyOf(MI, Constants) && MayCompute(MI);
+             any_of(inputsOf(MI),
+                    [&](const MachineOperand *Op) { return isIn(*Op, Found); });
+    return !MI.mayLoad() && definesAnyOf(MI, Computed);
   });
 }
 
-/// The inputs of each phi of 32 or 64 bits, and the values stored to the stack.
+/// The inputs of each phi and select of 32 or 64 bits, and the values stored to
+/// the stack. A select becomes a merge where an unrolled loop has early exits.
 static auto findMerges(MachineFunction &MF) {
   const MachineRegisterInfo &MRI = MF.getRegInfo();
   auto HasWords = [&](const MachineOperand &Op) {
@@ -123,15 +146,47 @@ static auto findMerges(MachineFunction &MF) {
   };
   SmallVector<SmallVector<MachineOperand *, 2>> Merges(1);
   for (MachineBasicBlock &MBB : MF)
-    for (MachineInstr &MI : MBB)
-      if (MI.isPHI() && HasWords(MI.getOperand(0)))
-        append_range(Merges.emplace_back(), make_pointer_range(MI.all_uses()));
-      else if (MI.mayStore() && mayAccessStack(MI))
-        for (MachineOperand &Op : MI.uses())
-          if (takesImmediate(Op) && HasWords(Op))
-            Merges[0].push_back(&Op);
+    for (MachineInstr &MI : MBB) {
+      bool Stores = storesToStack(MI);
+      if (!Stores && (!forwardsOperand(MI) || MI.isCopy()))
+        continue;
+      auto &Inputs = Stores ? Merges[0] : Merges.emplace_back();
+      for (MachineOperand &Op : MI.uses())
+        if ((MI.isPHI() ? Op.isReg() : takesImmediate(Op)) && HasWords(Op))
+          Inputs.push_back(&Op);
+    }
   erase_if(Merges, [](const auto &Inputs) { return Inputs.size() < 2; });
   return Merges;
+}
+
+/// A literal is the cheapest to hide, since it is the same in each iteration.
+static size_t costOf(ArrayRef<MachineOperand *> Inputs) {
+  return Inputs.size() + count_if(Inputs, [](const MachineOperand *Input) {
+           const MachineRegisterInfo &MRI =
+               Input->getParent()->getMF()->getRegInfo();
+           const MachineInstr *Def =
+               Input->isReg() ? MRI.getVRegDef(Input->getReg()) : nullptr;
+           return Def && !Def->isMoveImmediate();
+         });
+}
+
+/// Hides one kind of input, if \p Inputs may have both.
+static bool separate(ArrayRef<MachineOperand *> Inputs, const WordFinder &Ones,
+                     const WordFinder &Masks) {
+  auto Among = [&](const WordFinder &Kind) {
+    return filter_to_vector(
+        Inputs, [&](const MachineOperand *Op) { return Kind.contains(*Op); });
+  };
+  auto Cheaper = Among(Ones), Dearer = Among(Masks);
+  // One input cannot be both at once.
+  if (Cheaper.empty() || Dearer.empty() ||
+      (Cheaper.size() == 1 && Cheaper == Dearer))
+    return false;
+  if (costOf(Cheaper) > costOf(Dearer))
+    std::swap(Cheaper, Dearer);
+  for (MachineOperand *Input : Cheaper)
+    makeUseOpaque(*Input);
+  return true;
 }
 
 bool ptxfold::guardMergedTruths(MachineFunction &MF) {
@@ -139,35 +194,25 @@ bool ptxfold::guardMergedTruths(MachineFunction &MF) {
   if (Merges.empty())
     return false;
 
-  RegisterSet Constants = findLateConstants(MF);
-  RegisterSet Large = findDerived(
-      MF,
-      [&](const MachineInstr &MI) {
-        return (definesAnyOf(MI, Constants) || MI.mayStore()) &&
-               makesLargeNumber(MI);
-      },
-      makesSmallNumber);
-  WordFinder Ones(MF, FloatOne, Constants, [&](const MachineInstr &MI) {
-    return !MI.mayLoad() && definesAnyOf(MI, Large);
-  });
-  // Floating-point arithmetic gives another NaN.
-  WordFinder Masks(MF, AllOnes, Constants, isTransparent);
+  RegisterSet Floats = findDerived(MF, mayMakeFloat, makesSmall);
+  set_intersect(Floats, findLateConstants(MF));
+  RegisterSet OfLiterals = findMadeOfLiterals(MF);
+  RegisterSet Large =
+      findDerived(MF, mayMakeLarge, [&](const MachineInstr &MI) {
+        return !definesAnyOf(MI, OfLiterals);
+      });
+  // Floating-point arithmetic gives another NaN than -1.
+  RegisterSet Integers = findLateConstants(MF, /*ThroughFloats=*/false);
 
+  // Two large integers are not kept apart, since every random number generator
+  // merges such values.
+  WordFinder FloatOnes(MF, FloatOne, Floats), Masks(MF, AllOnes, Integers),
+      LargeOnes(MF, FloatOne, Large),
+      SmallMasks(MF, AllOnes, set_difference(Integers, Large));
   bool Changed = false;
   for (ArrayRef<MachineOperand *> Inputs : Merges) {
-    auto Among = [&](const WordFinder &Kind) {
-      return filter_to_vector(
-          Inputs, [&](const MachineOperand *Op) { return Kind.contains(*Op); });
-    };
-    auto Few = Among(Ones), Many = Among(Masks);
-    if (Few.size() > Many.size())
-      std::swap(Few, Many);
-    // One input cannot be both at once.
-    if (Few.empty() || (Many.size() == 1 && Few == Many))
-      continue;
-    for (MachineOperand *Input : Few)
-      makeUseOpaque(*Input);
-    Changed = true;
+    Changed |= separate(Inputs, FloatOnes, Masks);
+    Changed |= separate(Inputs, LargeOnes, SmallMasks);
   }
   return Changed;
 }

@@ -89,7 +89,9 @@ static bool maySubtract(const MachineInstr &MI, const RegisterSet &Constants) {
   case PTX::MUL_WIDE_U:
     return MayBeNegative(1) || MayBeNegative(2);
   default:
-    return isNegation(MI) || MI.isInlineAsm();
+    return isNegation(MI) ||
+           (MI.isInlineAsm() && (mentions(MI, "neg.") || mentions(MI, "sub") ||
+                                 mentions(MI, "mul") || mentions(MI, "mad")));
   }
 }
 
@@ -106,8 +108,7 @@ static RegisterSet findOperandsOf(const MachineFunction &MF,
                      MI.getOpcode()))
       return any_of(MRI.use_nodbg_instructions(Use.getReg()), forwardsOperand);
     return is_contained(Opcodes, MI.getOpcode()) ||
-           (MI.isInlineAsm() && isMinOrMax(MI)) ||
-           (mayAccessStack(MI) && MI.mayStore());
+           (MI.isInlineAsm() && isMinOrMax(MI)) || storesToStack(MI);
   };
   return findSources(MF, IsSink, [&](const MachineInstr &MI) {
     return isTransparent(MI) && !is_contained(Opcodes, MI.getOpcode()) &&

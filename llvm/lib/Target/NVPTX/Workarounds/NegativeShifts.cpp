@@ -83,7 +83,9 @@ KnownSigns::KnownSigns(const MachineFunction &MF)
 
 /// A value that a branch fixes is harmless until it supplies part of another.
 bool KnownSigns::mayBeAnything(const MachineInstr &MI) const {
-  return MI.isInlineAsm() || mayAccessStack(MI) ||
+  return (MI.isInlineAsm() && isTransparent(MI) && !MI.all_uses().empty() &&
+          !mentions(MI, "shfl")) ||
+         mayAccessStack(MI) || mayCancel(MI) ||
          (hasOpcode(MI,
                     {OR_I16, OR_I32, OR_I64, SELP_I16, SELP_I32, SELP_I64}) &&
           usesAnyOf(MI, Tested));
@@ -102,7 +104,8 @@ bool KnownSigns::mayHaveKnownBit(const MachineInstr &MI,
     return all_of(MI.uses(), IsKnown);
   if (hasOpcode(MI, MultiplyAdds))
     return IsKnown(MI.getOperand(3));
-  if (MI.isCopy() || MI.isPHI())
+  if (MI.isCopy() || MI.isPHI() ||
+      hasOpcode(MI, {UNPACK_I16, UNPACK_I32, TRUNC_I16_I32, TRUNC_I32_I64}))
     return usesAnyOf(MI, Found);
   return isTransparent(MI) ||
          hasOpcode(MI, {LD_I16_u8, LD_I32_u8, LD_I32_u16, LD_I64_u8, LD_I64_u16,
@@ -126,10 +129,8 @@ bool KnownSigns::mayHaveKnownOne(const MachineInstr &MI,
   if (hasOpcode(MI, LeftShifts) || hasOpcode(MI, LogicalShifts) ||
       hasOpcode(MI, ArithmeticShifts))
     return HasOne(MI.getOperand(1));
-  // The first operand of an intrinsic's instruction is its number.
-  if (MI.getOpcode() == INTRINSIC_PURE && MI.all_uses().empty())
-    return false;
-  return hasOpcode(MI, Inversions) || any_of(MI.uses(), HasOne);
+  return hasOpcode(MI, Inversions) ||
+         any_of(inputsOf(MI), [&](auto *Input) { return HasOne(*Input); });
 }
 
 bool KnownSigns::mayHaveKnownSign(const MachineInstr &MI,
@@ -158,12 +159,10 @@ bool KnownSigns::mayHaveKnownSign(const MachineInstr &MI,
 }
 
 bool ptxfold::guardNegativeShifts(MachineFunction &MF) {
-  SmallVector<MachineInstr *> Shifts = instructionsWith(MF, ArithmeticShifts);
+  SmallVector<MachineInstr *> Shifts = instructionsWith(MF, {SRA_I16, SRA_I32});
   // ptxas has a rule of its own for a shift that leaves only the sign.
   erase_if(Shifts, [](const MachineInstr *MI) {
-    const MachineOperand &Amount = MI->getOperand(2);
-    return Amount.isImm() &&
-           Amount.getImm() == (MI->getOpcode() == SRA_I64 ? 63 : 31);
+    return MI->getOperand(2).isImm() && MI->getOperand(2).getImm() == 31;
   });
   if (Shifts.empty())
     return false;

@@ -28,6 +28,7 @@
 #include "Workarounds/OpaqueCopy.h"
 #include "Workarounds/Workarounds.h"
 #include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -66,20 +67,36 @@ static bool ignoresSign(const MachineInstr &MI) {
                       MI.getOpcode());
 }
 
+static bool mayUseSign(const MachineOperand &Use) {
+  const MachineInstr &MI = *Use.getParent();
+  return !MI.mayLoadOrStore() || MI.isInlineAsm() || mayAccessStack(MI);
+}
+
+/// Whether \p Use is compared with a literal that a sign cannot decide.
+static bool isTestOfSize(const MachineOperand &Use) {
+  const MachineInstr &MI = *Use.getParent();
+  if (!MI.isCompare())
+    return false;
+  const MachineOperand &Bound = MI.getOperand(3 - Use.getOperandNo());
+  return Bound.isImm() && Bound.getImm() > 1 && Bound.getImm() < INT32_MAX;
+}
+
 bool ptxfold::guardSignOfAbs(MachineFunction &MF) {
   SmallVector<MachineInstr *> Magnitudes =
       instructionsWith(MF, {PTX::WRAPPING_ABS_I32, PTX::WRAPPING_ABS_I64});
   if (Magnitudes.empty())
     return false;
 
-  auto MayUseSign = [](const MachineOperand &Use) {
-    const MachineInstr &MI = *Use.getParent();
-    return !MI.mayLoadOrStore() || MI.isInlineAsm() || mayAccessStack(MI);
+  RegisterSet SignMatters = findSources(MF, mayUseSign, ignoresSign);
+  auto Matters = [&](const MachineOperand &Use) {
+    const MachineInstr &User = *Use.getParent();
+    return ignoresSign(User) ? definesAnyOf(User, SignMatters)
+                             : mayUseSign(Use) && !isTestOfSize(Use);
   };
-  RegisterSet SignMatters = findSources(MF, MayUseSign, ignoresSign);
   bool Changed = false;
   for (MachineInstr *MI : Magnitudes)
-    if (SignMatters.contains(MI->getOperand(0).getReg())) {
+    if (any_of(MF.getRegInfo().use_nodbg_operands(MI->getOperand(0).getReg()),
+               Matters)) {
       makeResultOpaque(*MI);
       Changed = true;
     }

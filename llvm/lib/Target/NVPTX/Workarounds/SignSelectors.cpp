@@ -42,18 +42,21 @@ static bool isPermutation(const MachineInstr &MI) {
               Intrinsic::nvvm_prmt);
 }
 
-/// CUDA's __byte_perm masks its selector.
-static bool mayAskForSign(const MachineOperand &Selector) {
-  auto HasNoSign = [](const MachineOperand &Op) {
-    return Op.isImm() && !(Op.getImm() & SignBits);
-  };
+/// CUDA's __byte_perm masks its selector, and LLVM may move that mask.
+static bool mayAskForSign(const MachineOperand &Selector, unsigned Depth = 4) {
   if (Selector.isImm())
-    return !HasNoSign(Selector);
+    return Selector.getImm() & SignBits;
   const MachineInstr *Def =
       Selector.getParent()->getMF()->getRegInfo().getVRegDef(Selector.getReg());
-  return !Def ||
-         !is_contained({PTX::AND_I32, PTX::CONST_I32}, Def->getOpcode()) ||
-         none_of(Def->uses(), HasNoSign);
+  if (!Def || !Depth)
+    return true;
+  auto MayAsk = [&](const MachineOperand &Op) {
+    return mayAskForSign(Op, Depth - 1);
+  };
+  if (Def->getOpcode() == PTX::AND_I32)
+    return all_of(Def->uses(), MayAsk);
+  return !is_contained({PTX::OR_I32, PTX::CONST_I32}, Def->getOpcode()) ||
+         any_of(Def->uses(), MayAsk);
 }
 
 /// Whether \p MI is inline assembly with a prmt whose selector is not a literal
