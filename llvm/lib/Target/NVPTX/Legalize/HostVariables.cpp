@@ -28,7 +28,7 @@ using namespace llvm::ptxfold;
 
 static bool mayBeRegistered(const GlobalVariable &GV) {
   // This leaves out a function's variables and the compiler's own.
-  static const Regex AtNamespaceScope("^_Z[LN0-9]");
+  static const Regex AtNamespaceScope("^_Z[LNS0-9]");
   return GV.hasInternalLinkage() &&
          (GV.getAddressSpace() == Space::Const ||
           (GV.getAddressSpace() == Space::Global && !GV.isConstant())) &&
