@@ -55,12 +55,16 @@ static void forwardSignal(int Signal) {
     kill(Child, Signal);
 }
 
-/// Outlives \p Words, so that the caller can remove its files.
-static Expected<int> runToEnd(const Arguments &Words) {
+/// From here on a signal lets this process remove its files.
+static void catchSignals() {
   for (int Signal : {SIGHUP, SIGINT, SIGTERM})
     if (std::signal(Signal, forwardSignal) == SIG_IGN)
       std::signal(Signal, SIG_IGN);
-  Expected<pid_t> Process = start(Words);
+}
+
+/// Outlives \p Words. Their output goes to \p Log, if that is given.
+static Expected<int> runToEnd(const Arguments &Words, StringRef Log = "") {
+  Expected<pid_t> Process = start(Words, Log);
   if (!Process)
     return Process.takeError();
   Child = *Process;
@@ -121,8 +125,15 @@ Expected<int> nvcc::runDriver(Arguments Words, Options Chosen) {
   if (hasFlag(Words, "-dryrun", "--dryrun"))
     return become(Words);
 
-  SmallString<128> Folder;
-  sys::path::system_temp_directory(/*ErasedOnReboot=*/true, Folder);
+  catchSignals();
+  // These compile nothing, and so need no folder.
+  if (hasFlag(Words, "-V", "--version") || hasFlag(Words, "-h", "--help"))
+    return runToEnd(Words);
+
+  // nvcc reads no other variable for this.
+  SmallString<128> Folder(environment("TMPDIR"));
+  if (Folder.empty())
+    Folder = "/tmp";
   if (std::error_code Failure = sys::fs::make_absolute(Folder))
     return createFileError(Folder, Failure);
   std::string Work;
@@ -140,7 +151,12 @@ Expected<int> nvcc::runDriver(Arguments Words, Options Chosen) {
   // If the dry run fails, so will nvcc, with its own diagnostic.
   Arguments DryRun = Words;
   DryRun.insert(DryRun.begin() + 1, "--dryrun");
-  Plan Steps(expectedToOptional(capture(DryRun, Work + "/plan")).value_or(""));
+  bool IsListed = expectedToOptional(runToEnd(DryRun, Work + "/plan")) == 0;
+  if (Received)
+    return 128 + Received;
+  Plan Steps(IsListed
+                 ? expectedToOptional(readFile(Work + "/plan")).value_or("")
+                 : "");
   if (!Steps.compilesDeviceCode())
     return runToEnd(Words);
   if (Steps.setting("NVVMIR_LIBRARY_DIR").empty() ||
