@@ -16,7 +16,9 @@ ptxfold_launcher(clang-nvlink-wrapper clang-nvlink-wrapper.cpp)
 set_target_properties(clang-nvlink-wrapper-launcher PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${private}")
 foreach(file cudart.cfg SeparableCompilation.cmake cmake-fatbinary.in
-    include/__clang_cuda_intrinsics.h include/__clang_cuda_runtime_wrapper.h)
+    include/__clang_cuda_cmath.h include/__clang_cuda_device_functions.h
+    include/__clang_cuda_intrinsics.h include/__clang_cuda_math.h
+    include/__clang_cuda_runtime_wrapper.h)
   configure_file(${file} "${private}/${file}" COPYONLY)
 endforeach()
 

@@ -16,6 +16,7 @@
 #include "Editing.h"
 #include "Names.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -120,7 +121,11 @@ static Expected<std::string> bindSymbols(Module &M, const Interface &Theirs,
     if (GO->getName() != Match->second)
       return createStringError("clang has two symbols named '" +
                                Twine(Match->second) + "'");
-    adopt(*GO, *Theirs.find(Match->second));
+    const Symbol &Model = *Theirs.find(Match->second);
+    if (GO->isDeclaration() && Model.Space == ".global" &&
+        GO->getAddressSpace() == NVPTXAS::ADDRESS_SPACE_CONST)
+      GO = &moveToGlobalMemory(cast<GlobalVariable>(*GO));
+    adopt(*GO, Model);
     if (isa<GlobalVariable>(GO) && !GO->isDeclaration())
       Matched.push_back(GO);
   }

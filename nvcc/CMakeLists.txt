@@ -20,13 +20,13 @@ add_executable(ptxfold-nvcc
   Prepare.cpp
   Report.cpp
   System.cpp
-  TemplateKeywords.cpp)
+  TemplateKeywords.cpp
+  Tolerance.cpp)
 target_link_libraries(ptxfold-nvcc PRIVATE PTXFoldNames PTXFoldLauncher PTXFoldLLVM)
 set_property(SOURCE Driver.cpp PROPERTY COMPILE_DEFINITIONS
   PTXFOLD_CUDA_PATH="$<$<BOOL:${PTXFOLD_CUDA_PATH}>:${PTXFOLD_CUDA_PATH}>")
 
-foreach(header __clang_cuda_device_functions.h __clang_cuda_math.h
-    __clang_cuda_runtime_wrapper.h __ptxfold_nvcc_atomics.h __ptxfold_nvcc_functions.h
+foreach(header __clang_cuda_runtime_wrapper.h __ptxfold_nvcc_atomics.h __ptxfold_nvcc_functions.h
     __ptxfold_nvcc_hooks.h __ptxfold_probe.h curand_mtgp32_kernel.h)
   configure_file(include/${header}
     "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ptxfold/nvcc/${header}" COPYONLY)

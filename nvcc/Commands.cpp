@@ -71,7 +71,8 @@ static Expected<HostFlags> splitHostFlags(const Arguments &Preprocess) {
       continue;
     if (startsWithAny(Flag, {"-D", "-U", "-I", "-isystem", "-iquote",
                              "-idirafter", "--sysroot", "-isysroot", "-Wp,-D",
-                             "-Wp,-U", "-fno-exceptions", "-fno-rtti"}))
+                             "-Wp,-U", "-fno-exceptions", "-fno-rtti",
+                             "-ffile-prefix-map=", "-fmacro-prefix-map="}))
       append_range(Flags.Shared, Words);
   }
   return Flags;
@@ -145,7 +146,8 @@ static Arguments languageFlags(const Job &J) {
       // nvcc leaves these kinds of undefined behaviour alone, and CUDA programs
       // rely on it.
       "-fno-strict-aliasing", "-fno-strict-return", "-fno-finite-loops",
-      "-Xclang", "-no-enable-noundef-analysis",
+      "-fno-strict-float-cast-overflow", "-fcheck-new", "-Xclang",
+      "-no-enable-noundef-analysis",
       // nvcc mangles template parameters as clang did before version 18.
       "-fclang-abi-compat=17",
       // nvcc has already diagnosed the source, and is more lenient.
@@ -189,17 +191,13 @@ Expected<Arguments> nvcc::frontEndCommand(const Job &J) {
           writeFile(J.file("macros.h"), macroHeader(*Macros, *Headers)))
     return Failure;
 
-  Arguments Words = {findStock("clang++"),
-                     "--cuda-device-only",
-                     "--cuda-gpu-arch=" + clangTarget(J),
-                     "--cuda-path=" + J.Toolkit,
-                     "--no-cuda-version-check",
-                     "-isystem",
-                     installedFile("ptxfold/nvcc"),
-                     "-isystem",
-                     installedFile("ptxfold/include"),
-                     "-include",
-                     J.file("macros.h")};
+  Arguments Words = {
+      findStock("clang++"), "--cuda-device-only",
+      "--cuda-gpu-arch=" + clangTarget(J), "--cuda-path=" + J.Toolkit,
+      "--no-cuda-version-check", "-isystem", installedFile("ptxfold/nvcc"),
+      "-isystem", installedFile("ptxfold/include"),
+      // nvcc searches its own headers before the user's -isystem.
+      "-isystem", J.Toolkit + "/include", "-include", J.file("macros.h")};
   if (clangTarget(J) != J.Target)
     Words.push_back("-D__PTXFOLD_FAMILY_" + J.Target.substr(3, 3) + "0=1");
   // clang asks for the newest PTX that it knows, which is too old for these.

@@ -7,6 +7,8 @@
 #include "Editing.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 
 using namespace llvm;
 using namespace ptxfold;
@@ -26,4 +28,18 @@ Error nvcc::rewrite(const std::string &Input, const std::string &Output,
   raw_string_ostream Stream(Result);
   WriteBitcodeToFile(**M, Stream, /*ShouldPreserveUseListOrder=*/true);
   return writeFile(Output, Result);
+}
+
+GlobalVariable &nvcc::moveToGlobalMemory(GlobalVariable &GV) {
+  auto *Moved = new GlobalVariable(
+      *GV.getParent(), GV.getValueType(), GV.isConstant(), GV.getLinkage(),
+      GV.hasInitializer() ? GV.getInitializer() : nullptr, "", &GV,
+      GlobalValue::NotThreadLocal, NVPTXAS::ADDRESS_SPACE_GLOBAL);
+  Moved->copyAttributesFrom(&GV);
+  Moved->setExternallyInitialized(false);
+  Moved->copyMetadata(&GV, 0);
+  Moved->takeName(&GV);
+  GV.replaceAllUsesWith(ConstantExpr::getAddrSpaceCast(Moved, GV.getType()));
+  GV.eraseFromParent();
+  return *Moved;
 }

@@ -16,6 +16,10 @@ namespace ptxfold::nvcc {
 llvm::Error rewrite(const std::string &Input, const std::string &Output,
                     llvm::function_ref<llvm::Error(llvm::Module &)> Edit);
 
+/// clang puts a const __device__ table in constant memory, which is small, and
+/// slow when the threads of a warp read different elements. This replaces it.
+llvm::GlobalVariable &moveToGlobalMemory(llvm::GlobalVariable &GV);
+
 inline bool isKernel(const llvm::GlobalValue &GV) {
   const auto *F = llvm::dyn_cast<llvm::Function>(&GV);
   return F && F->getCallingConv() == llvm::CallingConv::PTX_Kernel;

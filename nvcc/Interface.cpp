@@ -29,7 +29,7 @@ public:
 private:
   struct Declarator {
     StringRef Name;
-    uint64_t Size = 0, Alignment = 0;
+    uint64_t Size = 0, Alignment = 0, ScalarSize = 0;
     bool IsArray = false, Managed = false;
   };
 
@@ -43,6 +43,7 @@ private:
   Declarator readDeclarator();
   std::string readParameters(Symbol *Kernel);
   StringRef readFunction(Symbol &S);
+  std::optional<uint64_t> readScalar();
   StringRef readVariable(Symbol &S, const char *Start);
 
   StringRef Token, Rest;
@@ -93,6 +94,7 @@ Reader::Declarator Reader::readDeclarator() {
           Word[1] == 'v' ? Number : Number / 8;
     }
   }
+  D.ScalarSize = D.Size;
   D.Size *= Elements;
   if (!D.Alignment)
     D.Alignment = std::max<uint64_t>(D.Size, 1);
@@ -155,14 +157,36 @@ StringRef Reader::readFunction(Symbol &S) {
   return Name;
 }
 
+/// Reads one element of an initializer. Only a number has a value.
+std::optional<uint64_t> Reader::readScalar() {
+  bool IsNegative = accept("-");
+  StringRef Word = take();
+  uint64_t Bits = 0;
+  bool IsFloat = Word.consume_front_insensitive("0f") ||
+                 Word.consume_front_insensitive("0d");
+  bool IsNumber = to_integer(Word, Bits, IsFloat ? 16 : 0);
+  for (; !is_contained({",", "}", ";", ""}, Token); advance())
+    IsNumber = false;
+  return IsNumber ? std::optional(IsNegative ? -Bits : Bits) : std::nullopt;
+}
+
 StringRef Reader::readVariable(Symbol &S, const char *Start) {
   S.Space = take();
   Declarator D = readDeclarator();
   S.Layout = "(" + utostr(D.Size) + " bytes)";
   S.Alignment = D.Alignment;
   S.Managed = D.Managed;
-  while (!Token.empty() && Token != ";")
-    advance();
+  while (!Token.empty() && Token != ";") {
+    if (accept("=") || accept("{") || accept("}") || accept(","))
+      continue;
+    std::optional<uint64_t> Bits = readScalar();
+    for (uint64_t Byte = 0; Byte != D.ScalarSize; ++Byte)
+      S.InitialBytes.push_back(
+          Bits ? std::optional<uint8_t>(Byte < 8 ? *Bits >> (8 * Byte) : 0)
+               : std::nullopt);
+  }
+  while (!S.InitialBytes.empty() && S.InitialBytes.back() == 0)
+    S.InitialBytes.pop_back();
   S.Text.assign(Start, Token.end());
   return D.Name;
 }
@@ -244,6 +268,8 @@ static Error compare(StringRef Name, const Symbol &Theirs, const Symbol &Ours) {
     return difference(Name, "has another linkage in clang");
   if (Theirs.Alignment > Ours.Alignment)
     return difference(Name, "is less aligned in clang");
+  if (isHostVariable(Name, Theirs) && Theirs.InitialBytes != Ours.InitialBytes)
+    return difference(Name, "has another initial value in clang");
   return Error::success();
 }
 

@@ -34,6 +34,8 @@ struct Symbol {
   std::string Space;
   uint64_t Alignment = 1;
   bool Managed = false;
+  /// The first bytes, without trailing zeros. Part of an address has no value.
+  std::vector<std::optional<uint8_t>> InitialBytes;
 };
 
 struct Interface {

@@ -42,7 +42,6 @@ static bool isIgnored(StringRef Flag) {
                        "--gen_div_approx_ftz",
                        "--partial-link",
                        "--no_exceptions",
-                       "-kernel-params-are-restrict",
                        "-show-src",
                        "-tused",
                        "-m64",
@@ -57,6 +56,7 @@ static bool apply(StringRef Flag, Job &J) {
   const std::tuple<StringRef, bool &, bool> Switches[] = {
       {"--device-c", J.Relocatable, true},
       {"--extended-lambda", J.ExtendedLambdas, true},
+      {"-kernel-params-are-restrict", J.RestrictParameters, true},
       {"-O0", J.Optimize, false},
       {"-g", J.DebugInfo, true},
       {"--debug_mode", J.DebugInfo, true},

@@ -37,6 +37,7 @@ struct Job {
 
   bool Relocatable = false;
   bool ExtendedLambdas = false;
+  bool RestrictParameters = false;
   bool Optimize = true;
   bool DebugInfo = false;
   bool LineInfo = false;

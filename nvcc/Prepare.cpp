@@ -12,9 +12,11 @@
 #include "Bitcode.h"
 #include "Editing.h"
 #include "Names.h"
+#include "Tolerance.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -59,21 +61,6 @@ static SmallPtrSet<Value *, 8> annotated(Module &M, StringRef Label) {
   return Result;
 }
 
-/// clang puts a const __device__ table in constant memory, which is small, and
-/// slow when the threads of a warp read different elements.
-static void moveToGlobalMemory(GlobalVariable &GV) {
-  auto *Moved = new GlobalVariable(
-      *GV.getParent(), GV.getValueType(), GV.isConstant(), GV.getLinkage(),
-      GV.hasInitializer() ? GV.getInitializer() : nullptr, "", &GV,
-      GlobalValue::NotThreadLocal, ADDRESS_SPACE_GLOBAL);
-  Moved->copyAttributesFrom(&GV);
-  Moved->setExternallyInitialized(false);
-  Moved->copyMetadata(&GV, 0);
-  Moved->takeName(&GV);
-  GV.replaceAllUsesWith(ConstantExpr::getAddrSpaceCast(Moved, GV.getType()));
-  GV.eraseFromParent();
-}
-
 static void markManaged(GlobalVariable &GV) {
   LLVMContext &Context = GV.getContext();
   Constant *One = ConstantInt::get(Type::getInt32Ty(Context), 1);
@@ -99,10 +86,18 @@ static void prepareVariables(Module &M) {
       // nvcc if dynamic, or if every array's size keeps the next one aligned.
       if (M.getDataLayout().getTypeAllocSize(GV.getValueType()) % 16 == 0)
         GV.setAlignment(std::max(GV.getAlign().valueOrOne(), Align(16)));
+    } else if (GV.hasExternalWeakLinkage() &&
+               is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"},
+                            GV.getName())) {
+      // These are empty, but code that is not optimized takes their addresses.
+      GV.setInitializer(Constant::getNullValue(GV.getValueType()));
+      internalize(GV);
+    } else if (GV.isDeclaration()) {
+      // A declaration has no annotation, so only nvcc's PTX shows its space.
+      continue;
     } else if (Space == ADDRESS_SPACE_CONST && !Constants.contains(&GV)) {
       moveToGlobalMemory(GV);
-    } else if (GV.hasInitializer() &&
-               (Space == ADDRESS_SPACE_CONST || !GV.isConstant()) &&
+    } else if ((Space == ADDRESS_SPACE_CONST || !GV.isConstant()) &&
                (!GV.getName().starts_with("_ZZ") || Managed.contains(&GV))) {
       // The host can read and write even a static variable.
       GV.setExternallyInitialized(true);
@@ -155,53 +150,17 @@ static void allowReciprocals(Function &F) {
       I.setHasAllowReciprocal(true);
 }
 
-static bool holdsPointer(Type *T) {
-  return T->isPointerTy() || any_of(T->subtypes(), holdsPointer);
+static void defineAsTrap(Function &F) {
+  IRBuilder<> Builder(BasicBlock::Create(F.getContext(), "", &F));
+  Builder.CreateIntrinsic(Intrinsic::trap, {});
+  Builder.CreateUnreachable();
+  internalize(F);
 }
 
-/// Whether the program could tell the by-value argument \p Object from a copy
-/// of its bytes: it has a destructor, or a function may have stored its address
-/// in it.
-static bool hasIdentity(const Value &Object, Type *T) {
-  return any_of(Object.uses(), [&](const Use &U) {
-    const auto *Call = dyn_cast<CallBase>(U.getUser());
-    if (!Call || Call->getIntrinsicID() || !Call->isArgOperand(&U) ||
-        Call->isByValArgument(U.getOperandNo()))
-      return false;
-    StringRef Callee = Call->getCalledOperand()->getName();
-    return holdsPointer(T) || Callee.contains("D1Ev") ||
-           Callee.contains("D2Ev");
-  });
-}
-
-/// clang copies the bytes of every class that is passed by value, even after
-/// its copy constructor has run. If the callee moves from that copy, the caller
-/// still destroys the original. Such classes are passed by address instead, as
-/// nvcc passes them. checkInterface rejects exported functions that take one.
-static void passClassesByAddress(Module &M) {
-  SmallVector<std::pair<CallBase *, unsigned>> Arguments;
-  SmallPtrSet<Type *, 8> Classes;
-  for (Function &F : M)
-    for (Instruction &I : instructions(F))
-      if (auto *Call = dyn_cast<CallBase>(&I))
-        for (unsigned N = 0; N < Call->arg_size(); ++N)
-          if (Type *T = Call->getParamByValType(N)) {
-            Arguments.emplace_back(Call, N);
-            if (hasIdentity(*Call->getArgOperand(N), T))
-              Classes.insert(T);
-          }
-
-  auto IsOurs = [](const Function *F) {
-    return !F || (F->hasLocalLinkage() && !isKernel(*F));
-  };
-  for (auto [Call, N] : Arguments)
-    if (IsOurs(Call->getCalledFunction()) &&
-        Classes.contains(Call->getParamByValType(N)))
-      Call->removeParamAttr(N, Attribute::ByVal);
-  for (Function &F : M)
-    for (Argument &Parameter : F.args())
-      if (IsOurs(&F) && Classes.contains(Parameter.getParamByValType()))
-        Parameter.removeAttr(Attribute::ByVal);
+static void restrictParameters(Function &Kernel) {
+  for (Argument &Parameter : Kernel.args())
+    if (Parameter.getType()->isPointerTy() && !Parameter.hasByValAttr())
+      Parameter.addAttr(Attribute::NoAlias);
 }
 
 static Error prepareFunctions(Module &M, const Job &J) {
@@ -209,8 +168,12 @@ static Error prepareFunctions(Module &M, const Job &J) {
     if (J.Relocatable)
       if (Error Failure = checkIndirectCalls(F))
         return Failure;
+    if (F.isDeclaration() && F.getName() == "__cxa_pure_virtual")
+      defineAsTrap(F);
     if (F.isDeclaration())
       continue;
+    if (J.RestrictParameters && isKernel(F))
+      restrictParameters(F);
     setAtomicScopes(F);
     if (J.FastMath && !J.PreciseDivision)
       allowReciprocals(F);
@@ -221,7 +184,6 @@ static Error prepareFunctions(Module &M, const Job &J) {
     else if (isKernel(F) && F.isDiscardableIfUnused())
       F.setLinkage(GlobalValue::WeakODRLinkage);
   }
-  passClassesByAddress(M);
   return Error::success();
 }
 
@@ -254,6 +216,7 @@ Expected<Closures> nvcc::prepareBitcode(const Job &J, const std::string &Input,
   if (Error Failure = rewrite(Input, Output, [&](Module &M) {
         Found = findClosures(M);
         reduceDebugInfo(M, J);
+        tolerateUndefinedBehavior(M);
         prepareVariables(M);
         return prepareFunctions(M, J);
       }))

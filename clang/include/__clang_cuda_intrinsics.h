@@ -49,4 +49,11 @@ __PTXFOLD_FUNNEL_SHIFT(__funnelshift_r, "r.wrap")
 __PTXFOLD_FUNNEL_SHIFT(__funnelshift_rc, "r.clamp")
 #undef __PTXFOLD_FUNNEL_SHIFT
 
+// Without this overload a negative sum is unsigned, and CUB does not use redux.
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
+inline __device__ int __reduce_add_sync(unsigned __mask, int __value) {
+  return __nvvm_redux_sync_add(__value, __mask);
+}
+#endif
+
 #endif // __PTXFOLD_CUDA_INTRINSICS_H__

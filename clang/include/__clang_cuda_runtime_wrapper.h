@@ -36,9 +36,15 @@
 #ifdef __CUDA_ARCH__
 // Tells PTXFold that the module comes straight from the front end, so that
 // atomicAdd can still be told from a sequentially consistent atomic. Nothing in
-// this section is emitted.
+// this section is emitted. Its value says whether other files can call this
+// one.
 static __device__ __attribute__((used, nodebug, section("llvm.metadata"))) char
-    __ptxfold_cuda_source __asm__("__ptxfold_cuda_source");
+    __ptxfold_cuda_source __asm__("__ptxfold_cuda_source") =
+#ifdef __CLANG_RDC__
+        1;
+#else
+        0;
+#endif
 #endif
 
 // The IR does not tell these from const variables, which the host cannot write.

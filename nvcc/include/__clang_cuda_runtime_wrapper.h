@@ -33,6 +33,13 @@
 #define __assert_fail __ptxfold_assert_fail
 #endif
 
+// clang would fold a shift by its constant to poison. See Tolerance.cpp.
+#define warpSize __ptxfold_constant_warp_size
+#include <__clang_cuda_builtin_vars.h>
+#undef warpSize
+extern __attribute__((device))
+const int warpSize __asm__("__ptxfold_warp_size");
+
 #include_next <__clang_cuda_runtime_wrapper.h>
 
 #include <assert.h>
@@ -61,8 +68,6 @@ template <class _Tp> struct __ptxfold_value {
 #include <__ptxfold_nvcc_functions.h>
 
 // The IR does not tell these from other variables. See Prepare.cpp.
-#undef __constant__
-#define __constant__ __attribute__((constant, annotate("ptxfold.constant")))
 #undef __managed__
 #define __managed__ __attribute__((device, annotate("ptxfold.managed")))
 

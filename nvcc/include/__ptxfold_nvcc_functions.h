@@ -28,13 +28,6 @@ extern "C" __device__ float __nv_fast_tanhf(float);
 __PTXFOLD_INLINE float __tanhf(float __x) { return __nv_fast_tanhf(__x); }
 #endif
 
-// Without this overload a negative sum is unsigned, and CUB does not use redux.
-#if __CUDA_ARCH__ >= 800
-__PTXFOLD_INLINE int __reduce_add_sync(unsigned __mask, int __value) {
-  return __nvvm_redux_sync_add(__value, __mask);
-}
-#endif
-
 // An access with a cache operator moves any type as words of its size.
 #define __PTXFOLD_LOAD(__op)                                                   \
   template <class _Tp> __PTXFOLD_INLINE _Tp __ld##__op(const _Tp *__p) {       \

@@ -46,3 +46,24 @@ extern "C" __global__ void texture_twice(cudaTextureObject_t T, int *Out) {
   Out[0] = tex1Dfetch<int>(T, 0);
   Out[1] = tex1Dfetch<int>(T, 0);
 }
+
+// The program's own assembly need not be volatile either, as with nvcc.
+static __device__ int bypassL1(const int *Address) {
+  int Value;
+  asm("ld.global.cg.s32 %0, [%1];" : "=r"(Value) : "l"(Address));
+  return Value;
+}
+
+// CHECK-LABEL: .entry own_assembly(
+// CHECK: ld.global.cg.s32
+// CHECK-NOT: ld.global
+// CHECK: bar.sync
+// CHECK: ld.global.cg.s32
+// CHECK: atom.global.inc
+extern "C" __global__ void own_assembly(int *P) {
+  *P = bypassL1(P) * bypassL1(P);
+  __syncthreads();
+  P[1] = bypassL1(P);
+  int Unused;
+  asm("atom.global.inc.u32 %0, [%1], 9;" : "=r"(Unused) : "l"(P));
+}

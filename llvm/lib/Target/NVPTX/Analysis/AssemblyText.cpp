@@ -57,6 +57,33 @@ bool ptxfold::isArithmeticAssembly(const CallBase &Call) {
   });
 }
 
+static ModRefInfo effectsOfStatement(StringRef Statement) {
+  if (Statement.starts_with("@"))
+    Statement = getToken(Statement).second;
+  auto [Opcode, Operands] = getToken(Statement);
+  if (Opcode.starts_with(".") || !Operands.contains('['))
+    return ModRefInfo::NoModRef;
+  SmallVector<StringRef> Parts(split(Opcode, '.'));
+  auto HasAny = [&](ArrayRef<StringRef> Words) {
+    return any_of(Words, [&](StringRef W) { return is_contained(Parts, W); });
+  };
+  if (HasAny(
+          {"tex", "tld4", "txq", "suq", "ldu", "nc", "const", "createpolicy"}))
+    return ModRefInfo::NoModRef;
+  // Other threads may change what the second group reads, at any time.
+  return HasAny({"ld", "ldmatrix", "suld", "load"}) &&
+                 !HasAny({"volatile", "relaxed", "acquire", "cv"})
+             ? ModRefInfo::Ref
+             : ModRefInfo::ModRef;
+}
+
+ModRefInfo ptxfold::memoryEffectsOf(const InlineAsm &Assembly) {
+  ModRefInfo Effects = ModRefInfo::NoModRef;
+  for (StringRef Statement : statementsOf(Assembly))
+    Effects |= effectsOfStatement(Statement);
+  return Effects;
+}
+
 std::string ptxfold::assemblyOf(const Module &M) {
   SmallPtrSet<const InlineAsm *, 16> Seen;
   std::string Text = M.getModuleInlineAsm();

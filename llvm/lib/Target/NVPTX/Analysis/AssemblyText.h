@@ -14,6 +14,7 @@
 #define PTXFOLD_ANALYSIS_ASSEMBLYTEXT_H
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/ModRef.h"
 
 namespace llvm {
 class CallBase;
@@ -28,6 +29,9 @@ unsigned countInstructions(const InlineAsm &Assembly);
 /// Whether \p Call is inline assembly that only computes its results from its
 /// operands, in one thread, and can be copied.
 bool isArithmeticAssembly(const CallBase &Call);
+
+/// What \p Assembly does to memory that can change while a kernel runs.
+ModRefInfo memoryEffectsOf(const InlineAsm &Assembly);
 
 /// All the assembly text in \p M, which may name a variable.
 std::string assemblyOf(const Module &M);

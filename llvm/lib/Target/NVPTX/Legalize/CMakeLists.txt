@@ -3,6 +3,7 @@ ptxfold_component(Legalize
   CheckInstructions.cpp
   CheckModule.cpp
   CheckTypes.cpp
+  ClassArguments.cpp
   ConstrainedFloat.cpp
   Convergence.cpp
   ConvergenceTokens.cpp

@@ -37,6 +37,7 @@ bool dropConvergenceTokens(Function &F);
 /// Replaces \p Call with a copy that lacks the bundle, if it has it.
 bool dropOperandBundle(CallBase *&Call, uint32_t ID);
 bool markConvergentIntrinsics(Function &F);
+bool passClassesByAddress(Module &M);
 bool lowerVariadics(Module &M);
 
 // The checks report errors through the LLVMContext.

@@ -95,11 +95,12 @@ static void addSafeguards(PassBuilder &Builder, const Adder &Add) {
   Builder.registerPipelineStartEPCallback(
       [Add](ModulePassManager &Passes, OptimizationLevel) {
         // CUDA's atomic functions are known by name, so this precedes inlining.
-        // Both need the header's marker, which the second deletes.
-        Add(Passes, {PTXPass::HostVariables, PTXPass::CUDAAtomics});
+        // All need the header's marker, which the last deletes.
+        Add(Passes, {PTXPass::HostVariables, PTXPass::ClassArguments,
+                     PTXPass::CUDAAtomics});
         Add(Passes, FirstSafeguards);
         // Nothing has yet moved, merged or copied code.
-        Add(Passes, {PTXPass::SurfaceReads, PTXPass::Convergence});
+        Add(Passes, {PTXPass::AssemblyAccesses, PTXPass::Convergence});
       });
   // SROA has run, and nothing has yet used alias analysis.
   Builder.registerPipelineEarlySimplificationEPCallback(

@@ -1,4 +1,5 @@
 ptxfold_component(Workarounds
+  AssemblyAccesses.cpp
   ClusterOffsets.cpp
   EmptyPreheaders.cpp
   ExtendedHalves.cpp
@@ -17,7 +18,6 @@ ptxfold_component(Workarounds
   ShortMinMaxTests.cpp
   SignOfAbs.cpp
   SignSelectors.cpp
-  SurfaceReads.cpp
   TestedComplements.cpp
   WindowCasts.cpp
   WrongFolds.cpp

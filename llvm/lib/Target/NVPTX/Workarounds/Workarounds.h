@@ -41,7 +41,7 @@ bool unmarkBarriers(Function &F);
 /// Drops `noalias` from the parameters that markBarriers would mark.
 bool unrestrictAtBarriers(Function &F);
 bool cutLongChains(Function &F);
-bool keepSurfaceReads(Function &F);
+bool declareAssemblyAccesses(Function &F);
 bool hideAddressArithmetic(Function &F, const MachineModel &Model);
 
 // Bugs in ptxas.

@@ -9,8 +9,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef __PTXFOLD_NVCC_DEVICE_FUNCTIONS_H__
-#define __PTXFOLD_NVCC_DEVICE_FUNCTIONS_H__
+#ifndef __PTXFOLD_CUDA_DEVICE_FUNCTIONS_H__
+#define __PTXFOLD_CUDA_DEVICE_FUNCTIONS_H__
 
 #pragma clang system_header
 
@@ -22,4 +22,4 @@ static __device__ inline __attribute__((always_inline)) long clock() {
   return clock64();
 }
 
-#endif // __PTXFOLD_NVCC_DEVICE_FUNCTIONS_H__
+#endif // __PTXFOLD_CUDA_DEVICE_FUNCTIONS_H__

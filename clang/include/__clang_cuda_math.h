@@ -10,8 +10,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef __PTXFOLD_NVCC_MATH_H__
-#define __PTXFOLD_NVCC_MATH_H__
+#ifndef __PTXFOLD_CUDA_MATH_H__
+#define __PTXFOLD_CUDA_MATH_H__
 
 #pragma clang system_header
 
@@ -34,4 +34,4 @@ scalblnf(float __x, long __n) {
   return scalbnf(__x, __ptxfold_clamp_exponent(__n));
 }
 
-#endif // __PTXFOLD_NVCC_MATH_H__
+#endif // __PTXFOLD_CUDA_MATH_H__
