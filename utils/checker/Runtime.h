@@ -23,8 +23,10 @@
 /// Starts the definition of one of CUDA's functions.
 #define PTXFOLD_API extern "C" __attribute__((visibility("default")))
 /// Gives such a function another name.
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define PTXFOLD_ALIAS(Name, Other)                                             \
   PTXFOLD_API decltype(Name) Other __attribute__((alias(#Name)));
+// NOLINTEND(bugprone-macro-parentheses)
 /// Gives it the names that --default-stream=per-thread makes programs call.
 #define PTXFOLD_PER_THREAD(Name)                                               \
   PTXFOLD_ALIAS(Name, Name##_ptds) PTXFOLD_ALIAS(Name, Name##_ptsz)
