@@ -56,7 +56,7 @@ static hash_code fingerprint(const MachineFunction &MF) {
 void ptxfold::remarkOnChange(StringRef Pass, const Function &F) {
   if (isEnabled(F.getContext()))
     F.getContext().diagnose(
-        OptimizationRemarkAnalysis(ChangeRemarkKind.data(), Pass, &F)
+        OptimizationRemarkAnalysis(ChangeRemarkKind, Pass, &F)
         << Pass << " changed the code");
 }
 

@@ -23,7 +23,7 @@ class Module;
 
 namespace ptxfold {
 
-constexpr StringLiteral ChangeRemarkKind = "change-info";
+constexpr char ChangeRemarkKind[] = "change-info";
 
 /// These return what \p Run does, which is whether it may have changed
 /// anything. They make a remark only if it did.
