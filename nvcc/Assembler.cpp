@@ -16,8 +16,9 @@ using namespace ptxfold::nvcc;
 
 namespace {
 struct Resources {
-  unsigned Registers = 0, SharedBytes = 0;
+  unsigned Registers = 0, SharedBytes = 0, FrameBytes = 0;
 };
+using ResourceMap = std::map<std::string, Resources>;
 } // namespace
 
 static bool isVerbose(const Arguments &Words) {
@@ -30,9 +31,9 @@ static std::string cacheEntry(const std::string &Cache, const Arguments &Flags,
 }
 
 /// Writes \p Output with the extensions .cubin and .log.
-static Expected<std::map<std::string, Resources>>
-assemble(const Job &J, Arguments Words, const std::string &Input,
-         const std::string &Output) {
+static Expected<ResourceMap> assemble(const Job &J, Arguments Words,
+                                      const std::string &Input,
+                                      const std::string &Output) {
   Words[0] = J.Tools + "/ptxas";
   if (!isVerbose(Words))
     Words.push_back("-v");
@@ -41,14 +42,20 @@ assemble(const Job &J, Arguments Words, const std::string &Input,
   if (!Log)
     return Log.takeError();
 
-  std::map<std::string, Resources> Result;
+  ResourceMap Result;
   Regex Entry("Compiling entry function '([^']*)'");
   Regex Registers("Used ([0-9]+) registers"), Shared("([0-9]+) bytes smem");
-  std::string Kernel;
+  Regex Properties("Function properties for ([^ ]*)");
+  Regex Frame("([0-9]+) bytes stack frame");
+  std::string Kernel, Function;
   for (StringRef Line : split(*Log, '\n')) {
     SmallVector<StringRef, 2> Groups;
     if (Entry.match(Line, &Groups))
       Kernel = Groups[1];
+    if (Properties.match(Line, &Groups))
+      Function = Groups[1];
+    if (Frame.match(Line, &Groups))
+      to_integer(Groups[1], Result[Function].FrameBytes);
     if (Registers.match(Line, &Groups))
       to_integer(Groups[1], Result[Kernel].Registers);
     if (Shared.match(Line, &Groups))
@@ -71,6 +78,29 @@ static std::vector<Arguments> machineCodeCommands(const Job &J) {
 static unsigned mostForSameBlockSize(unsigned Registers) {
   unsigned Warps = 512 / alignTo(std::max(Registers, 64U), 8);
   return std::min(512 / Warps / 8 * 8, 255U);
+}
+
+/// The stack that one level of each recursion takes, in sum. ptxas cannot bound
+/// a recursion, so the program's author has sized the stack for nvcc's frames.
+static unsigned recursiveFrameBytes(const Interface &Module,
+                                    ResourceMap &Used) {
+  unsigned Bytes = 0;
+  for (const std::string &Name : Module.recursiveFunctions())
+    Bytes += Used[Name].FrameBytes;
+  return Bytes;
+}
+
+static Error checkRecursion(unsigned OurBytes, const std::string &TheirFile,
+                            ResourceMap &Reference) {
+  Expected<std::string> PTX = readFile(TheirFile);
+  if (!PTX)
+    return PTX.takeError();
+  unsigned TheirBytes = recursiveFrameBytes(Interface::parse(*PTX), Reference);
+  if (OurBytes <= TheirBytes)
+    return Error::success();
+  return createStringError("a recursion would take " + Twine(OurBytes) +
+                           " bytes of stack for each level, and nvcc's takes " +
+                           Twine(TheirBytes));
 }
 
 Expected<RegisterLimits> nvcc::tryAssembling(const Job &J,
@@ -110,7 +140,8 @@ Expected<RegisterLimits> nvcc::tryAssembling(const Job &J,
       if (auto Failure =
               sys::fs::rename(J.file("ours") + Extension, Entry + Extension))
         return createFileError(Entry, Failure);
-    if (none_of(*Mine, [&](const auto &Kernel) {
+    unsigned RecursiveBytes = recursiveFrameBytes(Module, *Mine);
+    if (!RecursiveBytes && none_of(*Mine, [&](const auto &Kernel) {
           return MayLimitBlock(Kernel.first, Kernel.second) ||
                  (HasDynamicShared && Kernel.second.SharedBytes);
         }))
@@ -119,6 +150,9 @@ Expected<RegisterLimits> nvcc::tryAssembling(const Job &J,
     auto Reference = assemble(J, Words, Theirs, J.file("theirs"));
     if (!Reference)
       return Reference.takeError();
+    if (RecursiveBytes)
+      if (Error Failure = checkRecursion(RecursiveBytes, Theirs, *Reference))
+        return Failure;
     for (const auto &[Kernel, Used] : *Mine) {
       Resources Allowed = (*Reference)[Kernel];
       if (HasDynamicShared &&

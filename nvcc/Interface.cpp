@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Interface.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Demangle/Demangle.h"
@@ -239,6 +240,27 @@ std::vector<std::string> Interface::kernels() const {
   for (const auto &[Name, S] : Symbols)
     if (S.Kind == Symbol::Kernel && S.Linkage != Symbol::Extern)
       Names.push_back(Name);
+  return Names;
+}
+
+std::vector<std::string> Interface::recursiveFunctions() const {
+  std::map<StringRef, SmallSetVector<StringRef, 4>> Callees;
+  for (const auto &[Name, S] : Symbols)
+    if (S.Kind == Symbol::Function)
+      Callees[Name];
+  for (auto &Entry : Callees)
+    forEachToken(find(Entry.first)->Text, [&](StringRef Token) {
+      if (Callees.count(Token))
+        Entry.second.insert(Token);
+    });
+  std::vector<std::string> Names;
+  for (const auto &[Name, Direct] : Callees) {
+    SmallSetVector<StringRef, 4> Reached = Direct;
+    for (size_t N = 0; N != Reached.size(); ++N)
+      Reached.insert_range(Callees.at(Reached[N]));
+    if (Reached.contains(Name))
+      Names.push_back(Name.str());
+  }
   return Names;
 }
 

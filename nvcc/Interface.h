@@ -43,6 +43,8 @@ struct Interface {
 
   const Symbol *find(llvm::StringRef Name) const;
   std::vector<std::string> kernels() const;
+  /// The functions whose bodies lead back to their own names.
+  std::vector<std::string> recursiveFunctions() const;
 
   std::string Version;
   std::map<std::string, Symbol> Symbols;
