@@ -11,7 +11,7 @@ using namespace llvm;
 using namespace ptxfold::generate;
 
 namespace {
-/// There is a function for each file of the back end's Workarounds folder.
+/// docs/workarounds.md describes these bugs.
 struct Patterns {
   Value *negatedMinMax();
   Value *shortNegation();
@@ -23,13 +23,16 @@ struct Patterns {
   Value *shortMinMaxTest();
   Value *signSelector();
   Value *testedComplement();
+  Value *testedHalf();
   Value *mergedTruths();
+  Value *wideScale();
 
   Value *zero(Type *Ty) { return B.CreateZExtOrTrunc(R.pickFrom(Zeros), Ty); }
   Value *late(Type *Ty, int64_t Number);
   Value *veiled(Value *X);
   Value *negated(Value *X);
   Value *choice(Value *Test);
+  Value *folded(Value *X);
   Value *half(Value *Pair, unsigned Index);
   Value *branch(Value *Test, Value *Otherwise, function_ref<Value *()> Then);
 
@@ -109,6 +112,11 @@ Value *Patterns::negated(Value *X) {
 
 Value *Patterns::choice(Value *Test) {
   return B.CreateSelect(Test, B.getInt32(7), E.load(Word));
+}
+
+/// A word that depends on both words of \p X.
+Value *Patterns::folded(Value *X) {
+  return B.CreateTrunc(B.CreateXor(X, B.CreateLShr(X, 31)), Word);
 }
 
 Value *Patterns::half(Value *Pair, unsigned Index) {
@@ -270,6 +278,54 @@ Value *Patterns::testedComplement() {
   return B.CreateZExtOrTrunc(Result, Word);
 }
 
+Value *Patterns::testedHalf() {
+  using namespace Intrinsic;
+  Type *Ty = R.chance(60) ? Long : Word;
+  Value *X = E.load(Ty), *Tested = veiled(X);
+  Value *Bound = late(
+      Ty, R.pick<int64_t>({1, 256, 65536, -65536, Ty == Long ? 1LL << 32 : 0}));
+  return branch(B.CreateICmpEQ(Tested, Bound), E.load(Word), [&] {
+    Value *Same = veiled(E.hidden(X));
+    if (Ty == Word)
+      return B.CreateZExt(half(Same, 1), Word);
+    Same =
+        R.chance(25)
+            ? B.CreateBinaryIntrinsic(R.pick({ctlz, cttz}), Same, B.getFalse())
+            : B.CreateUnaryIntrinsic(R.pick({ctpop, bitreverse, bswap}), Same);
+    return folded(Same);
+  });
+}
+
+/// The chain is a loop of its own, so that LLVM does not multiply it out.
+Value *Patterns::wideScale() {
+  unsigned Bits = R.pick({1, 8, 8, 16, 20});
+  Value *Term = E.load(Long), *Start = R.chance(50) ? Term : late(Long, 1);
+  BasicBlock *Before = B.GetInsertBlock();
+  auto *Body = BasicBlock::Create(B.getContext(), "", Before->getParent());
+  auto *Exit = BasicBlock::Create(B.getContext(), "", Before->getParent());
+  B.CreateBr(Body);
+  B.SetInsertPoint(Body);
+  PHINode *Sum = B.CreatePHI(Long, 2), *Count = B.CreatePHI(Word, 2);
+  Value *Next = veiled(Sum);
+  if (Bits == 1)
+    Next = B.CreateAdd(B.CreateAdd(Term, Next), Sum);
+  else if (R.chance(50))
+    Next =
+        B.CreateAdd(B.CreateShl(Next, B.CreateAnd(late(Long, Bits), 63)), Term);
+  else
+    Next = B.CreateAdd(B.CreateMul(Next, late(Long, 1LL << Bits)), Term);
+  Next = B.CreateAdd(Next, B.getInt64(R.below(3)));
+  Value *NextCount = B.CreateAdd(Count, B.getInt32(1));
+  Sum->addIncoming(Start, Before);
+  Sum->addIncoming(Next, Body);
+  Count->addIncoming(B.getInt32(0), Before);
+  Count->addIncoming(NextCount, Body);
+  B.CreateCondBr(B.CreateICmpULT(NextCount, B.getInt32(32 / Bits + 2)), Body,
+                 Exit);
+  B.SetInsertPoint(Exit);
+  return folded(Next);
+}
+
 Value *Patterns::mergedTruths() {
   Value *One = R.chance(70)
                    ? late(Word, bit_cast<int32_t>(1.0f))
@@ -286,10 +342,10 @@ Value *ptxfold::generate::emitVeiledBug(IRBuilderBase &B, Random &R,
                                         ArrayRef<Value *> Zeros,
                                         Value *Scratch) {
   using P = Patterns;
-  auto Pattern =
-      R.pick({&P::negatedMinMax, &P::negatedMinMax, &P::shortNegation,
-              &P::signOfAbs, &P::packedAddConstant, &P::extendedHalf,
-              &P::highProduct, &P::negativeShift, &P::shortMinMaxTest,
-              &P::signSelector, &P::testedComplement, &P::mergedTruths});
+  auto Pattern = R.pick(
+      {&P::negatedMinMax, &P::negatedMinMax, &P::shortNegation, &P::signOfAbs,
+       &P::packedAddConstant, &P::extendedHalf, &P::highProduct,
+       &P::negativeShift, &P::shortMinMaxTest, &P::signSelector,
+       &P::testedComplement, &P::testedHalf, &P::mergedTruths, &P::wideScale});
   return (Patterns{B, R, E, Zeros, Scratch}.*Pattern)();
 }

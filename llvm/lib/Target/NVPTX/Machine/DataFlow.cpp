@@ -59,6 +59,13 @@ bool ptxfold::computesWithFloats(const MachineInstr &MI) {
          Text.contains(".f32") || Text.contains(".f64");
 }
 
+bool ptxfold::readsHalves(const MachineInstr &MI) {
+  return mentions(MI, "16x2") ||
+         (mentions(MI, "mov.b32") && mentions(MI, "{")) ||
+         MI.getOpcode() == PTX::UNPACK_I16 ||
+         (MI.getDesc().TSFlags & PTX::ReadsHalves);
+}
+
 SmallVector<const MachineOperand *, 4>
 ptxfold::inputsOf(const MachineInstr &MI) {
   SmallVector<const MachineOperand *, 4> Inputs;

@@ -42,6 +42,9 @@ bool computesWithFloats(const MachineInstr &MI);
 /// name or text contains \p Word.
 bool mentions(const MachineInstr &MI, StringRef Word);
 
+/// Whether \p MI reads the 16-bit halves of a word.
+bool readsHalves(const MachineInstr &MI);
+
 /// The registers and literals that \p MI computes with, or that it stores.
 SmallVector<const MachineOperand *, 4> inputsOf(const MachineInstr &MI);
 

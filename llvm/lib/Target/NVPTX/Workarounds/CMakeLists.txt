@@ -18,7 +18,8 @@ ptxfold_component(Workarounds
   ShortMinMaxTests.cpp
   SignOfAbs.cpp
   SignSelectors.cpp
-  TestedComplements.cpp
+  TestedOperands.cpp
+  WideScales.cpp
   WindowCasts.cpp
   WrongFolds.cpp
   DEPENDS PTXFoldTables)

@@ -31,13 +31,6 @@
 using namespace llvm;
 using namespace llvm::ptxfold;
 
-static bool readsHalves(const MachineInstr &MI) {
-  return mentions(MI, "16x2") ||
-         (mentions(MI, "mov.b32") && mentions(MI, "{")) ||
-         MI.getOpcode() == PTX::UNPACK_I16 ||
-         (MI.getDesc().TSFlags & PTX::ReadsHalves);
-}
-
 static bool extends(const MachineInstr &MI) {
   return is_contained({PTX::LD_I32_u8, PTX::LD_I32_s8, PTX::LD_I32_u16,
                        PTX::LD_I32_s16, PTX::LD_I64_u8, PTX::LD_I64_s8,

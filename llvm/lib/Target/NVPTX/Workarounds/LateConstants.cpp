@@ -115,29 +115,32 @@ ptxfold::findDerived(const MachineFunction &MF,
       });
 }
 
-/// \p Reg and the nearest of the registers that it is computed from.
-static SmallSetVector<Register, 16>
-ancestorsOf(Register Reg, const MachineRegisterInfo &MRI) {
+SmallVector<Register>
+ptxfold::commonSources(const MachineInstr &MI,
+                       function_ref<bool(const MachineInstr &)> PassesThrough) {
   constexpr size_t Limit = 16;
-  SmallSetVector<Register, 16> Found;
-  Found.insert(Reg);
-  for (size_t Next = 0; Next < std::min(Found.size(), Limit); ++Next)
-    if (const MachineInstr *Def = MRI.getVRegDef(Found[Next]);
-        Def && isTransparent(*Def))
-      for (const MachineOperand &Use : Def->all_uses())
-        if (Use.getReg().isVirtual())
-          Found.insert(Use.getReg());
-  return Found;
+  if (!MI.getOperand(1).isReg() || !MI.getOperand(2).isReg())
+    return {};
+  auto SourcesOf = [&](unsigned Index) {
+    SmallSetVector<Register, Limit> Found;
+    Found.insert(MI.getOperand(Index).getReg());
+    for (size_t Next = 0; Next < std::min(Found.size(), Limit); ++Next)
+      if (const MachineInstr *Def =
+              MI.getMF()->getRegInfo().getVRegDef(Found[Next]);
+          Def && PassesThrough(*Def))
+        for (const MachineOperand &Use : Def->all_uses())
+          if (Use.getReg().isVirtual())
+            Found.insert(Use.getReg());
+    return Found;
+  };
+  auto First = SourcesOf(1), Second = SourcesOf(2);
+  Second.remove_if([&](Register Reg) { return !First.contains(Reg); });
+  return SmallVector<Register>(Second.getArrayRef());
 }
 
 bool ptxfold::mayCancel(const MachineInstr &MI) {
-  if (!is_contained({PTX::SUB_I32, PTX::SUB_I64}, MI.getOpcode()) ||
-      !MI.getOperand(1).isReg() || !MI.getOperand(2).isReg())
-    return false;
-  const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
-  auto Added = ancestorsOf(MI.getOperand(1).getReg(), MRI);
-  return any_of(ancestorsOf(MI.getOperand(2).getReg(), MRI),
-                [&](Register Reg) { return Added.contains(Reg); });
+  return is_contained({PTX::SUB_I32, PTX::SUB_I64}, MI.getOpcode()) &&
+         !commonSources(MI, isTransparent).empty();
 }
 
 static bool mayBeConstant(const MachineInstr &MI,
@@ -185,5 +188,17 @@ RegisterSet ptxfold::findLateConstants(const MachineFunction &MF,
   return findResults(MF, [&](const MachineInstr &MI, const RegisterSet &Found) {
     return (ThroughFloats || !computesWithFloats(MI)) &&
            (mayBeConstant(MI, Found) || definesAnyOf(MI, Tested));
+  });
+}
+
+RegisterSet ptxfold::findMadeOfLiterals(const MachineFunction &MF) {
+  return findResults(MF, [](const MachineInstr &MI, const RegisterSet &Found) {
+    auto IsFound = [&](const MachineOperand *Input) {
+      return Input->isImm() || Found.contains(Input->getReg());
+    };
+    auto Inputs = inputsOf(MI);
+    return forwardsOperand(MI) ? any_of(Inputs, IsFound)
+                               : isTransparent(MI) && !Inputs.empty() &&
+                                     all_of(Inputs, IsFound);
   });
 }

@@ -31,6 +31,12 @@ bool storesToStack(const MachineInstr &MI);
 /// which ptxas may follow a value.
 bool isTransparent(const MachineInstr &MI);
 
+/// The nearby registers that reach both operands of \p MI, directly or through
+/// instructions that \p PassesThrough accepts.
+SmallVector<Register>
+commonSources(const MachineInstr &MI,
+              function_ref<bool(const MachineInstr &)> PassesThrough);
+
 /// Whether \p MI subtracts two values that are computed from a common one.
 bool mayCancel(const MachineInstr &MI);
 
@@ -49,6 +55,9 @@ RegisterSet findLateCopies(const MachineFunction &MF,
 /// only if \p ThroughFloats is set.
 RegisterSet findLateConstants(const MachineFunction &MF,
                               bool ThroughFloats = true);
+
+/// Those late constants that are computed from literals alone, as a counter is.
+RegisterSet findMadeOfLiterals(const MachineFunction &MF);
 
 inline constexpr unsigned EqualTests[] = {PTX::SETP_eq_s16, PTX::SETP_eq_s32,
                                           PTX::SETP_eq_s64};

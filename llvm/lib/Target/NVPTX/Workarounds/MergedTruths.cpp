@@ -74,19 +74,6 @@ static bool mayMakeLarge(const MachineInstr &MI) {
                     [](int64_t Literal) { return !isInt<SmallBits>(Literal); });
 }
 
-/// The registers that are computed from literals alone, as a counter is.
-static RegisterSet findMadeOfLiterals(const MachineFunction &MF) {
-  return findResults(MF, [](const MachineInstr &MI, const RegisterSet &Found) {
-    auto IsFound = [&](const MachineOperand *Input) {
-      return Input->isImm() || Found.contains(Input->getReg());
-    };
-    auto Inputs = inputsOf(MI);
-    return forwardsOperand(MI) ? any_of(Inputs, IsFound)
-                               : isTransparent(MI) && !Inputs.empty() &&
-                                     all_of(Inputs, IsFound);
-  });
-}
-
 /// A division by a constant has a large operand and a small result.
 static bool makesSmall(const MachineInstr &MI) {
   using namespace PTX;

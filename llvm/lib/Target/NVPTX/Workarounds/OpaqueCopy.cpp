@@ -41,8 +41,12 @@ Register ptxfold::emitOpaqueCopy(Register Reg, MachineBasicBlock &MBB,
     Word = emitOpaqueCopy(Word, MBB, At, DL);
     Emit(PTX::TRUNC_I16_I32, Copy).addReg(Word);
   } else {
+    // An unpacking mov would meet the bug in TestedOperands.cpp.
     Register Low = NewWord(), High = NewWord();
-    Emit(PTX::UNPACK_I32, Low).addDef(High).addReg(Reg);
+    Register Shifted = MRI.cloneVirtualRegister(Reg);
+    Emit(PTX::TRUNC_I32_I64, Low).addReg(Reg);
+    Emit(PTX::SRL_I64, Shifted).addReg(Reg).addImm(32);
+    Emit(PTX::TRUNC_I32_I64, High).addReg(Shifted);
     Low = emitOpaqueCopy(Low, MBB, At, DL);
     High = emitOpaqueCopy(High, MBB, At, DL);
     Emit(PTX::PACK_I32, Copy).addReg(Low).addReg(High);

@@ -1,18 +1,19 @@
-//===- TestedComplements.cpp - ptxas drops a complement -------------------===//
+//===- TestedOperands.cpp - ptxas misuses a known equality ----------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// Symptom: where a branch has shown that x equals a constant, ptxas puts that
-// constant in place of ~x too, so `if (x == 1) r = y ^ ~x` computes y ^ 1.
+// Symptom: where a branch has shown that x equals a constant, ptxas also puts
+// that constant in place of ~x, and of the high half of x. So
+// `if (x == 1) r = y ^ ~x` computes y ^ 1, and popc.b64 counts two bits in x.
 //
 // Seen in: ptxas 12.9, 13.0 and 13.2, for every subtarget tried.
 //
-// Test: test/Workarounds/tested-complements.ll.
+// Test: test/Workarounds/tested-operands.ll.
 //
-// A value that may be the tested one is complemented through an opaque copy,
-// if the result is used where the equality holds. An `xor` counts as a
+// A value that may be the tested one is complemented or split through an opaque
+// copy, if the result is used where the equality holds. An `xor` counts as a
 // complement if its other operand may become -1.
 //
 //   setp.eq.s32 %p, %x, 1;           setp.eq.s32 %p, %x, 1;
@@ -22,6 +23,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "MCTargetDesc/MCTargetDesc.h"
+#include "Machine/RegisterInfo.h"
 #include "Workarounds/LateConstants.h"
 #include "Workarounds/OpaqueCopy.h"
 #include "Workarounds/Workarounds.h"
@@ -45,11 +47,24 @@ static bool isXor(const MachineInstr &MI) {
                       MI.getOpcode());
 }
 
-static bool mayBeComplemented(const MachineOperand &Use,
-                              const RegisterSet &Constants) {
+/// Whether ptxas reads the operands of \p MI in halves, at least if they have
+/// 64 bits.
+static bool maySplit(const MachineInstr &MI) {
+  return readsHalves(MI) || computesWithFloats(MI) || MI.isInlineAsm() ||
+         is_contained({PTX::UNPACK_I32, PTX::POPC_I64, PTX::CLZ_I64,
+                       PTX::BREV_I64, PTX::INTRINSIC_PURE},
+                      MI.getOpcode());
+}
+
+static bool mayBeModified(const MachineOperand &Use,
+                          const RegisterSet &Constants) {
   const MachineInstr &MI = *Use.getParent();
+  if (!canBeOpaque(Use))
+    return false;
   if (!isXor(MI))
-    return canBeOpaque(Use);
+    return isComplement(MI) || readsHalves(MI) ||
+           MI.getMF()->getRegInfo().getRegClass(Use.getReg()) ==
+               &PTX::B64RegClass;
   const MachineOperand &Mask = MI.getOperand(3 - Use.getOperandNo());
   if (Mask.isReg())
     return Constants.contains(Mask.getReg());
@@ -127,9 +142,11 @@ static void addOriginals(MachineFunction &MF, RegisterSet &Registers,
   addSources(MF, Registers, MayCopy);
 }
 
-bool ptxfold::guardTestedComplements(MachineFunction &MF) {
-  SmallVector<MachineInstr *> Candidates = instructionsWhere(
-      MF, [](const MachineInstr &MI) { return isComplement(MI) || isXor(MI); });
+bool ptxfold::guardTestedOperands(MachineFunction &MF) {
+  SmallVector<MachineInstr *> Candidates =
+      instructionsWhere(MF, [](const MachineInstr &MI) {
+        return isComplement(MI) || isXor(MI) || maySplit(MI);
+      });
   RegisterSet Tested =
       Candidates.empty() ? RegisterSet() : findTestedForEquality(MF);
   if (Tested.empty())
@@ -148,7 +165,7 @@ bool ptxfold::guardTestedComplements(MachineFunction &MF) {
   for (MachineInstr *MI : Candidates)
     for (MachineOperand &Use : MI->all_uses())
       if (definesAnyOf(*MI, Used) && Copies.contains(Use.getReg()) &&
-          mayBeComplemented(Use, Constants))
+          mayBeModified(Use, Constants))
         Uses.push_back(&Use);
   for (MachineOperand *Use : Uses)
     makeUseOpaque(*Use);

@@ -1,5 +1,5 @@
-; A value that a branch compares for equality is not complemented directly.
-; machine-code.test runs the SASS.
+; A value that a branch compares for equality is not complemented or split
+; directly. machine-code.test runs the SASS.
 ; RUN: %llc -march=nvptx64 -mcpu=sm_90 -mattr=+ptx80 < %s | FileCheck %s
 
 ; CHECK-LABEL: complement_in_case(
@@ -84,6 +84,37 @@ latch:
   br i1 %more, label %loop, label %done
 done:
   ret i32 %r
+}
+
+; CHECK-LABEL: count_in_case(
+; CHECK: prmt.b32
+define i64 @count_in_case(i64 %a, i64 %b) {
+entry:
+  %small = icmp eq i64 %a, 1
+  br i1 %small, label %then, label %else
+then:
+  %same = call i64 @llvm.nvvm.move.i64(i64 %a)
+  %r = call i64 @llvm.ctpop.i64(i64 %same)
+  ret i64 %r
+else:
+  ret i64 %b
+}
+
+; CHECK-LABEL: half_in_case(
+; CHECK: prmt.b32
+define i32 @half_in_case(i32 %a, i32 %b) {
+entry:
+  %small = icmp eq i32 %a, 1
+  br i1 %small, label %then, label %else
+then:
+  %same = call i32 @llvm.nvvm.move.i32(i32 %a)
+  %pair = bitcast i32 %same to <2 x i16>
+  %high = extractelement <2 x i16> %pair, i32 1
+  %square = mul i16 %high, %high
+  %r = sext i16 %square to i32
+  ret i32 %r
+else:
+  ret i32 %b
 }
 
 ; Near misses: a test of order, a test of another value, and a select.
