@@ -71,7 +71,6 @@
 #include <cstring>
 
 __device__ int Flags[Count];
-__device__ int Start = 5 + FromPTXFold;
 
 extern "C" {
 __global__ void wrong(int *Unused, int *P) {
@@ -86,7 +85,12 @@ __global__ void unwritten() {
     Flags[2] = 7;
 }
 
-__global__ void initializer(int *P) { P[0] = Start; }
+/// ptxfold-nvcc compares only the variables that the host can name.
+__global__ void initializer(int *P) {
+  static volatile int Start = 5 + FromPTXFold;
+  P[0] = Start;
+}
+
 __global__ void prints() { printf("%d\n", FromPTXFold); }
 __global__ void beyond(volatile int *P) { P[0] = P[Count - !FromPTXFold] & 0; }
 __global__ void far(float *P) { P[0] *= FromPTXFold ? 1.11F : 1.1F; }

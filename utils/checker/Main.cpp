@@ -80,7 +80,8 @@ static int report(const SharedFolder &Folder, const Settings &Shared,
     Program += " ended with status " + std::to_string(Status) + ", and";
   if (!Shared.Attached)
     fail(Program + " has no code to compare; build it with 'ptxfold-nvcc "
-                   "--ptxfold-measure -cudart=shared'");
+                   "--ptxfold-measure -cudart=shared', and see that it does "
+                   "not keep nvcc's code");
   if (!Shared.Kernels)
     fail(Program + " launched no kernel");
   std::vector<KernelRecord> Records;
