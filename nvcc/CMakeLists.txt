@@ -26,6 +26,8 @@ target_link_libraries(ptxfold-nvcc PRIVATE PTXFoldNames PTXFoldLauncher PTXFoldL
 set_property(SOURCE Driver.cpp PROPERTY COMPILE_DEFINITIONS
   PTXFOLD_CUDA_PATH="$<$<BOOL:${PTXFOLD_CUDA_PATH}>:${PTXFOLD_CUDA_PATH}>")
 
+# A header that has left the source must not stay in the build, and shadow another.
+file(REMOVE_RECURSE "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ptxfold/nvcc")
 foreach(header __clang_cuda_runtime_wrapper.h __ptxfold_nvcc_atomics.h __ptxfold_nvcc_functions.h
     __ptxfold_nvcc_hooks.h __ptxfold_probe.h curand_mtgp32_kernel.h)
   configure_file(include/${header}
