@@ -33,8 +33,25 @@ define i32 @high_intrinsic(i32 %a, i32 %b, i32 %c) {
   ret i32 %r
 }
 
+; The same chain, in the high word of 64 bits.
+; CHECK-LABEL: high_sums(
+; CHECK: mul.wide.s32
+; CHECK: prmt.b32
+define i64 @high_sums(i32 %a, i32 %b, i64 %c) {
+  %x = sext i32 %a to i64
+  %y = sext i32 %b to i64
+  %product = mul i64 %x, %y
+  %start = and i64 %c, -4294967296
+  %once = add i64 %product, %start
+  %high = and i64 %once, -4294967296
+  %twice = add i64 %product, %high
+  %r = and i64 %twice, -4294967296
+  ret i64 %r
+}
+
 ; Near miss.
 ; CHECK-LABEL: high_wide(
+; CHECK-NOT: prmt
 ; CHECK: mul.hi.u64
 define i64 @high_wide(i64 %a, i64 %b, i64 %c) {
   %step = call i64 @llvm.nvvm.mulhi.ull(i64 %a, i64 %b)

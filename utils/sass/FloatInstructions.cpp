@@ -79,6 +79,16 @@ static Action decodeToInteger(Decoder &D) {
   };
 }
 
+static Action decodeRounding(Decoder &D) {
+  RoundingMode Mode = takeRounding(D, {"FLOOR", "CEIL", "TRUNC"});
+  Operand To = D.result(), From = D.floatSource();
+  return [=](Thread &T) {
+    APFloat Value(readFloat(From, T));
+    Value.roundToIntegral(Mode);
+    To.write(T, bitsOf(Value.convertToFloat()));
+  };
+}
+
 /// A GPU's reciprocal may differ in the last bit, which a division corrects.
 static Action decodeReciprocal(Decoder &D) {
   if (!D.take("RCP"))
@@ -143,6 +153,7 @@ DecodeFunction ptxfold::sass::findFloatInstruction(StringRef Opcode) {
       .Cases({"I2F", "I2FP"}, decodeFromInteger)
       .Case("F2I", decodeToInteger)
       .Case("FMNMX", decodeMinMax)
+      .Case("FRND", decodeRounding)
       .Case("FSEL", decodeSelect)
       .Case("HFMA2", decodeHalfConstant)
       .Case("MUFU", decodeReciprocal)

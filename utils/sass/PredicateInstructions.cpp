@@ -164,7 +164,7 @@ DecodeFunction ptxfold::sass::findPredicateInstruction(StringRef Opcode) {
       .Cases({"FSET", "FSETP"}, decodeFloatComparison)
       .Case("ISETP", decodeIntegerComparison)
       .Case("LOP3", decodeLogic)
-      .Case("P2R", decodeSavePredicates)
+      .Cases({"P2R", "P2UR"}, decodeSavePredicates)
       .Case("PLOP3", decodePredicateLogic)
       .Case("R2P", decodeRestorePredicates)
       .Cases({"VOTE", "VOTEU"}, decodeVote)

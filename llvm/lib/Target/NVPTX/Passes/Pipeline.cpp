@@ -397,8 +397,8 @@ void Pipeline::addMachineSSAPasses() {
   }
   // These need the final uses of each value.
   add(PTXPass::NaNBits, PTXPass::NegatedMinMax, PTXPass::SignOfAbs,
-      PTXPass::PackedAddConstants, PTXPass::ExtendedHalves, PTXPass::WideScales,
-      PTXPass::TestedOperands, PTXPass::NegativeShifts,
+      PTXPass::PackedAddConstants, PTXPass::ExtendedHalves, PTXPass::HighSums,
+      PTXPass::WideScales, PTXPass::TestedOperands, PTXPass::NegativeShifts,
       PTXPass::ShortMinMaxTests, PTXPass::SignSelectors, PTXPass::MergedTruths,
       PTXPass::ClusterOffsets);
   // Stack coloring has merged the slots.

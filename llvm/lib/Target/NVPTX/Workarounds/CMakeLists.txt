@@ -4,6 +4,7 @@ ptxfold_component(Workarounds
   EmptyPreheaders.cpp
   ExtendedHalves.cpp
   FallThrough.cpp
+  HighSums.cpp
   LateConstants.cpp
   LongChains.cpp
   MergedTruths.cpp

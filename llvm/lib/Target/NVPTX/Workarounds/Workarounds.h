@@ -52,6 +52,7 @@ bool guardNegatedMinMax(MachineFunction &MF);
 bool guardSignOfAbs(MachineFunction &MF);
 bool guardPackedAddConstants(MachineFunction &MF);
 bool guardExtendedHalves(MachineFunction &MF);
+bool guardHighSums(MachineFunction &MF);
 bool guardWideScales(MachineFunction &MF);
 bool guardTestedOperands(MachineFunction &MF);
 bool guardNegativeShifts(MachineFunction &MF);
