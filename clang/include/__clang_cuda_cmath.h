@@ -15,6 +15,11 @@
 
 #pragma clang system_header
 
+// OpenMP uses clang's header too, but is not CUDA.
+#ifdef __OPENMP_NVPTX__
+#include_next <__clang_cuda_cmath.h>
+#else
+
 // Overload resolution prefers a function that has enable_if. These come first
 // so that clang's header brings them into namespace std.
 #define __PTXFOLD_POWER(__type)                                                \
@@ -28,4 +33,5 @@ __PTXFOLD_POWER(double)
 
 #include_next <__clang_cuda_cmath.h>
 
+#endif // __OPENMP_NVPTX__
 #endif // __PTXFOLD_CUDA_CMATH_H__

@@ -14,6 +14,11 @@
 
 #pragma clang system_header
 
+// OpenMP uses clang's header too, but is not CUDA.
+#ifdef __OPENMP_NVPTX__
+#include_next <__clang_cuda_device_functions.h>
+#else
+
 #define clock __ptxfold_short_clock
 #include_next <__clang_cuda_device_functions.h>
 #undef clock
@@ -22,4 +27,5 @@ static __device__ inline __attribute__((always_inline)) long clock() {
   return clock64();
 }
 
+#endif // __OPENMP_NVPTX__
 #endif // __PTXFOLD_CUDA_DEVICE_FUNCTIONS_H__

@@ -15,6 +15,11 @@
 
 #pragma clang system_header
 
+// OpenMP uses clang's header too, but is not CUDA.
+#ifdef __OPENMP_NVPTX__
+#include_next <__clang_cuda_math.h>
+#else
+
 #define scalbln __ptxfold_inexact_scalbln
 #define scalblnf __ptxfold_inexact_scalblnf
 #include_next <__clang_cuda_math.h>
@@ -34,4 +39,5 @@ scalblnf(float __x, long __n) {
   return scalbnf(__x, __ptxfold_clamp_exponent(__n));
 }
 
+#endif // __OPENMP_NVPTX__
 #endif // __PTXFOLD_CUDA_MATH_H__
