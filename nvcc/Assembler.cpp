@@ -90,23 +90,9 @@ static unsigned recursiveFrameBytes(const Interface &Module,
   return Bytes;
 }
 
-static Error checkRecursion(unsigned OurBytes, const std::string &TheirFile,
-                            ResourceMap &Reference) {
-  Expected<std::string> PTX = readFile(TheirFile);
-  if (!PTX)
-    return PTX.takeError();
-  unsigned TheirBytes = recursiveFrameBytes(Interface::parse(*PTX), Reference);
-  if (OurBytes <= TheirBytes)
-    return Error::success();
-  return createStringError("a recursion would take " + Twine(OurBytes) +
-                           " bytes of stack for each level, and nvcc's takes " +
-                           Twine(TheirBytes));
-}
-
-Expected<RegisterLimits> nvcc::tryAssembling(const Job &J,
-                                             const std::string &Ours,
-                                             const std::string &Theirs,
-                                             const std::string &Cache) {
+Expected<Restraints> nvcc::tryAssembling(const Job &J, const std::string &Ours,
+                                         const std::string &Theirs,
+                                         const std::string &Cache) {
   Expected<std::string> PTX = readFile(Ours);
   if (!PTX)
     return PTX.takeError();
@@ -130,7 +116,7 @@ Expected<RegisterLimits> nvcc::tryAssembling(const Job &J,
       Commands.back().emplace_back("--compile-only");
   }
 
-  RegisterLimits Limits;
+  Restraints Limits;
   for (const Arguments &Words : Commands) {
     auto Mine = assemble(J, Words, Ours, J.file("ours"));
     if (!Mine)
@@ -150,9 +136,13 @@ Expected<RegisterLimits> nvcc::tryAssembling(const Job &J,
     auto Reference = assemble(J, Words, Theirs, J.file("theirs"));
     if (!Reference)
       return Reference.takeError();
-    if (RecursiveBytes)
-      if (Error Failure = checkRecursion(RecursiveBytes, Theirs, *Reference))
-        return Failure;
+    Expected<std::string> TheirPTX = readFile(Theirs);
+    if (!TheirPTX)
+      return TheirPTX.takeError();
+    Limits.Recursions |=
+        RecursiveBytes &&
+        RecursiveBytes >
+            recursiveFrameBytes(Interface::parse(*TheirPTX), *Reference);
     for (const auto &[Kernel, Used] : *Mine) {
       Resources Allowed = (*Reference)[Kernel];
       if (HasDynamicShared &&
@@ -161,7 +151,8 @@ Expected<RegisterLimits> nvcc::tryAssembling(const Job &J,
                                  "' would leave less dynamic shared memory");
       unsigned Limit = mostForSameBlockSize(Allowed.Registers);
       if (MayLimitBlock(Kernel, Used) && Used.Registers > Limit) {
-        unsigned &Least = Limits.try_emplace(Kernel, Limit).first->second;
+        unsigned &Least =
+            Limits.Registers.try_emplace(Kernel, Limit).first->second;
         Least = std::min(Least, Limit);
       }
     }

@@ -20,10 +20,9 @@ namespace ptxfold::nvcc {
 /// Assembles the file \p Ours in each way that nvcc will, saving the results in
 /// \p Cache. A kernel must allow every launch that it allows in the file
 /// \p Theirs. Returns the limits that would make it so, or fails if none would.
-llvm::Expected<RegisterLimits> tryAssembling(const Job &J,
-                                             const std::string &Ours,
-                                             const std::string &Theirs,
-                                             const std::string &Cache);
+llvm::Expected<Restraints> tryAssembling(const Job &J, const std::string &Ours,
+                                         const std::string &Theirs,
+                                         const std::string &Cache);
 
 /// Returns a fatbin of the file \p Input and of its machine code, which is
 /// assembled as in tryAssembling, or found in \p Cache.

@@ -133,8 +133,16 @@ static Expected<std::string> bindSymbols(Module &M, const Interface &Theirs,
   return missingVariables(M, Theirs, Unmatched);
 }
 
+static void disableOptimization(Function *F) {
+  for (Attribute::AttrKind Kind : {Attribute::OptimizeForSize,
+                                   Attribute::MinSize, Attribute::AlwaysInline})
+    F->removeFnAttr(Kind);
+  F->addFnAttr(Attribute::NoInline);
+  F->addFnAttr(Attribute::OptimizeNone);
+}
+
 Expected<std::string> nvcc::bindBitcode(const Job &J, const Interface &Theirs,
-                                        const RegisterLimits &Limits,
+                                        const Restraints &Limits,
                                         const std::string &Input,
                                         const std::string &Output) {
   std::string Missing;
@@ -142,12 +150,14 @@ Expected<std::string> nvcc::bindBitcode(const Job &J, const Interface &Theirs,
         if (Error Failure =
                 bindSymbols(M, Theirs, J.Relocatable).moveInto(Missing))
           return Failure;
+        if (Limits.Recursions)
+          for_each(findRecursiveFunctions(M), disableOptimization);
         for (Function &F : M) {
           // llc's flags give the target.
           F.removeFnAttr("target-cpu");
           F.removeFnAttr("target-features");
-          if (auto Limit = Limits.find(F.getName().str());
-              Limit != Limits.end())
+          if (auto Limit = Limits.Registers.find(F.getName().str());
+              Limit != Limits.Registers.end())
             F.addFnAttr("nvvm.maxnreg", utostr(Limit->second));
         }
         return Error::success();

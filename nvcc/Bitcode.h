@@ -19,8 +19,13 @@
 
 namespace ptxfold::nvcc {
 
-/// The most registers that each kernel may use, by nvcc's name for it.
-using RegisterLimits = std::map<std::string, unsigned>;
+/// What another compilation must do to stay within nvcc's resources.
+struct Restraints {
+  /// The most registers that each kernel may use, by nvcc's name for it.
+  std::map<std::string, unsigned> Registers;
+  /// Whether llc must leave recursive functions as they are.
+  bool Recursions = false;
+};
 
 /// Writes the unoptimized bitcode \p Input to \p Output, and returns its
 /// closures.
@@ -31,7 +36,7 @@ llvm::Expected<Closures> prepareBitcode(const Job &J, const std::string &Input,
 /// linkage of \p Theirs. Returns the PTX of the variables that clang left out
 /// because nothing in the source uses them.
 llvm::Expected<std::string> bindBitcode(const Job &J, const Interface &Theirs,
-                                        const RegisterLimits &Limits,
+                                        const Restraints &Limits,
                                         const std::string &Input,
                                         const std::string &Output);
 

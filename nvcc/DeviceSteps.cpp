@@ -97,7 +97,7 @@ static Expected<Closures> compileToBitcode(const Job &J,
 
 /// Writes ours.ptx, and returns its text if its interface is \p Theirs.
 static Expected<std::string> compileToPTX(const Job &J, const Interface &Theirs,
-                                          const RegisterLimits &Limits) {
+                                          const Restraints &Limits) {
   std::string Bound = J.file("bound.bc"), Output = J.file("ours.ptx");
   std::string Missing, PTX;
   if (Error Failure =
@@ -135,20 +135,23 @@ static Expected<std::string> replacement(const Job &J, const Arguments &Cicc,
       return Failure;
   }
 
-  RegisterLimits Limits;
+  Restraints Limits;
   while (true) {
     Expected<std::string> PTX = compileToPTX(J, Theirs, Limits);
     if (!PTX)
       return PTX;
-    Expected<RegisterLimits> Needed =
+    Expected<Restraints> Needed =
         tryAssembling(J, J.file("ours.ptx"), valueOf(Cicc, "-o"), Work);
     if (!Needed)
       return Needed.takeError();
-    if (Needed->empty())
+    if (Needed->Registers.empty() && !Needed->Recursions)
       return PTX;
-    if (!Limits.empty())
+    if (!Needed->Registers.empty() && !Limits.Registers.empty())
       return createStringError("a kernel needs more registers than nvcc's");
-    Limits = *Needed;
+    if (Needed->Recursions && Limits.Recursions)
+      return createStringError("a recursion needs more stack than nvcc's");
+    Limits.Registers.merge(Needed->Registers);
+    Limits.Recursions |= Needed->Recursions;
   }
 }
 

@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Editing.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/Analysis/CallGraph.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Constants.h"
@@ -42,4 +44,14 @@ GlobalVariable &nvcc::moveToGlobalMemory(GlobalVariable &GV) {
   GV.replaceAllUsesWith(ConstantExpr::getAddrSpaceCast(Moved, GV.getType()));
   GV.eraseFromParent();
   return *Moved;
+}
+
+SmallVector<Function *> nvcc::findRecursiveFunctions(Module &M) {
+  SmallVector<Function *> Found;
+  CallGraph Calls(M);
+  for (auto Group = scc_begin(&Calls); !Group.isAtEnd(); ++Group)
+    for (CallGraphNode *Node : *Group)
+      if (Node->getFunction() && Group.hasCycle())
+        Found.push_back(Node->getFunction());
+  return Found;
 }

@@ -20,6 +20,8 @@ llvm::Error rewrite(const std::string &Input, const std::string &Output,
 /// slow when the threads of a warp read different elements. This replaces it.
 llvm::GlobalVariable &moveToGlobalMemory(llvm::GlobalVariable &GV);
 
+llvm::SmallVector<llvm::Function *> findRecursiveFunctions(llvm::Module &M);
+
 inline bool isKernel(const llvm::GlobalValue &GV) {
   const auto *F = llvm::dyn_cast<llvm::Function>(&GV);
   return F && F->getCallingConv() == llvm::CallingConv::PTX_Kernel;

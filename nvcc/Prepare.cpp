@@ -163,6 +163,14 @@ static void restrictParameters(Function &Kernel) {
       Parameter.addAttr(Attribute::NoAlias);
 }
 
+/// Unrolling keeps more values alive across calls, and a recursion's frames
+/// must be no larger than nvcc's.
+static void keepRecursionsSmall(Module &M) {
+  for (Function *F : findRecursiveFunctions(M))
+    if (!F->hasOptNone())
+      F->addFnAttr(Attribute::OptimizeForSize);
+}
+
 static Error prepareFunctions(Module &M, const Job &J) {
   for (Function &F : M) {
     if (J.Relocatable)
@@ -217,6 +225,7 @@ Expected<Closures> nvcc::prepareBitcode(const Job &J, const std::string &Input,
         Found = findClosures(M);
         reduceDebugInfo(M, J);
         tolerateUndefinedBehavior(M);
+        keepRecursionsSmall(M);
         prepareVariables(M);
         return prepareFunctions(M, J);
       }))
