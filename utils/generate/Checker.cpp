@@ -120,8 +120,10 @@ static Error runPasses(StringRef Pipeline, llvm::Module &M,
 }
 
 /// The optional passes that PTXFold adds to the middle end, in their order.
+/// Some run InstCombine, so the safeguards come first, as they do there.
 static constexpr StringLiteral OwnPipeline =
-    "ptxfold-math-calls,ptxfold-local-tables,"
+    "ptxfold-unify-shared,function(ptxfold-hide-strays,ptxfold-avoid-folds),"
+    "ptxfold-returned-pointers,ptxfold-math-calls,ptxfold-local-tables,"
     "function(ptxfold-neighbors,ptxfold-signed-indices,ptxfold-field-loads,"
     "ptxfold-bit-counts),ptxfold-inline-borrowers,"
     "function(ptxfold-assumed-spaces,ptxfold-promote-arrays,"
