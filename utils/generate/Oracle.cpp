@@ -362,7 +362,9 @@ void Oracle::visitCallInst(const CallInst &I) {
     Datum D = valueOf(I.getArgOperand(N));
     if (A.hasByValAttr()) {
       uint64_t Size = DL.getTypeAllocSize(A.getParamByValType());
-      Align Alignment = A.getParamAlign().valueOrOne();
+      // Without an attribute, the target may assume the type's own alignment.
+      Align Alignment =
+          A.getParamAlign().value_or(DL.getABITypeAlign(A.getParamByValType()));
       const Object &Copy = Mem.place(Size, Alignment, LocalSpace);
       if (auto From = access(I.getArgOperand(N), Size, Alignment, Read))
         Mem.copy(Copy.Begin, *From, Size);
