@@ -77,9 +77,11 @@ void PTXTargetLowering::setIntegerActions() {
   for (MVT VT : {MVT::i16, MVT::i32, MVT::i64})
     setOperationAction({SMIN, SMAX, UMIN, UMAX}, VT, Legal);
 
-  setOperationAction({SELECT, SETCC, ADD, SUB, MUL, MULHS, MULHU, SDIV, UDIV,
-                      SREM, UREM, SHL, SRA, SRL, CTPOP, CTLZ, CTTZ},
+  setOperationAction({SELECT, SETCC, ADD, SUB, MUL, MULHU, SDIV, UDIV, SREM,
+                      UREM, SHL, SRA, SRL, CTPOP, CTLZ, CTTZ},
                      MVT::i1, Custom);
+  // The combiner would form this, and then take a factor of true for +1.
+  setOperationAction(MULHS, MVT::i1, Expand);
   // Otherwise the combiner would loop, turning a branch's xor back into a
   // setcc.
   setCondCodeAction({SETEQ, SETNE}, MVT::i1, Custom);

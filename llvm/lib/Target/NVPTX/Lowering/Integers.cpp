@@ -50,7 +50,6 @@ SDValue PTXTargetLowering::lowerPredicateOperation(SDValue Op,
   case ISD::CTLZ:
   case ISD::CTTZ:
     return DAG.getNOT(DL, A, MVT::i1);
-  case ISD::MULHS:
   case ISD::MULHU:
   case ISD::SREM:
   case ISD::UREM:
