@@ -92,6 +92,7 @@ static unsigned recursiveFrameBytes(const Interface &Module,
 
 Expected<Restraints> nvcc::tryAssembling(const Job &J, const std::string &Ours,
                                          const std::string &Theirs,
+                                         const Interface &TheirModule,
                                          const std::string &Cache) {
   Expected<std::string> PTX = readFile(Ours);
   if (!PTX)
@@ -136,13 +137,9 @@ Expected<Restraints> nvcc::tryAssembling(const Job &J, const std::string &Ours,
     auto Reference = assemble(J, Words, Theirs, J.file("theirs"));
     if (!Reference)
       return Reference.takeError();
-    Expected<std::string> TheirPTX = readFile(Theirs);
-    if (!TheirPTX)
-      return TheirPTX.takeError();
     Limits.Recursions |=
         RecursiveBytes &&
-        RecursiveBytes >
-            recursiveFrameBytes(Interface::parse(*TheirPTX), *Reference);
+        RecursiveBytes > recursiveFrameBytes(TheirModule, *Reference);
     for (const auto &[Kernel, Used] : *Mine) {
       Resources Allowed = (*Reference)[Kernel];
       if (HasDynamicShared &&

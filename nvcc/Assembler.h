@@ -19,9 +19,11 @@ namespace ptxfold::nvcc {
 
 /// Assembles the file \p Ours in each way that nvcc will, saving the results in
 /// \p Cache. A kernel must allow every launch that it allows in the file
-/// \p Theirs. Returns the limits that would make it so, or fails if none would.
+/// \p Theirs, whose symbols are \p TheirModule. Returns the limits that would
+/// make it so, or fails if none would.
 llvm::Expected<Restraints> tryAssembling(const Job &J, const std::string &Ours,
                                          const std::string &Theirs,
+                                         const Interface &TheirModule,
                                          const std::string &Cache);
 
 /// Returns a fatbin of the file \p Input and of its machine code, which is

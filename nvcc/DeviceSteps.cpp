@@ -141,7 +141,7 @@ static Expected<std::string> replacement(const Job &J, const Arguments &Cicc,
     if (!PTX)
       return PTX;
     Expected<Restraints> Needed =
-        tryAssembling(J, J.file("ours.ptx"), valueOf(Cicc, "-o"), Work);
+        tryAssembling(J, J.file("ours.ptx"), valueOf(Cicc, "-o"), Theirs, Work);
     if (!Needed)
       return Needed.takeError();
     if (Needed->Registers.empty() && !Needed->Recursions)

@@ -42,6 +42,10 @@ public:
 private:
   template <typename T = Instruction>
   T *pick(function_ref<bool(T &)> Fits = [](T &) { return true; });
+  Instruction *pickAccess() {
+    return pick<Instruction>(
+        [](Instruction &I) { return isa<LoadInst, StoreInst>(I); });
+  }
   Use *pickOperand(function_ref<bool(Use &)> Fits);
   Value *pickAvailable(Type *Ty, const Use &U);
   bool moveAfter(Instruction *Defined);
@@ -205,8 +209,7 @@ bool Mutator::changeFlag() {
 }
 
 bool Mutator::changeAccess() {
-  Instruction *I = pick<Instruction>(
-      [](Instruction &Any) { return isa<LoadInst, StoreInst>(Any); });
+  Instruction *I = pickAccess();
   if (!I)
     return false;
   if (R.chance(70))
@@ -352,8 +355,7 @@ bool Mutator::addUseAfterLoop() {
 }
 
 bool Mutator::addStore() {
-  Instruction *Access = pick<Instruction>(
-      [](Instruction &Any) { return isa<LoadInst, StoreInst>(Any); });
+  Instruction *Access = pickAccess();
   if (!Access)
     return false;
   Value *Pointer = getLoadStorePointerOperand(Access);

@@ -13,10 +13,10 @@ class MachineOperand;
 
 namespace ptxfold {
 
-/// Folds constants into the operands that take an immediate.
 /// Whether \p Use may be either a register or an immediate.
 bool takesImmediate(const MachineOperand &Use);
 
+/// Folds constants into the operands that take an immediate.
 void foldImmediates(MachineFunction &MF);
 
 } // namespace ptxfold
