@@ -16,7 +16,7 @@ using namespace ptxfold::nvcc;
 
 namespace {
 struct Resources {
-  unsigned Registers = 0, SharedBytes = 0, FrameBytes = 0;
+  unsigned Registers = 0, SharedBytes = 0, FrameBytes = 0, SpilledBytes = 0;
 };
 using ResourceMap = std::map<std::string, Resources>;
 } // namespace
@@ -46,16 +46,18 @@ static Expected<ResourceMap> assemble(const Job &J, Arguments Words,
   Regex Entry("Compiling entry function '([^']*)'");
   Regex Registers("Used ([0-9]+) registers"), Shared("([0-9]+) bytes smem");
   Regex Properties("Function properties for ([^ ]*)");
-  Regex Frame("([0-9]+) bytes stack frame");
+  Regex Frame("([0-9]+) bytes stack frame, ([0-9]+) bytes spill stores");
   std::string Kernel, Function;
   for (StringRef Line : split(*Log, '\n')) {
-    SmallVector<StringRef, 2> Groups;
+    SmallVector<StringRef, 3> Groups;
     if (Entry.match(Line, &Groups))
       Kernel = Groups[1];
     if (Properties.match(Line, &Groups))
       Function = Groups[1];
-    if (Frame.match(Line, &Groups))
+    if (Frame.match(Line, &Groups)) {
       to_integer(Groups[1], Result[Function].FrameBytes);
+      to_integer(Groups[2], Result[Function].SpilledBytes);
+    }
     if (Registers.match(Line, &Groups))
       to_integer(Groups[1], Result[Kernel].Registers);
     if (Shared.match(Line, &Groups))
@@ -66,7 +68,7 @@ static Expected<ResourceMap> assemble(const Job &J, Arguments Words,
 
 /// The job's ptxas commands, without those that only check the PTX.
 static std::vector<Arguments> machineCodeCommands(const Job &J) {
-  std::vector<Arguments> Commands = J.Steps.Assemble;
+  std::vector<Arguments> Commands = J.Assemble;
   erase_if(Commands, [](const Arguments &Words) {
     return StringRef(join(Words, " ")).contains(" -arch=compute_");
   });
@@ -80,35 +82,87 @@ static unsigned mostForSameBlockSize(unsigned Registers) {
   return std::min(512 / Warps / 8 * 8, 255U);
 }
 
-/// The stack that one level of each recursion takes, in sum. ptxas cannot bound
-/// a recursion, so the program's author has sized the stack for nvcc's frames.
-static unsigned recursiveFrameBytes(const Interface &Module,
-                                    ResourceMap &Used) {
-  unsigned Bytes = 0;
-  for (const std::string &Name : Module.recursiveFunctions())
-    Bytes += Used[Name].FrameBytes;
-  return Bytes;
+namespace {
+/// What ptxas made of a module.
+struct Build {
+  /// The stack that one level of each recursion takes, in sum. ptxas cannot
+  /// bound a recursion, so the author has sized the stack for nvcc's frames.
+  unsigned recursiveFrameBytes() {
+    unsigned Bytes = 0;
+    for (const std::string &Name : Module.recursiveFunctions())
+      Bytes += Used[Name].FrameBytes;
+    return Bytes;
+  }
+
+  unsigned spilledBytes(const std::string &Kernel) {
+    unsigned Bytes = 0;
+    for (const std::string &Name : Module.reachableFrom(Kernel))
+      Bytes += Used[Name].SpilledBytes;
+    return Bytes;
+  }
+
+  /// ptxas itself keeps a kernel within its launch bounds.
+  bool mayLimitBlock(const std::string &Kernel) {
+    const auto &Directives = Module.find(Kernel)->Directives;
+    return Used[Kernel].Registers > 64 && !Directives.count(".maxntid") &&
+           !Directives.count(".reqntid");
+  }
+
+  bool mayLimitSharedMemory(const std::string &Kernel) {
+    return Used[Kernel].SharedBytes &&
+           any_of(Module.Symbols, [](const auto &Entry) {
+             return Entry.second.Space == ".shared" &&
+                    Entry.second.Linkage == Symbol::Extern;
+           });
+  }
+
+  const Interface &Module;
+  ResourceMap Used;
+};
+} // namespace
+
+/// Adds to \p Next what \p Kernel needs, if it was compiled under \p Limits.
+static void restrain(const std::string &Kernel, Build &Ours, Build &Theirs,
+                     bool MaySpill, const Restraints &Limits,
+                     Restraints &Next) {
+  auto Keep = [&](const Twine &What, bool IsChoice) {
+    Next.Kept[Kernel] = {("'" + sourceName(Kernel) + "' " + What).str(),
+                         IsChoice};
+  };
+  Resources Used = Ours.Used[Kernel], Allowed = Theirs.Used[Kernel];
+  unsigned Most = mostForSameBlockSize(Allowed.Registers);
+  if (Ours.mayLimitSharedMemory(Kernel) &&
+      alignTo(Used.SharedBytes, 16) > alignTo(Allowed.SharedBytes, 16))
+    return Keep("would leave less dynamic shared memory", /*IsChoice=*/false);
+  if (unsigned Bytes = Ours.spilledBytes(Kernel);
+      Bytes && !MaySpill && !Theirs.spilledBytes(Kernel))
+    return Keep("would spill " + Twine(Bytes) + " bytes", /*IsChoice=*/true);
+  if (!Ours.mayLimitBlock(Kernel) || Used.Registers <= Most)
+    return;
+  if (Limits.Registers.count(Kernel))
+    return Keep("needs more registers than nvcc's", /*IsChoice=*/false);
+  unsigned &Least = Next.Registers.try_emplace(Kernel, Most).first->second;
+  Least = std::min(Least, Most);
 }
 
-Expected<Restraints> nvcc::tryAssembling(const Job &J, const std::string &Ours,
-                                         const std::string &Theirs,
-                                         const Interface &TheirModule,
-                                         const std::string &Cache) {
-  Expected<std::string> PTX = readFile(Ours);
-  if (!PTX)
-    return PTX.takeError();
-  Interface Module = Interface::parse(*PTX);
-  bool HasDynamicShared = any_of(Module.Symbols, [](const auto &Entry) {
-    return Entry.second.Space == ".shared" &&
-           Entry.second.Linkage == Symbol::Extern;
-  });
-  // ptxas itself keeps a kernel within its launch bounds.
-  auto MayLimitBlock = [&](const std::string &Kernel, Resources Used) {
-    const Symbol *S = Module.find(Kernel);
-    return S && Used.Registers > 64 && !S->Directives.count(".maxntid") &&
-           !S->Directives.count(".reqntid");
-  };
+static void restrainRecursions(const Interface &Ours, const Restraints &Limits,
+                               Restraints &Next) {
+  Next.Recursions = true;
+  if (!Limits.Recursions)
+    return;
+  std::vector<std::string> Recursive = Ours.recursiveFunctions();
+  for (const std::string &Kernel : Ours.kernels())
+    for (const std::string &Name : Ours.reachableFrom(Kernel))
+      if (is_contained(Recursive, Name))
+        Next.Kept.try_emplace(Kernel,
+                              Refusal{"the recursion in '" + sourceName(Name) +
+                                      "' needs more stack than nvcc's"});
+}
 
+Expected<bool> nvcc::tryAssembling(const Job &J, const Interface &OurModule,
+                                   const Interface &TheirModule,
+                                   const std::string &Cache,
+                                   Restraints &Limits) {
   std::vector<Arguments> Commands = machineCodeCommands(J);
   // Without machine code in the output, the driver will assemble the PTX.
   if (Commands.empty()) {
@@ -117,44 +171,51 @@ Expected<Restraints> nvcc::tryAssembling(const Job &J, const std::string &Ours,
       Commands.back().emplace_back("--compile-only");
   }
 
-  Restraints Limits;
-  for (const Arguments &Words : Commands) {
-    auto Mine = assemble(J, Words, Ours, J.file("ours"));
-    if (!Mine)
-      return Mine.takeError();
-    std::string Entry = cacheEntry(Cache, Words, *PTX);
+  Restraints Next = Limits;
+  bool NeedsMoreStack = false;
+  for (Arguments Words : Commands) {
+    Build Ours = {OurModule, {}}, Theirs = {TheirModule, {}};
+    if (Error Failure = assemble(J, Words, J.file("ours.ptx"), J.file("ours"))
+                            .moveInto(Ours.Used))
+      return Failure;
+    std::string Entry = cacheEntry(Cache, Words, OurModule.Text);
     for (const char *Extension : {".log", ".cubin"})
       if (auto Failure =
               sys::fs::rename(J.file("ours") + Extension, Entry + Extension))
         return createFileError(Entry, Failure);
-    unsigned RecursiveBytes = recursiveFrameBytes(Module, *Mine);
-    if (!RecursiveBytes && none_of(*Mine, [&](const auto &Kernel) {
-          return MayLimitBlock(Kernel.first, Kernel.second) ||
-                 (HasDynamicShared && Kernel.second.SharedBytes);
-        }))
-      continue;
 
-    auto Reference = assemble(J, Words, Theirs, J.file("theirs"));
-    if (!Reference)
-      return Reference.takeError();
-    Limits.Recursions |=
-        RecursiveBytes &&
-        RecursiveBytes > recursiveFrameBytes(TheirModule, *Reference);
-    for (const auto &[Kernel, Used] : *Mine) {
-      Resources Allowed = (*Reference)[Kernel];
-      if (HasDynamicShared &&
-          alignTo(Used.SharedBytes, 16) > alignTo(Allowed.SharedBytes, 16))
-        return createStringError("'" + Twine(sourceName(Kernel)) +
-                                 "' would leave less dynamic shared memory");
-      unsigned Limit = mostForSameBlockSize(Allowed.Registers);
-      if (MayLimitBlock(Kernel, Used) && Used.Registers > Limit) {
-        unsigned &Least =
-            Limits.Registers.try_emplace(Kernel, Limit).first->second;
-        Least = std::min(Least, Limit);
-      }
-    }
+    // nvcc's code is assembled only as far as it is needed for comparison.
+    std::vector<std::string> AtRisk = OurModule.kernels();
+    erase_if(AtRisk, [&](const std::string &Kernel) {
+      return Limits.Kept.count(Kernel) ||
+             !(Ours.mayLimitBlock(Kernel) || Ours.spilledBytes(Kernel) ||
+               Ours.mayLimitSharedMemory(Kernel));
+    });
+    unsigned RecursiveBytes = Ours.recursiveFrameBytes();
+    if (AtRisk.empty() && !RecursiveBytes)
+      continue;
+    if (!RecursiveBytes && !J.Relocatable)
+      for (const std::string &Kernel : AtRisk)
+        Words.push_back("--entry=" + Kernel);
+    if (Error Failure =
+            assemble(J, Words, J.file("theirs.ptx"), J.file("theirs"))
+                .moveInto(Theirs.Used))
+      return Failure;
+
+    NeedsMoreStack |= RecursiveBytes > Theirs.recursiveFrameBytes();
+    for (const std::string &Kernel : AtRisk)
+      restrain(Kernel, Ours, Theirs, /*MaySpill=*/J.DebugInfo, Limits, Next);
   }
-  return Limits;
+  if (NeedsMoreStack)
+    restrainRecursions(OurModule, Limits, Next);
+
+  bool IsSame = Next.Kept.size() == Limits.Kept.size() &&
+                Next.Registers == Limits.Registers &&
+                Next.Recursions == Limits.Recursions;
+  if (IsSame && NeedsMoreStack)
+    return createStringError("a recursion needs more stack than nvcc's");
+  Limits = std::move(Next);
+  return IsSame;
 }
 
 Expected<std::string> nvcc::makeFatbin(const Job &J, const std::string &Input,
@@ -185,8 +246,8 @@ Expected<std::string> nvcc::makeFatbin(const Job &J, const std::string &Input,
 
   // The driver uses these flags if it has to assemble the PTX.
   Arguments Flags;
-  if (!J.Steps.Assemble.empty())
-    for (StringRef Word : drop_begin(J.Steps.Assemble.front()))
+  if (!J.Assemble.empty())
+    for (StringRef Word : drop_begin(J.Assemble.front()))
       if (!Word.starts_with("-arch=") && Word != "-m64")
         Flags.push_back(Word.str());
   if (J.Relocatable && !is_contained(Flags, "--compile-only"))

@@ -17,14 +17,14 @@
 
 namespace ptxfold::nvcc {
 
-/// Assembles the file \p Ours in each way that nvcc will, saving the results in
-/// \p Cache. A kernel must allow every launch that it allows in the file
-/// \p Theirs, whose symbols are \p TheirModule. Returns the limits that would
-/// make it so, or fails if none would.
-llvm::Expected<Restraints> tryAssembling(const Job &J, const std::string &Ours,
-                                         const std::string &Theirs,
-                                         const Interface &TheirModule,
-                                         const std::string &Cache);
+/// Assembles the job's file ours.ptx, whose symbols are \p Ours, in each way
+/// that nvcc will, saving the results in \p Cache. A kernel must allow every
+/// launch that it allows in theirs.ptx, and must not be the only one of the two
+/// to spill. Returns whether all do, and otherwise adds to \p Limits.
+llvm::Expected<bool> tryAssembling(const Job &J, const Interface &Ours,
+                                   const Interface &Theirs,
+                                   const std::string &Cache,
+                                   Restraints &Limits);
 
 /// Returns a fatbin of the file \p Input and of its machine code, which is
 /// assembled as in tryAssembling, or found in \p Cache.

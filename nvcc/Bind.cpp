@@ -1,136 +1,106 @@
-//===- Bind.cpp - Giving clang's symbols nvcc's names ---------------------===//
+//===- Bind.cpp - Fitting the optimized module to nvcc's ------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-//   define ptx_kernel void @_ZL5scalePf(...)             with nvcc's
-//   .entry _Z5scalePf(...)                               becomes
-//   define internal ptx_kernel void @_Z5scalePf(...)
-//
-// The module must have passed through prepareBitcode and the optimizer.
+// Symbols get nvcc's linkage, and the kernels that keep nvcc's code are
+// removed. Only now is it known which kernels need a function that PTXFold
+// lacks, since many calls are in branches that the optimizer deletes.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Bitcode.h"
 #include "Editing.h"
 #include "Names.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/NVPTXAddrSpace.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Instruction.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 using namespace ptxfold;
 using namespace ptxfold::nvcc;
 
-static void adopt(GlobalObject &GO, const Symbol &Theirs) {
-  if (auto *GV = dyn_cast<GlobalVariable>(&GO))
-    GV->setAlignment(std::max(GV->getDataLayout().getPreferredAlign(GV),
-                              Align(Theirs.Alignment)));
-  if (GO.isDeclaration() || Theirs.Linkage == Symbol::Extern)
-    return;
-  GO.setComdat(nullptr);
-  GO.setVisibility(GlobalValue::DefaultVisibility);
-  GO.setLinkage(Theirs.Linkage == Symbol::Visible ? GlobalValue::ExternalLinkage
-                : Theirs.Linkage == Symbol::Weak
-                    ? GlobalValue::WeakODRLinkage
-                    : GlobalValue::InternalLinkage);
-}
-
-/// Whether nvcc may know \p GO. The optimizer may have changed any other.
-static bool isCandidate(const GlobalObject &GO,
-                        const SmallPtrSetImpl<GlobalValue *> &Kept) {
-  const auto *GV = dyn_cast<GlobalVariable>(&GO);
-  return !isReserved(GO) &&
-         (!GO.hasLocalLinkage() || Kept.contains(&GO) ||
-          (GV && GV->isConstant() && !GV->hasPrivateLinkage() &&
-           !GV->getName().starts_with("_ZZ")));
-}
-
-/// Deals with a symbol that nvcc's module does not have.
-static Error disown(GlobalObject &GO, bool IsRelocatable) {
-  std::string Name = sourceName(GO.getName());
-  if (isKernel(GO) && !GO.isDeclaration()) {
-    // Lambdas are numbered, so with one more the others may have moved.
-    if (StringRef(Name).contains("'lambda"))
-      return createStringError("only clang instantiates '" + Twine(Name) + "'");
-    internalize(GO);
-    if (GO.use_empty())
-      GO.eraseFromParent();
-    return Error::success();
+/// Adds to \p Limits the kernels that use \p Culprit. Fails if other files or
+/// the host can reach it in another way.
+static Error keepUsers(GlobalValue &Culprit, const std::string &Cause,
+                       Restraints &Limits) {
+  SetVector<Value *> Reached;
+  Reached.insert(&Culprit);
+  for (size_t N = 0; N != Reached.size(); ++N) {
+    auto *GV = dyn_cast<GlobalValue>(Reached[N]);
+    if (GV && isKernel(*GV))
+      Limits.Kept.try_emplace(GV->getName().str(), Refusal{Cause});
+    else if (GV && !GV->isDeclaration() && !GV->isDiscardableIfUnused())
+      return createStringError(Cause);
+    for (User *U : Reached[N]->users())
+      Reached.insert(isa<Instruction>(U) ? cast<Instruction>(U)->getFunction()
+                                         : U);
   }
-  auto *GV = dyn_cast<GlobalVariable>(&GO);
-  if (GV && GV->hasInitializer() &&
-      (!IsRelocatable || (GV->isConstant() && !GV->isExternallyInitialized())))
-    internalize(GO);
   return Error::success();
 }
 
-static StringRef unqualified(StringRef Name) {
-  Name = Name.split('<').first;
-  return Name.substr(Name.rfind(':') + 1);
-}
-
-/// The PTX of nvcc's variables that \p M lacks. None may be one of \p Unmatched
-/// under another name, or the host and the device would each have their own.
-static Expected<std::string> missingVariables(const Module &M,
-                                              const Interface &Theirs,
-                                              ArrayRef<std::string> Unmatched) {
-  std::string PTX;
-  for (const auto &[Name, S] : Theirs.Symbols) {
-    if (!isHostVariable(Name, S) || M.getNamedValue(Name))
-      continue;
-    std::string Source = sourceName(Name);
-    for (const std::string &Other : Unmatched)
-      if (unqualified(Other) == unqualified(Source))
-        return createStringError("'" + Twine(Source) + "' may be clang's '" +
-                                 Other + "'");
-    PTX += S.Text + "\n";
-  }
-  return PTX;
-}
-
-static Expected<std::string> bindSymbols(Module &M, const Interface &Theirs,
-                                         bool IsRelocatable) {
-  SmallVector<GlobalValue *> Used;
-  collectUsedGlobalVariables(M, Used, /*CompilerUsed=*/true);
-  SmallPtrSet<GlobalValue *, 32> Kept(Used.begin(), Used.end());
-  std::vector<GlobalObject *> Candidates;
-  std::vector<std::string> OurNames, TheirNames, Unmatched;
-  for (GlobalObject &GO : M.global_objects())
-    if (isCandidate(GO, Kept)) {
-      Candidates.push_back(&GO);
-      OurNames.push_back(GO.getName().str());
-    }
-  for (const auto &[Name, S] : Theirs.Symbols)
-    TheirNames.push_back(Name);
-  auto Matches = matchNames(OurNames, TheirNames);
-
-  SmallVector<GlobalValue *> Matched;
-  for (GlobalObject *GO : Candidates) {
-    auto Match = Matches.find(GO->getName().str());
-    if (Match == Matches.end()) {
-      if (auto *GV = dyn_cast<GlobalVariable>(GO);
-          GV && GV->isExternallyInitialized())
-        Unmatched.push_back(sourceName(GO->getName()));
-      if (Error Failure = disown(*GO, IsRelocatable))
+static Error keepUnsupported(Module &M, const Interface &Theirs,
+                             const Unsupported &LeftOut, Restraints &Limits) {
+  for (const auto &[Name, Why] : LeftOut) {
+    std::string Cause = "in '" + sourceName(Name) + "', " + Why;
+    const Symbol *S = Theirs.find(Name);
+    if (S && S->Kind == Symbol::Kernel)
+      Limits.Kept.try_emplace(Name, Refusal{Cause});
+    else if (S && S->Linkage == Symbol::Visible)
+      return createStringError(Cause);
+    if (Function *F = M.getFunction(Name))
+      if (Error Failure = keepUsers(*F, Cause, Limits))
         return Failure;
+  }
+  for (Function &F : M) {
+    const Symbol *S = Theirs.find(F.getName());
+    if (F.isDeclaration() && !F.isIntrinsic() &&
+        !isDefinedByDriver(F.getName()) && (!S || S->Linkage != Symbol::Extern))
+      if (Error Failure = keepUsers(
+              F, "'" + sourceName(F.getName()) + "' has no definition", Limits))
+        return Failure;
+  }
+  return Error::success();
+}
+
+static Error removeKernels(Module &M, const Restraints &Limits) {
+  for (const auto &[Name, Why] : Limits.Kept)
+    if (Function *F = M.getFunction(Name))
+      F->deleteBody();
+  ModuleAnalysisManager Analyses;
+  GlobalDCEPass().run(M, Analyses);
+  // A kernel of ours launches it.
+  for (const auto &[Name, Why] : Limits.Kept)
+    if (M.getFunction(Name))
+      return createStringError(Why.Cause);
+  return Error::success();
+}
+
+static void adoptLinkage(Module &M, const Interface &Theirs) {
+  SmallVector<GlobalValue *> Named;
+  for (GlobalObject &GO : M.global_objects()) {
+    const Symbol *S = Theirs.find(GO.getName());
+    if (GO.isDeclaration() || isReserved(GO))
+      continue;
+    if (!S || S->Linkage == Symbol::Extern) {
+      GO.setLinkage(GlobalValue::InternalLinkage);
       continue;
     }
-    GO->setName(Match->second);
-    if (GO->getName() != Match->second)
-      return createStringError("clang has two symbols named '" +
-                               Twine(Match->second) + "'");
-    const Symbol &Model = *Theirs.find(Match->second);
-    if (GO->isDeclaration() && Model.Space == ".global" &&
-        GO->getAddressSpace() == NVPTXAS::ADDRESS_SPACE_CONST)
-      GO = &moveToGlobalMemory(cast<GlobalVariable>(*GO));
-    adopt(*GO, Model);
-    if (isa<GlobalVariable>(GO) && !GO->isDeclaration())
-      Matched.push_back(GO);
+    // The optimizer may have changed what was internal.
+    if (GO.hasLocalLinkage() &&
+        !(isa<GlobalVariable>(GO) && isHostVariable(GO.getName(), *S)))
+      continue;
+    GO.setLinkage(S->Linkage == Symbol::Visible ? GlobalValue::ExternalLinkage
+                  : S->Linkage == Symbol::Internal
+                      ? GlobalValue::InternalLinkage
+                  : GO.isInterposable() ? GlobalValue::WeakAnyLinkage
+                                        : GlobalValue::WeakODRLinkage);
+    if (isa<GlobalVariable>(GO) && S->Space != ".shared")
+      Named.push_back(&GO);
   }
-  appendToCompilerUsed(M, Matched);
-  return missingVariables(M, Theirs, Unmatched);
+  appendToCompilerUsed(M, Named);
 }
 
 static void disableOptimization(Function *F) {
@@ -141,27 +111,28 @@ static void disableOptimization(Function *F) {
   F->addFnAttr(Attribute::OptimizeNone);
 }
 
-Expected<std::string> nvcc::bindBitcode(const Job &J, const Interface &Theirs,
-                                        const Restraints &Limits,
-                                        const std::string &Input,
-                                        const std::string &Output) {
-  std::string Missing;
-  if (Error Failure = rewrite(Input, Output, [&](Module &M) -> Error {
-        if (Error Failure =
-                bindSymbols(M, Theirs, J.Relocatable).moveInto(Missing))
-          return Failure;
-        if (Limits.Recursions)
-          for_each(findRecursiveFunctions(M), disableOptimization);
-        for (Function &F : M) {
-          // llc's flags give the target.
-          F.removeFnAttr("target-cpu");
-          F.removeFnAttr("target-features");
-          if (auto Limit = Limits.Registers.find(F.getName().str());
-              Limit != Limits.Registers.end())
-            F.addFnAttr("nvvm.maxnreg", utostr(Limit->second));
-        }
-        return Error::success();
-      }))
-    return Failure;
-  return Missing;
+Error nvcc::bindBitcode(const Job &J, const Interface &Theirs,
+                        const Unsupported &LeftOut, Restraints &Limits,
+                        const std::string &Input, const std::string &Output) {
+  return rewrite(Input, Output, [&](Module &M) -> Error {
+    // llc may have rejected a function that has a body.
+    if (Error Failure = keepUnsupported(M, Theirs, LeftOut, Limits))
+      return Failure;
+    if (J.DebugInfo && !Limits.Kept.empty())
+      return createStringError(Limits.Kept.begin()->second.Cause);
+    if (Error Failure = removeKernels(M, Limits))
+      return Failure;
+    adoptLinkage(M, Theirs);
+    if (Limits.Recursions)
+      for_each(findRecursiveFunctions(M), disableOptimization);
+    for (Function &F : M) {
+      // llc's flags give the target.
+      F.removeFnAttr("target-cpu");
+      F.removeFnAttr("target-features");
+      if (auto Limit = Limits.Registers.find(F.getName().str());
+          Limit != Limits.Registers.end())
+        F.addFnAttr("nvvm.maxnreg", utostr(Limit->second));
+    }
+    return Error::success();
+  });
 }

@@ -4,41 +4,49 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The optimizer runs while nvcc's compiler does, so the module is edited twice:
-// before optimization by fixed rules, and afterwards to fit nvcc's PTX. Nothing
-// here is trusted, since checkInterface examines the result.
+// The module is edited twice: before optimization, to give it what C cannot
+// say, and before each run of llc. Nothing here is trusted, since
+// checkInterface examines the result.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef PTXFOLD_NVCC_BITCODE_H
 #define PTXFOLD_NVCC_BITCODE_H
 
-#include "Closures.h"
+#include "DeviceC.h"
 #include "Interface.h"
 #include "Job.h"
 
 namespace ptxfold::nvcc {
 
-/// What another compilation must do to stay within nvcc's resources.
+/// Why a kernel keeps nvcc's code.
+struct Refusal {
+  std::string Cause;
+  /// Whether PTXFold's code is only the worse of the two.
+  bool IsChoice = false;
+};
+
+/// What the next run of llc must do. It only grows.
 struct Restraints {
-  /// The most registers that each kernel may use, by nvcc's name for it.
+  /// The kernels to leave out.
+  std::map<std::string, Refusal> Kept;
+  /// The most registers that each kernel may use.
   std::map<std::string, unsigned> Registers;
   /// Whether llc must leave recursive functions as they are.
   bool Recursions = false;
 };
 
-/// Writes the unoptimized bitcode \p Input to \p Output, and returns its
-/// closures.
-llvm::Expected<Closures> prepareBitcode(const Job &J, const std::string &Input,
-                                        const std::string &Output);
+/// Writes \p Input, the unoptimized bitcode of \p C, to \p Output.
+llvm::Error prepareBitcode(const Job &J, const DeviceC &C,
+                           const Interface &Theirs, const std::string &Input,
+                           const std::string &Output);
 
-/// Writes the optimized bitcode \p Input to \p Output with the names and
-/// linkage of \p Theirs. Returns the PTX of the variables that clang left out
-/// because nothing in the source uses them.
-llvm::Expected<std::string> bindBitcode(const Job &J, const Interface &Theirs,
-                                        const Restraints &Limits,
-                                        const std::string &Input,
-                                        const std::string &Output);
+/// Writes the optimized bitcode \p Input to \p Output with the linkage of
+/// \p Theirs. Each kernel that needs one of \p LeftOut, or a function that
+/// nothing defines, joins \p Limits.
+llvm::Error bindBitcode(const Job &J, const Interface &Theirs,
+                        const Unsupported &LeftOut, Restraints &Limits,
+                        const std::string &Input, const std::string &Output);
 
 } // namespace ptxfold::nvcc
 

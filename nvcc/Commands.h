@@ -11,14 +11,20 @@
 
 namespace ptxfold::nvcc {
 
-/// clang's command from the source to unoptimized bitcode, without `-o`.
-llvm::Expected<Arguments> frontEndCommand(const Job &J);
+// These commands lack their input and output.
 
-/// clang's command that optimizes bitcode, without its files.
+/// From nvcc's C to bitcode that no pass has changed.
+Arguments frontEndCommand(const Job &J);
 Arguments optimizerCommand(const Job &J);
-
-/// llc's command, without its files. \p PTXVersion is written as in `8.8`.
+/// \p PTXVersion is nvcc's, such as "8.8".
 Arguments backEndCommand(const Job &J, llvm::StringRef PTXVersion);
+
+/// Runs one of them, and keeps the command for --ptxfold-keep.
+llvm::Error runTool(Arguments Words, const Arguments &Inputs,
+                    const std::string &Output);
+
+/// What the tool that was to write \p Output has printed.
+std::string logOf(const std::string &Output);
 
 } // namespace ptxfold::nvcc
 

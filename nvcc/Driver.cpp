@@ -168,30 +168,18 @@ Expected<int> nvcc::runDriver(Arguments Words, Options Chosen) {
 
   // A broken installation is an error, not a reason to keep nvcc's code.
   library();
-  findStock("clang++");
+  findStock("clang");
   findStock("llc");
   if (Error Failure = redirectSteps(Words, Steps, Work, Chosen.Measure))
     return Failure;
   setenv("PTXFOLD_NVCC_STRICT", Chosen.Strict ? "1" : "0", 1);
-  pid_t Ahead = fork();
-  if (Ahead == 0) {
-    // A cicc step that finds no bitcode tries again, and reports the cause.
-    setpgid(0, 0);
-    _exit(errorToBool(parseAhead(Work)));
-  }
-  if (Ahead > 0)
-    setpgid(Ahead, Ahead);
   Expected<int> Status = runToEnd(Words);
-  // It is still running only if nvcc has failed.
-  if (Ahead > 0) {
-    kill(-Ahead, SIGKILL);
-    finish(Ahead);
-  }
 
-  std::vector<Record> Records =
-      findRecords(expectedToOptional(readFile(Work + "/records")).value_or(""));
-  diagnose(Records, Chosen.Strict);
+  auto ReadRecords = [&](const char *Name) {
+    return findRecords(expectedToOptional(readFile(Work + Name)).value_or(""));
+  };
+  diagnose(ReadRecords("/failures"), Chosen.Strict);
   if (Chosen.Verbose && Status && *Status == 0)
-    printSummary(Records, errs());
+    printSummary(ReadRecords("/records"), errs());
   return Status;
 }

@@ -9,8 +9,6 @@
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
-#include "llvm/IR/Constants.h"
-#include "llvm/Support/NVPTXAddrSpace.h"
 
 using namespace llvm;
 using namespace ptxfold;
@@ -30,20 +28,6 @@ Error nvcc::rewrite(const std::string &Input, const std::string &Output,
   raw_string_ostream Stream(Result);
   WriteBitcodeToFile(**M, Stream, /*ShouldPreserveUseListOrder=*/true);
   return writeFile(Output, Result);
-}
-
-GlobalVariable &nvcc::moveToGlobalMemory(GlobalVariable &GV) {
-  auto *Moved = new GlobalVariable(
-      *GV.getParent(), GV.getValueType(), GV.isConstant(), GV.getLinkage(),
-      GV.hasInitializer() ? GV.getInitializer() : nullptr, "", &GV,
-      GlobalValue::NotThreadLocal, NVPTXAS::ADDRESS_SPACE_GLOBAL);
-  Moved->copyAttributesFrom(&GV);
-  Moved->setExternallyInitialized(false);
-  Moved->copyMetadata(&GV, 0);
-  Moved->takeName(&GV);
-  GV.replaceAllUsesWith(ConstantExpr::getAddrSpaceCast(Moved, GV.getType()));
-  GV.eraseFromParent();
-  return *Moved;
 }
 
 SmallVector<Function *> nvcc::findRecursiveFunctions(Module &M) {

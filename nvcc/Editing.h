@@ -16,10 +16,6 @@ namespace ptxfold::nvcc {
 llvm::Error rewrite(const std::string &Input, const std::string &Output,
                     llvm::function_ref<llvm::Error(llvm::Module &)> Edit);
 
-/// clang puts a const __device__ table in constant memory, which is small, and
-/// slow when the threads of a warp read different elements. This replaces it.
-llvm::GlobalVariable &moveToGlobalMemory(llvm::GlobalVariable &GV);
-
 llvm::SmallVector<llvm::Function *> findRecursiveFunctions(llvm::Module &M);
 
 inline bool isKernel(const llvm::GlobalValue &GV) {
@@ -30,11 +26,6 @@ inline bool isKernel(const llvm::GlobalValue &GV) {
 inline bool isReserved(const llvm::GlobalValue &GV) {
   return GV.getName().starts_with("llvm.") ||
          GV.getSection() == "llvm.metadata";
-}
-
-inline void internalize(llvm::GlobalObject &GO) {
-  GO.setLinkage(llvm::GlobalValue::InternalLinkage);
-  GO.setComdat(nullptr);
 }
 
 } // namespace ptxfold::nvcc

@@ -19,7 +19,7 @@ namespace {
 class Reader {
 public:
   explicit Reader(StringRef PTX) : Rest(PTX) { advance(); }
-  Interface read();
+  Interface read(StringRef PTX);
   /// Returns an empty token at the end.
   StringRef take() {
     StringRef Taken = Token;
@@ -48,6 +48,8 @@ private:
   StringRef readVariable(Symbol &S, const char *Start);
 
   StringRef Token, Rest;
+  /// The end of the token before this one.
+  const char *Passed = nullptr;
 };
 } // namespace
 
@@ -56,6 +58,7 @@ static bool isWordCharacter(char C) {
 }
 
 void Reader::advance() {
+  Passed = Token.end();
   for (Rest = Rest.ltrim(); Rest.starts_with("//") || Rest.starts_with("/*");)
     Rest = Rest.split(Rest[1] == '/' ? "\n" : "*/").second.ltrim();
   size_t Length = std::max<size_t>(Rest.take_while(isWordCharacter).size(), 1);
@@ -147,28 +150,33 @@ StringRef Reader::readFunction(Symbol &S) {
       Values.push_back(take().str());
     while (Values.size() > 1 && Values.back() == "1")
       Values.pop_back();
-    // The others only guide the register allocator.
-    if (IsKernel && Directive != ".minnctapersm" && Directive != ".maxnreg")
+    if (IsKernel)
       S.Directives[Directive.str()] = join(Values, ", ");
   }
   if (const char *Start = Token.begin(); accept("{")) {
     skipBlock();
-    S.Text.assign(Start, Token.begin());
+    S.Text.assign(Start, Passed);
   }
+  accept(";");
   return Name;
+}
+
+std::optional<uint64_t> ptxfold::nvcc::bitsOf(StringRef Word) {
+  uint64_t Bits = 0;
+  bool IsFloat = Word.consume_front_insensitive("0f") ||
+                 Word.consume_front_insensitive("0d");
+  if (!to_integer(Word, Bits, IsFloat ? 16 : 0))
+    return std::nullopt;
+  return Bits;
 }
 
 /// Reads one element of an initializer. Only a number has a value.
 std::optional<uint64_t> Reader::readScalar() {
   bool IsNegative = accept("-");
-  StringRef Word = take();
-  uint64_t Bits = 0;
-  bool IsFloat = Word.consume_front_insensitive("0f") ||
-                 Word.consume_front_insensitive("0d");
-  bool IsNumber = to_integer(Word, Bits, IsFloat ? 16 : 0);
+  std::optional<uint64_t> Bits = bitsOf(take());
   for (; !is_contained({",", "}", ";", ""}, Token); advance())
-    IsNumber = false;
-  return IsNumber ? std::optional(IsNegative ? -Bits : Bits) : std::nullopt;
+    Bits.reset();
+  return Bits && IsNegative ? -*Bits : Bits;
 }
 
 StringRef Reader::readVariable(Symbol &S, const char *Start) {
@@ -188,12 +196,14 @@ StringRef Reader::readVariable(Symbol &S, const char *Start) {
   }
   while (!S.InitialBytes.empty() && S.InitialBytes.back() == 0)
     S.InitialBytes.pop_back();
-  S.Text.assign(Start, Token.end());
+  accept(";");
+  S.Text.assign(Start, Passed);
   return D.Name;
 }
 
-Interface Reader::read() {
+Interface Reader::read(StringRef PTX) {
   Interface Result;
+  Result.Text = PTX;
   while (!Token.empty()) {
     const char *Start = Token.begin();
     Symbol S;
@@ -214,14 +224,37 @@ Interface Reader::read() {
       Result.Version = take();
     else if (take() == "{")
       skipBlock();
+    if (Name.empty())
+      continue;
     // A definition follows its declarations.
-    if (!Name.empty())
-      Result.Symbols[Name.str()] = std::move(S);
+    Result.Symbols[Name.str()] = std::move(S);
+    Result.Statements.push_back({Name.str(),
+                                 static_cast<size_t>(Start - PTX.begin()),
+                                 static_cast<size_t>(Passed - PTX.begin())});
   }
   return Result;
 }
 
-Interface Interface::parse(StringRef PTX) { return Reader(PTX).read(); }
+static void findUses(const Interface &Module, StringRef Name, Symbol &S) {
+  bool InCall = false;
+  forEachToken(S.Text, [&](StringRef Word) {
+    if (Word == ";" || Word.split('.').first == "call")
+      InCall = Word != ";";
+    S.CallsIndirectly |= Word == ".callprototype" || Word == ".calltargets";
+    if (!Module.find(Word) || (Word == Name && S.Kind == Symbol::Variable))
+      return;
+    S.Uses.insert(Word.str());
+    if (!InCall)
+      S.Addresses.insert(Word.str());
+  });
+}
+
+Interface Interface::parse(StringRef PTX) {
+  Interface Module = Reader(PTX).read(PTX);
+  for (auto &[Name, S] : Module.Symbols)
+    findUses(Module, Name, S);
+  return Module;
+}
 
 void ptxfold::nvcc::forEachToken(StringRef PTX,
                                  function_ref<void(StringRef)> Visit) {
@@ -243,25 +276,49 @@ std::vector<std::string> Interface::kernels() const {
   return Names;
 }
 
+std::set<std::string>
+Interface::reachableFrom(ArrayRef<std::string> Roots) const {
+  std::set<std::string> Reached;
+  for (std::vector<std::string> Open = Roots; !Open.empty();) {
+    auto [Name, IsNew] = Reached.insert(std::move(Open.back()));
+    Open.pop_back();
+    if (const Symbol *S = find(*Name); S && IsNew)
+      append_range(Open, S->Uses);
+  }
+  return Reached;
+}
+
 std::vector<std::string> Interface::recursiveFunctions() const {
-  std::map<StringRef, SmallSetVector<StringRef, 4>> Callees;
-  for (const auto &[Name, S] : Symbols)
-    if (S.Kind == Symbol::Function)
-      Callees[Name];
-  for (auto &Entry : Callees)
-    forEachToken(find(Entry.first)->Text, [&](StringRef Token) {
-      if (Callees.count(Token))
-        Entry.second.insert(Token);
-    });
   std::vector<std::string> Names;
-  for (const auto &[Name, Direct] : Callees) {
-    SmallSetVector<StringRef, 4> Reached = Direct;
-    for (size_t N = 0; N != Reached.size(); ++N)
-      Reached.insert_range(Callees.at(Reached[N]));
-    if (Reached.contains(Name))
-      Names.push_back(Name.str());
+  for (const auto &[Name, S] : Symbols) {
+    SetVector<StringRef> Called;
+    auto AddCallees = [&](const Symbol &Caller) {
+      for (const std::string &Used : Caller.Uses)
+        if (find(Used)->Kind == Symbol::Function)
+          Called.insert(Used);
+    };
+    AddCallees(S);
+    for (size_t N = 0; N != Called.size(); ++N)
+      AddCallees(*find(Called[N]));
+    if (Called.contains(Name))
+      Names.push_back(Name);
   }
   return Names;
+}
+
+std::string Interface::nameAtLine(unsigned Line) const {
+  StringRef Rest = Text;
+  for (; Line > 1; --Line)
+    Rest = Rest.split('\n').second;
+  size_t Offset = Text.size() - Rest.size();
+  for (const Statement &S : Statements)
+    if (S.Begin <= Offset && Offset < S.End)
+      return S.Name;
+  return "";
+}
+
+bool ptxfold::nvcc::isDefinedByDriver(StringRef Name) {
+  return is_contained({"vprintf", "malloc", "free", "__assertfail"}, Name);
 }
 
 bool ptxfold::nvcc::isHostVariable(StringRef Name, const Symbol &S) {
@@ -278,11 +335,19 @@ static Error difference(StringRef Name, const Twine &What) {
   return createStringError("'" + demangle(Name) + "' " + What);
 }
 
+/// The others only guide the register allocator.
+static std::map<std::string, std::string> launchDirectives(const Symbol &S) {
+  std::map<std::string, std::string> Directives = S.Directives;
+  Directives.erase(".minnctapersm");
+  Directives.erase(".maxnreg");
+  return Directives;
+}
+
 static Error compare(StringRef Name, const Symbol &Theirs, const Symbol &Ours) {
   if (Theirs.Kind != Ours.Kind || Theirs.Layout != Ours.Layout)
     return difference(Name, "has the layout " + Theirs.Layout +
                                 " in nvcc, but " + Ours.Layout + " in clang");
-  if (Theirs.Directives != Ours.Directives)
+  if (launchDirectives(Theirs) != launchDirectives(Ours))
     return difference(Name, "has other launch bounds in clang");
   if (Theirs.Space != Ours.Space || Theirs.Managed != Ours.Managed)
     return difference(Name, "is in another kind of memory in clang");
@@ -290,7 +355,7 @@ static Error compare(StringRef Name, const Symbol &Theirs, const Symbol &Ours) {
     return difference(Name, "has another linkage in clang");
   if (Theirs.Alignment > Ours.Alignment)
     return difference(Name, "is less aligned in clang");
-  if (isHostVariable(Name, Theirs) && Theirs.InitialBytes != Ours.InitialBytes)
+  if (Theirs.InitialBytes != Ours.InitialBytes)
     return difference(Name, "has another initial value in clang");
   return Error::success();
 }
@@ -304,16 +369,17 @@ Error ptxfold::nvcc::checkInterface(const Interface &Theirs,
     const Symbol *Mine = Ours.find(Name);
     if (!Mine && IsRequired)
       return difference(Name, "is missing from clang's code");
-    if (Mine && (IsRequired || Mine->Linkage != Symbol::Internal))
+    if (Mine && (IsRequired || Mine->Linkage != Symbol::Internal ||
+                 (S.Space == ".global" && Name.rfind("_ZZ", 0) == 0)))
       if (Error Failure = compare(Name, S, *Mine))
         return Failure;
   }
 
   for (const auto &[Name, S] : Ours.Symbols) {
-    // The driver defines these functions. The variables hold no state that
-    // another object could know under another name.
+    // These variables hold no state that another object could know under
+    // another name.
     if (S.Linkage == Symbol::Internal || Theirs.find(Name) ||
-        is_contained({"vprintf", "malloc", "free", "__assertfail"}, Name) ||
+        isDefinedByDriver(Name) ||
         (S.Space == ".shared" && S.Linkage != Symbol::Visible) ||
         (S.Linkage == Symbol::Weak && StringRef(Name).starts_with("_ZT")))
       continue;

@@ -6,6 +6,7 @@
 
 #include "Job.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -20,11 +21,11 @@ static bool isIgnoredWithValue(StringRef Flag) {
                       Flag);
 }
 
-/// These control diagnostics, or only permit something.
+/// These control diagnostics, or only the front end.
 static bool isIgnored(StringRef Flag) {
-  for (StringRef Prefix :
-       {"--gnu_version=", "--clang", "--diag_", "-W", "--W", "-split-compile",
-        "--split-compile", "-jump-table-density=", "--error_limit="})
+  for (StringRef Prefix : {"--c++", "--gnu_version=", "--clang", "--diag_",
+                           "-W", "--W", "-split-compile", "--split-compile",
+                           "-jump-table-density=", "--error_limit="})
     if (Flag.starts_with(Prefix))
       return true;
   return is_contained({"--display_error_number",
@@ -34,6 +35,7 @@ static bool isIgnored(StringRef Flag) {
                        "--no_warnings",
                        "-w",
                        "--allow_managed",
+                       "--extended-lambda",
                        "--relaxed_constexpr",
                        "--device-hidden-visibility",
                        "--static-host-stub",
@@ -55,7 +57,6 @@ static bool isIgnored(StringRef Flag) {
 static bool apply(StringRef Flag, Job &J) {
   const std::tuple<StringRef, bool &, bool> Switches[] = {
       {"--device-c", J.Relocatable, true},
-      {"--extended-lambda", J.ExtendedLambdas, true},
       {"-kernel-params-are-restrict", J.RestrictParameters, true},
       {"-O0", J.Optimize, false},
       {"-g", J.DebugInfo, true},
@@ -75,37 +76,20 @@ static bool apply(StringRef Flag, Job &J) {
       Field = Value;
       return true;
     }
-  if (!Flag.starts_with("--c++"))
-    return false;
-  J.Standard = Flag.drop_front(2);
-  return true;
+  return false;
 }
 
 std::string nvcc::targetOf(const Arguments &Cicc) {
   return "sm_" + StringRef(valueOf(Cicc, "-arch")).split('_').second.str();
 }
 
-/// clang accepts a toolkit only in the layout of NVIDIA's installer.
-static Expected<std::string> linkToolkit(const Job &J) {
-  StringRef Headers;
-  for (StringRef Word : J.Steps.Preprocess)
-    if (Word.consume_front("-I") &&
-        sys::fs::exists(Word + "/crt/host_config.h"))
-      Headers = Word;
-  SmallString<128> Include(Headers.empty() ? "/usr/include" : Headers);
-
-  std::string Toolkit = J.file("cuda");
-  std::error_code Failure = sys::fs::make_absolute(Include);
-  if (!Failure)
-    Failure = sys::fs::create_directories(Toolkit + "/nvvm");
-  for (auto [Target, Link] : {std::pair<StringRef, StringRef>{J.Tools, "/bin"},
-                              {Include, "/include"},
-                              {J.Libdevice, "/nvvm/libdevice"}})
-    if (!Failure)
-      Failure = sys::fs::create_link(Target, Toolkit + Link);
-  if (Failure)
-    return createFileError(Toolkit, Failure);
-  return Toolkit;
+/// The directory of the toolkit's headers.
+static std::string findHeaders(const Plan &Steps) {
+  std::string Flags = Steps.setting("INCLUDES");
+  for (StringRef Word : split(Flags, '"'))
+    if (Word.consume_front("-I") && sys::fs::exists(Word + "/builtin_types.h"))
+      return Word.str();
+  return "/usr/include";
 }
 
 Expected<Job> Job::read(const Arguments &Cicc, const Plan &Steps,
@@ -116,6 +100,8 @@ Expected<Job> Job::read(const Arguments &Cicc, const Plan &Steps,
   J.Target = targetOf(Cicc);
   J.Libdevice = Steps.setting("NVVMIR_LIBRARY_DIR");
   J.Tools = Steps.setting("_HERE_");
+  J.Headers = findHeaders(Steps);
+  J.DeviceC = valueOf(Cicc, "--gen_device_file_name");
 
   for (size_t I = 1; I < Cicc.size(); ++I) {
     StringRef Word = Cicc[I];
@@ -123,16 +109,15 @@ Expected<Job> Job::read(const Arguments &Cicc, const Plan &Steps,
       return createStringError("link-time optimization needs nvcc's own IR");
     if (isIgnoredWithValue(Word) && !Word.contains('='))
       ++I;
-    // An unknown flag may change what the program means.
-    else if (Word.starts_with("-") && !apply(Word, J) && !isIgnored(Word))
+    else if (!Word.starts_with("-"))
+      J.Preprocessed = Word;
+    // An unknown flag may change what the C means.
+    else if (!apply(Word, J) && !isIgnored(Word))
       return createStringError("the cicc flag '" + Word + "' is not supported");
   }
 
-  Expected<Neighbours> Around = Steps.neighboursOf(Cicc, J.file("steps"));
-  if (!Around)
-    return Around.takeError();
-  J.Steps = std::move(*Around);
-  if (Error Failure = linkToolkit(J).moveInto(J.Toolkit))
+  if (Error Failure =
+          Steps.ptxasCommands(Cicc, J.file("steps")).moveInto(J.Assemble))
     return Failure;
   return J;
 }

@@ -24,19 +24,17 @@ struct Job {
 
   /// A directory for this job's intermediate files.
   std::string Folder;
-  std::string Source;
+  /// The user's file, what cicc read, and the C that cicc wrote.
+  std::string Source, Preprocessed, DeviceC;
   std::string Target;
-  std::string Standard = "c++17";
-  /// The directory of libdevice, and of the toolkit's tools.
-  std::string Libdevice, Tools;
-  /// Links to the toolkit, for clang.
-  std::string Toolkit;
-  Neighbours Steps;
+  /// The toolkit's directories.
+  std::string Libdevice, Tools, Headers;
+  /// The ptxas commands that will read the PTX, without their files.
+  std::vector<Arguments> Assemble;
   /// With --ptxfold-measure, the name of a variable to add; see Measure.h.
   std::string Marker;
 
   bool Relocatable = false;
-  bool ExtendedLambdas = false;
   bool RestrictParameters = false;
   bool Optimize = true;
   bool DebugInfo = false;

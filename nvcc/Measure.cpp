@@ -22,7 +22,7 @@ using namespace ptxfold::nvcc;
 
 std::string nvcc::markerName(const Job &J, StringRef Theirs) {
   std::string Identity = J.Source + Theirs.str();
-  for (const Arguments &Words : J.Steps.Assemble)
+  for (const Arguments &Words : J.Assemble)
     Identity += join(Words, " ");
   return "__ptxfold_unit_" + digest(Identity);
 }
@@ -39,14 +39,8 @@ struct Description {
 };
 } // namespace
 
-/// A code address means nothing in another build.
-static constexpr char FunctionPointers[] =
-    "it uses function pointers or virtual functions";
-
 static void describeInstruction(StringRef Word, Description &D) {
   auto [Opcode, Modifiers] = Word.split('.');
-  if (Word == ".callprototype" || Word == ".calltargets")
-    D.Obstacle = FunctionPointers;
   if (Modifiers.empty() ||
       is_contained({"", "ld", "st", "mov", "selp"}, Opcode))
     return;
@@ -71,18 +65,14 @@ static void describe(const Interface &Module, StringRef Name, const Symbol &S,
   if (S.Linkage == Symbol::Extern && Name.starts_with("__cudaCDP"))
     D.Obstacle = "it uses the device runtime";
 
-  bool InCall = false;
-  forEachToken(S.Text, [&](StringRef Word) {
-    if (Word == ";" || Word.split('.').first == "call")
-      InCall = Word != ";";
-    const Symbol *Used = Module.find(Word);
-    if (!Used)
-      return describeInstruction(Word, D);
-    if (Word != Name)
-      D.Uses.insert(Word.str());
-    if (Used->Kind != Symbol::Variable && !InCall)
-      D.Obstacle = FunctionPointers;
-  });
+  D.Uses.insert(S.Uses.begin(), S.Uses.end());
+  D.Uses.erase(Name.str());
+  forEachToken(S.Text, [&](StringRef Word) { describeInstruction(Word, D); });
+  // A code address means nothing in another build.
+  if (S.CallsIndirectly || any_of(S.Addresses, [&](StringRef Used) {
+        return Module.find(Used)->Kind != Symbol::Variable;
+      }))
+    D.Obstacle = "it uses function pointers or virtual functions";
 }
 
 /// Whether the variable holds the program's state, and not the compiler's

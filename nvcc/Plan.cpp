@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Plan.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
@@ -61,22 +60,17 @@ splitCommands(ArrayRef<std::string> Commands, const std::string &Scratch) {
   return Result;
 }
 
-Expected<std::vector<Arguments>>
-Plan::ciccCommands(const std::string &Scratch) const {
-  return splitCommands(filter_to_vector(Steps, isCicc), Scratch);
-}
-
 /// Standard input is copied to a file that is named after nvcc's process.
 static std::string sourceOf(const Arguments &Cicc) {
   return Regex("tmpxft_[0-9a-f]+_")
       .sub("", valueOf(Cicc, "--orig_src_file_name"));
 }
 
-Expected<Neighbours> Plan::neighboursOf(const Arguments &Actual,
-                                        const std::string &Scratch) const {
+Expected<std::vector<Arguments>>
+Plan::ptxasCommands(const Arguments &Actual, const std::string &Scratch) const {
   std::vector<std::string> Relevant;
   for (StringRef Step : Steps)
-    if (isCicc(Step) || Step.starts_with("ptxas ") || Step.contains(" -E "))
+    if (isCicc(Step) || Step.starts_with("ptxas "))
       Relevant.push_back(Step.str());
   Expected<std::vector<Arguments>> Commands = splitCommands(Relevant, Scratch);
   if (!Commands)
@@ -90,22 +84,16 @@ Expected<Neighbours> Plan::neighboursOf(const Arguments &Actual,
   if (Cicc == Commands->end())
     return createStringError("'nvcc --dryrun' does not list this compilation");
 
-  Neighbours Result;
+  std::vector<Arguments> Result;
   std::string PTX = valueOf(*Cicc, "-o");
   for (Arguments Words : *Commands) {
+    if (Words[0] != "ptxas" || !is_contained(Words, PTX))
+      continue;
     std::string Output = valueOf(Words, "-o");
-    auto Remove = [&](const std::string &Input) {
-      erase_if(Words, [&](const std::string &Word) {
-        return Word == Input || Word == "-o" || Word == Output;
-      });
-      return Words;
-    };
-    if (Words[0] == "ptxas" && is_contained(Words, PTX))
-      Result.Assemble.push_back(Remove(PTX));
-    else if (is_contained(Words, "-E") && is_contained(*Cicc, Output))
-      Result.Preprocess = Remove(valueOf(*Cicc, "--orig_src_file_name"));
+    erase_if(Words, [&](const std::string &Word) {
+      return Word == PTX || Word == "-o" || Word == Output;
+    });
+    Result.push_back(std::move(Words));
   }
-  if (Result.Preprocess.empty())
-    return createStringError("the input is already preprocessed");
   return Result;
 }

@@ -18,14 +18,6 @@
 
 namespace ptxfold::nvcc {
 
-/// The steps around one run of cicc, nvcc's compiler from CUDA to PTX.
-struct Neighbours {
-  /// The host compiler's command that preprocesses the source.
-  Arguments Preprocess;
-  /// The ptxas commands that read the PTX, without their files.
-  std::vector<Arguments> Assemble;
-};
-
 class Plan {
 public:
   explicit Plan(llvm::StringRef DryRun);
@@ -38,14 +30,10 @@ public:
 
   bool compilesDeviceCode() const;
 
-  /// The cicc commands, in order. Writes to the file \p Scratch.
+  /// The ptxas commands that read the output of the cicc command \p Actual,
+  /// without their files. Writes to the file \p Scratch.
   llvm::Expected<std::vector<Arguments>>
-  ciccCommands(const std::string &Scratch) const;
-
-  /// Finds the steps around the cicc command \p Actual, whose temporary files
-  /// have other names than in the dry run. Writes to the file \p Scratch.
-  llvm::Expected<Neighbours> neighboursOf(const Arguments &Actual,
-                                          const std::string &Scratch) const;
+  ptxasCommands(const Arguments &Actual, const std::string &Scratch) const;
 
 private:
   std::map<std::string, std::string> Settings;

@@ -4,19 +4,17 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// This runs on the front end's output, before any optimization, and without
-// knowledge of nvcc's PTX.
+// This runs on the front end's output, before any optimization. Memory spaces
+// come from the words in nvcc's C, and a kernel's attributes from nvcc's PTX.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Bitcode.h"
+#include "BuiltinVariables.h"
+#include "DebugNames.h"
 #include "Editing.h"
-#include "Names.h"
 #include "Tolerance.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/DIBuilder.h"
-#include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -27,38 +25,49 @@ using namespace llvm::NVPTXAS;
 using namespace ptxfold;
 using namespace ptxfold::nvcc;
 
-static Closures findClosures(const Module &M) {
-  Closures Result;
-  SmallPtrSet<const DICompositeType *, 16> Seen;
-  for (const Function &F : M) {
-    const DISubprogram *Call = F.getSubprogram();
-    if (!Call || !Call->getName().starts_with("operator()"))
-      continue;
-    const auto *Type = dyn_cast_or_null<DICompositeType>(Call->getScope());
-    if (!Type || !Type->getName().empty() || !Seen.insert(Type).second)
-      continue;
-    std::vector<std::string> Captures;
-    for (const DINode *Element : Type->getElements())
-      if (const auto *Member = dyn_cast<DIDerivedType>(Element))
-        Captures.push_back(Member->getName().str());
-    Result.emplace(className(F.getName()), Captures);
-  }
-  return Result;
+/// An empty class has no bytes in the C, and one in C++.
+static Type *withoutEmptyClasses(Type *Ty) {
+  if (!Ty->isEmptyTy())
+    return Ty;
+  if (auto *Array = dyn_cast<ArrayType>(Ty))
+    return ArrayType::get(withoutEmptyClasses(Array->getElementType()),
+                          Array->getNumElements());
+  return ArrayType::get(Type::getInt8Ty(Ty->getContext()), 1);
 }
 
-/// The variables that PTXFold's header has annotated with \p Label.
-static SmallPtrSet<Value *, 8> annotated(Module &M, StringRef Label) {
-  SmallPtrSet<Value *, 8> Result;
-  if (GlobalVariable *List = M.getNamedGlobal("llvm.global.annotations"))
-    for (Value *Entry : List->getInitializer()->operands()) {
-      auto *Fields = cast<Constant>(Entry);
-      auto *Text =
-          cast<GlobalVariable>(Fields->getOperand(1)->stripPointerCasts());
-      auto *Data = dyn_cast<ConstantDataArray>(Text->getInitializer());
-      if (Data && Data->getAsCString() == Label)
-        Result.insert(Fields->getOperand(0)->stripPointerCasts());
-    }
-  return Result;
+/// \p Site is a function or a call.
+template <typename SiteT> static void passEmptyClasses(SiteT &Site) {
+  for (unsigned N : seq<unsigned>(Site.arg_size()))
+    if (Type *Ty = Site.getParamByValType(N); Ty && Ty->isEmptyTy())
+      Site.addParamAttr(N, Attribute::getWithByValType(
+                               Site.getContext(), withoutEmptyClasses(Ty)));
+}
+
+static void sizeEmptyClasses(Function &F) {
+  passEmptyClasses(F);
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I))
+      passEmptyClasses(*Call);
+    else if (auto *Slot = dyn_cast<AllocaInst>(&I))
+      Slot->setAllocatedType(withoutEmptyClasses(Slot->getAllocatedType()));
+}
+
+static GlobalVariable &moveToSpace(GlobalVariable &GV, unsigned Space) {
+  Type *Ty = withoutEmptyClasses(GV.getValueType());
+  Constant *Value = nullptr;
+  if (GV.hasInitializer())
+    Value = Space == ADDRESS_SPACE_SHARED ? UndefValue::get(Ty)
+            : Ty != GV.getValueType()     ? Constant::getNullValue(Ty)
+                                          : GV.getInitializer();
+  auto *Moved =
+      new GlobalVariable(*GV.getParent(), Ty, GV.isConstant(), GV.getLinkage(),
+                         Value, "", &GV, GlobalValue::NotThreadLocal, Space);
+  Moved->copyAttributesFrom(&GV);
+  Moved->copyMetadata(&GV, 0);
+  Moved->takeName(&GV);
+  GV.replaceAllUsesWith(ConstantExpr::getAddrSpaceCast(Moved, GV.getType()));
+  GV.eraseFromParent();
+  return *Moved;
 }
 
 static void markManaged(GlobalVariable &GV) {
@@ -71,76 +80,97 @@ static void markManaged(GlobalVariable &GV) {
                                          ValueAsMetadata::get(One)}));
 }
 
-static void prepareVariables(Module &M) {
-  auto Constants = annotated(M, "ptxfold.constant");
-  auto Managed = annotated(M, "ptxfold.managed");
-  SmallVector<GlobalValue *> HostVisible;
-  for (GlobalVariable &GV : make_early_inc_range(M.globals())) {
-    if (isReserved(GV) || GV.hasPrivateLinkage())
-      continue;
-    if (Managed.contains(&GV))
-      markManaged(GV);
-    unsigned Space = GV.getAddressSpace();
-    if (Space == ADDRESS_SPACE_SHARED) {
-      // Programs read shared arrays as float4 and the like. That works under
-      // nvcc if dynamic, or if every array's size keeps the next one aligned.
-      if (M.getDataLayout().getTypeAllocSize(GV.getValueType()) % 16 == 0)
-        GV.setAlignment(std::max(GV.getAlign().valueOrOne(), Align(16)));
-    } else if (GV.hasExternalWeakLinkage() &&
-               is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"},
-                            GV.getName())) {
-      // These are empty, but code that is not optimized takes their addresses.
-      GV.setInitializer(Constant::getNullValue(GV.getValueType()));
-      internalize(GV);
-    } else if (GV.isDeclaration()) {
-      // A declaration has no annotation, so only nvcc's PTX shows its space.
-      continue;
-    } else if (Space == ADDRESS_SPACE_CONST && !Constants.contains(&GV)) {
-      moveToGlobalMemory(GV);
-    } else if ((Space == ADDRESS_SPACE_CONST || !GV.isConstant()) &&
-               (!GV.getName().starts_with("_ZZ") || Managed.contains(&GV))) {
-      // The host can read and write even a static variable.
-      GV.setExternallyInitialized(true);
-      HostVisible.push_back(&GV);
+/// Returns the variable if the host or nvcc's code may write it.
+static GlobalVariable *prepareVariable(GlobalVariable &Old, const Item &Source,
+                                       const Symbol *Theirs) {
+  unsigned Space = Source.has("__shared__")     ? ADDRESS_SPACE_SHARED
+                   : Source.has("__constant__") ? ADDRESS_SPACE_CONST
+                                                : ADDRESS_SPACE_GLOBAL;
+  GlobalVariable &GV = moveToSpace(Old, Space);
+  if (Source.has("__managed__"))
+    markManaged(GV);
+  if (Source.has("nv_weak_odr") && !GV.isDeclaration() && !GV.hasLocalLinkage())
+    GV.setLinkage(GlobalValue::WeakODRLinkage);
+  Align Least(Theirs ? Theirs->Alignment : 1);
+  // Programs read shared arrays as float4 and the like. That works under nvcc
+  // if dynamic, or if every array's size keeps the next one aligned.
+  if (Space == ADDRESS_SPACE_SHARED &&
+      GV.getDataLayout().getTypeAllocSize(GV.getValueType()) % 16 == 0)
+    Least = std::max(Least, Align(16));
+  GV.setAlignment(std::max(GV.getAlign().valueOrOne(), Least));
+
+  if (Space == ADDRESS_SPACE_SHARED)
+    GV.setConstant(false);
+  if (!Theirs || GV.isDeclaration() || Space == ADDRESS_SPACE_SHARED ||
+      (Space == ADDRESS_SPACE_GLOBAL && GV.isConstant()))
+    return nullptr;
+  GV.setExternallyInitialized(true);
+  return &GV;
+}
+
+static void prepareVariables(Module &M, const DeviceC &C,
+                             const Interface &Theirs) {
+  SmallVector<GlobalValue *> Writable;
+  for (GlobalVariable *GV : to_vector(make_pointer_range(M.globals())))
+    if (const Item *Source = C.find(GV->getName()))
+      if (GlobalVariable *Moved =
+              prepareVariable(*GV, *Source, Theirs.find(GV->getName())))
+        Writable.push_back(Moved);
+  appendToCompilerUsed(M, Writable);
+}
+
+/// The parameters whose own addresses \p Theirs, the kernel \p Name, turns into
+/// generic ones. nvcc's C does not say which are `__grid_constant__`.
+static std::set<unsigned> findGridConstants(StringRef Name,
+                                            const Symbol &Theirs) {
+  std::set<unsigned> Found;
+  StringMap<unsigned> Pointers;
+  SmallVector<StringRef> Words;
+  forEachToken(Theirs.Text, [&](StringRef Word) {
+    if (Word != ";") {
+      if (Word.starts_with("mov.") || Word.starts_with("add.") ||
+          Word.starts_with("cvta.param.") || !Words.empty())
+        Words.push_back(Word);
+      return;
     }
-  }
-  appendToCompilerUsed(M, HostVisible);
+    for (StringRef From : ArrayRef(Words).drop_front(Words.empty() ? 0 : 2)) {
+      unsigned Index = Pointers.lookup(From);
+      if (!Pointers.contains(From) &&
+          !(From.consume_front(Name) && From.consume_front("_param_") &&
+            to_integer(From, Index)))
+        continue;
+      Pointers[Words[1]] = Index;
+      if (Words[0].starts_with("cvta"))
+        Found.insert(Index);
+    }
+    Words.clear();
+  });
+  return Found;
 }
 
-/// nvcc passes a class with a copy constructor by address, and clang by value.
-/// The PTX shows neither side of a call through a pointer to another object.
-static Error checkIndirectCalls(const Function &F) {
-  auto HasClass = [](const AttributeList &Attributes, Type *Result) {
-    return Result->isAggregateType() ||
-           Attributes.hasAttrSomewhere(Attribute::ByVal) ||
-           Attributes.hasAttrSomewhere(Attribute::StructRet);
-  };
-  bool Found = !isKernel(F) && HasClass(F.getAttributes(), F.getReturnType()) &&
-               F.hasAddressTaken(nullptr, false, true, /*IngoreLLVMUsed=*/true);
-  for (const Instruction &I : instructions(F))
-    if (const auto *Call = dyn_cast<CallBase>(&I))
-      Found |= Call->isIndirectCall() &&
-               HasClass(Call->getAttributes(), Call->getType());
-  if (!Found)
-    return Error::success();
-  return createStringError(
-      "'" + Twine(sourceName(F.getName())) +
-      "' passes a class by value in an indirect call, which may cross objects");
-}
+static void prepareKernel(Function &F, const Symbol &Theirs, const Job &J) {
+  static constexpr std::pair<StringLiteral, StringLiteral> Attributes[] = {
+      {".maxntid", "nvvm.maxntid"},
+      {".reqntid", "nvvm.reqntid"},
+      {".minnctapersm", "nvvm.minctasm"},
+      {".maxnreg", "nvvm.maxnreg"},
+      {".maxclusterrank", "nvvm.maxclusterrank"},
+      {".explicitcluster", "nvvm.cluster_dim"},
+      {".reqnctapercluster", "nvvm.cluster_dim"},
+      {".blocksareclusters", "nvvm.blocksareclusters"}};
+  for (auto [Directive, Attribute] : Attributes)
+    if (auto Found = Theirs.Directives.find(Directive.str());
+        Found != Theirs.Directives.end())
+      F.addFnAttr(Attribute, Found->second.empty() ? "0" : Found->second);
 
-/// clang has no syntax for an atomic's scope on NVPTX, so PTXFold's header puts
-/// it in the name of the enclosing class.
-static void setAtomicScopes(Function &F) {
-  StringRef Name = F.getName();
-  constexpr StringRef Scopes[] = {"block", "block", "cluster", "device", ""};
-  unsigned Scope = 0;
-  if (!Name.consume_front("_ZN16__ptxfold_atomicILi") ||
-      Name.consumeInteger(10, Scope) || Scope >= std::size(Scopes))
-    return;
-  for (Instruction &I : instructions(F))
-    if (I.isAtomic())
-      setAtomicSyncScopeID(
-          &I, F.getContext().getOrInsertSyncScopeID(Scopes[Scope]));
+  std::set<unsigned> GridConstants = findGridConstants(F.getName(), Theirs);
+  for (Argument &Parameter : F.args())
+    if (!Parameter.hasByValAttr()) {
+      if (J.RestrictParameters && Parameter.getType()->isPointerTy())
+        Parameter.addAttr(Attribute::NoAlias);
+    } else if (GridConstants.count(Parameter.getArgNo())) {
+      Parameter.addAttr(Attribute::get(F.getContext(), "nvvm.grid_constant"));
+    }
 }
 
 /// Lets approximate division use a reciprocal, as nvcc's does.
@@ -150,17 +180,26 @@ static void allowReciprocals(Function &F) {
       I.setHasAllowReciprocal(true);
 }
 
-static void defineAsTrap(Function &F) {
-  IRBuilder<> Builder(BasicBlock::Create(F.getContext(), "", &F));
-  Builder.CreateIntrinsic(Intrinsic::trap, {});
-  Builder.CreateUnreachable();
-  internalize(F);
-}
-
-static void restrictParameters(Function &Kernel) {
-  for (Argument &Parameter : Kernel.args())
-    if (Parameter.getType()->isPointerTy() && !Parameter.hasByValAttr())
-      Parameter.addAttr(Attribute::NoAlias);
+static void prepareFunction(Function &F, const Item *Source,
+                            const Symbol *Theirs, const Job &J) {
+  sizeEmptyClasses(F);
+  if (Source && Source->has("__global__"))
+    F.setCallingConv(CallingConv::PTX_Kernel);
+  if (F.isDeclaration())
+    return;
+  if (J.FastMath && !J.PreciseDivision)
+    allowReciprocals(F);
+  if (isKernel(F) && Theirs) {
+    // The optimizer learns the most about an exact definition.
+    F.setLinkage(GlobalValue::ExternalLinkage);
+    prepareKernel(F, *Theirs, J);
+  } else if (!Theirs || Theirs->Linkage == Symbol::Internal) {
+    F.setLinkage(GlobalValue::InternalLinkage);
+  } else if (Source && Source->has("nv_linkonce_odr")) {
+    // An inline function has one address in the whole program.
+    F.setLinkage(F.hasAddressTaken() ? GlobalValue::LinkOnceODRLinkage
+                                     : GlobalValue::InternalLinkage);
+  }
 }
 
 /// Unrolling keeps more values alive across calls, and a recursion's frames
@@ -171,64 +210,22 @@ static void keepRecursionsSmall(Module &M) {
       F->addFnAttr(Attribute::OptimizeForSize);
 }
 
-static Error prepareFunctions(Module &M, const Job &J) {
-  for (Function &F : M) {
-    if (J.Relocatable)
-      if (Error Failure = checkIndirectCalls(F))
-        return Failure;
-    if (F.isDeclaration() && F.getName() == "__cxa_pure_virtual")
-      defineAsTrap(F);
-    if (F.isDeclaration())
-      continue;
-    if (J.RestrictParameters && isKernel(F))
-      restrictParameters(F);
-    setAtomicScopes(F);
-    if (J.FastMath && !J.PreciseDivision)
-      allowReciprocals(F);
-    // Another object has its own copy of an inline function, and nvcc's may
-    // take its parameters differently.
-    if (!isKernel(F) && (!J.Relocatable || F.hasLinkOnceLinkage()))
-      internalize(F);
-    else if (isKernel(F) && F.isDiscardableIfUnused())
-      F.setLinkage(GlobalValue::WeakODRLinkage);
-  }
-  return Error::success();
-}
-
-/// Drops the debug information that was needed only for the closures.
-static void reduceDebugInfo(Module &M, const Job &J) {
-  if (J.DebugInfo || !J.ExtendedLambdas)
-    return;
-  if (!J.LineInfo) {
-    StripDebugInfo(M);
-    return;
-  }
-  stripNonLineTableDebugInfo(M);
-  // A line table would still mark the PTX as `debug`, which ptxas does not
-  // optimize. A unit's kind cannot be changed, so the unit is replaced.
-  if (M.debug_compile_units().empty())
-    return;
-  DICompileUnit *Old = *M.debug_compile_units_begin();
-  M.getNamedMetadata("llvm.dbg.cu")->clearOperands();
-  DICompileUnit *Unit = DIBuilder(M).createCompileUnit(
-      Old->getSourceLanguage(), Old->getFile(), Old->getProducer(),
-      Old->isOptimized(), "", 0, "", DICompileUnit::DebugDirectivesOnly);
-  for (Function &F : M)
-    if (DISubprogram *Subprogram = F.getSubprogram())
-      Subprogram->replaceUnit(Unit);
-}
-
-Expected<Closures> nvcc::prepareBitcode(const Job &J, const std::string &Input,
-                                        const std::string &Output) {
-  Closures Found;
-  if (Error Failure = rewrite(Input, Output, [&](Module &M) {
-        Found = findClosures(M);
-        reduceDebugInfo(M, J);
-        tolerateUndefinedBehavior(M);
-        keepRecursionsSmall(M);
-        prepareVariables(M);
-        return prepareFunctions(M, J);
-      }))
-    return Failure;
-  return Found;
+Error nvcc::prepareBitcode(const Job &J, const DeviceC &C,
+                           const Interface &Theirs, const std::string &Input,
+                           const std::string &Output) {
+  return rewrite(Input, Output, [&](Module &M) {
+    M.setModuleFlag(Module::Override, "nvvm-reflect-ftz", J.FlushDenormals);
+    removeFromUsedLists(M, [](Constant *) { return true; });
+    for (GlobalValue &GV : M.global_values())
+      GV.removeDeadConstantUsers();
+    if (J.DebugInfo)
+      restoreSourceNames(M);
+    tolerateUndefinedBehavior(M);
+    defineBuiltinVariables(M);
+    prepareVariables(M, C, Theirs);
+    for (Function &F : M)
+      prepareFunction(F, C.find(F.getName()), Theirs.find(F.getName()), J);
+    keepRecursionsSmall(M);
+    return Error::success();
+  });
 }

@@ -8,7 +8,7 @@
 // which `cicc` and `ptxas` are links to this program:
 //
 //   ptxfold-nvcc -> nvcc -> gcc -E, cudafe++
-//                        -> cicc  (ours) -> the real cicc, beside clang and llc
+//                        -> cicc  (ours) -> the real cicc, then clang and llc
 //                        -> ptxas (ours)
 //                        -> fatbinary, gcc, nvlink
 //
@@ -36,10 +36,6 @@ struct Options {
 
 /// The path of NVIDIA's nvcc.
 llvm::Expected<std::string> findNvcc();
-
-/// Runs clang's front end for each cicc step that has not yet run it. The
-/// driver does this in a process of its own, while nvcc is still preprocessing.
-llvm::Error parseAhead(const std::string &Work);
 
 llvm::Expected<int> runDriver(Arguments Words, Options Chosen);
 /// This step is intercepted only with --ptxfold-measure.

@@ -6,7 +6,6 @@
 
 #include "Tolerance.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -18,16 +17,6 @@ using namespace ptxfold;
 static void replace(Instruction &Old, Value *New) {
   Old.replaceAllUsesWith(New);
   Old.eraseFromParent();
-}
-
-/// Any byte but zero is a true bool.
-static void testWholeByte(TruncInst &Bit) {
-  auto *Load = dyn_cast<LoadInst>(Bit.getOperand(0));
-  if (!Load || !Load->getType()->isIntegerTy(8) ||
-      !Bit.getType()->isIntegerTy(1))
-    return;
-  Load->setMetadata(LLVMContext::MD_range, nullptr);
-  replace(Bit, IRBuilder<>(&Bit).CreateIsNotNull(Load));
 }
 
 /// clang is told to saturate, which costs more than the hardware's conversion.
@@ -57,29 +46,6 @@ static SmallVector<CallBase *> callsOf(Function &F) {
         Call && Call->isCallee(&U) && Call->getCalledFunction())
       Calls.push_back(Call);
   return Calls;
-}
-
-/// clang promises that `this` and references are not null. The promise is taken
-/// back for each parameter from which one of \p Tested may have been copied.
-static void allowNull(SetVector<Value *> Tested) {
-  AttributeMask Promises;
-  Promises.addAttribute(Attribute::NonNull)
-      .addAttribute(Attribute::Dereferenceable);
-  for (size_t N = 0; N != Tested.size(); ++N) {
-    Value *Pointer = Tested[N];
-    if (auto *Load = dyn_cast<LoadInst>(Pointer);
-        Load && isa<AllocaInst>(Load->getPointerOperand())) {
-      for (User *U : Load->getPointerOperand()->users())
-        if (auto *Store = dyn_cast<StoreInst>(U))
-          Tested.insert(Store->getValueOperand());
-    } else if (auto *Parameter = dyn_cast<Argument>(Pointer)) {
-      Parameter->removeAttrs(Promises);
-      for (CallBase *Call : callsOf(*Parameter->getParent())) {
-        Call->removeParamAttrs(Parameter->getArgNo(), Promises);
-        Tested.insert(Call->getArgOperand(Parameter->getArgNo()));
-      }
-    }
-  }
 }
 
 /// Adds to \p Derived what is computed from its values, also through local
@@ -122,7 +88,6 @@ static void defineWarpSize(GlobalVariable &Size) {
   Size.setInitializer(ConstantInt::get(Size.getValueType(), 32));
   Size.setLinkage(GlobalValue::PrivateLinkage);
   Size.setConstant(true);
-  Size.setExternallyInitialized(false);
   SmallVector<User *> Users(Size.users());
   SetVector<Value *> Derived;
   for (size_t N = 0; N != Users.size(); ++N)
@@ -141,21 +106,12 @@ static void defineWarpSize(GlobalVariable &Size) {
 }
 
 void nvcc::tolerateUndefinedBehavior(Module &M) {
-  SetVector<Value *> TestedPointers;
   for (Function &F : M)
-    for (Instruction &I : make_early_inc_range(instructions(F))) {
-      auto *Call = dyn_cast<IntrinsicInst>(&I);
-      if (auto *Bit = dyn_cast<TruncInst>(&I))
-        testWholeByte(*Bit);
-      else if (Call &&
-               is_contained({Intrinsic::fptosi_sat, Intrinsic::fptoui_sat},
-                            Call->getIntrinsicID()))
+    for (Instruction &I : make_early_inc_range(instructions(F)))
+      if (auto *Call = dyn_cast<IntrinsicInst>(&I);
+          Call && is_contained({Intrinsic::fptosi_sat, Intrinsic::fptoui_sat},
+                               Call->getIntrinsicID()))
         convertInHardware(*Call);
-      else if (isa<ICmpInst>(I) &&
-               any_of(I.operand_values(), IsaPred<ConstantPointerNull>))
-        TestedPointers.insert_range(I.operand_values());
-    }
-  allowNull(std::move(TestedPointers));
-  if (GlobalVariable *Size = M.getNamedGlobal("__ptxfold_warp_size"))
+  if (GlobalVariable *Size = M.getNamedGlobal("warpSize"))
     defineWarpSize(*Size);
 }

@@ -1,0 +1,186 @@
+//===- Translate.cpp - From nvcc's C to clang's ---------------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Translate.h"
+#include "llvm/ADT/APFloat.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace ptxfold;
+using namespace ptxfold::nvcc;
+
+namespace {
+class Translator {
+public:
+  explicit Translator(const DeviceC &C) : C(C) {}
+  std::string run(const Unsupported &LeftOut);
+
+private:
+  void replace(const Token &T, const Twine &New) {
+    Edits[T.Text.begin()] = {T.Text.size(), New.str()};
+  }
+  void erase(ArrayRef<Token> Tokens) {
+    for (const Token &T : Tokens)
+      replace(T, "");
+  }
+  void translateAssembly(ArrayRef<Token> Statement);
+  void translatePragma(const Token &Pragma, const Token &Next);
+  void translateLongDoubles(ArrayRef<Token> Tokens);
+  void translateBody(const Item &Function);
+
+  const DeviceC &C;
+  /// The length of the text to replace at each position, and the new text.
+  std::map<const char *, std::pair<size_t, std::string>> Edits;
+};
+} // namespace
+
+/// nvcc copies a `%` that starts no operand. \p Texts has the operands that are
+/// strings, by number.
+static std::string
+translateTemplate(StringRef Rest, const std::map<unsigned, StringRef> &Texts) {
+  std::string Result;
+  while (Rest.contains('%')) {
+    Result += Rest.split('%').first;
+    Rest = Rest.split('%').second;
+    StringRef After = Rest;
+    unsigned Number = 0;
+    if (After.consumeInteger(10, Number)) {
+      Result += "%%";
+      Rest.consume_front("%");
+    } else if (auto Text = Texts.find(Number); Text != Texts.end()) {
+      // The quotes end any escape that came before.
+      Result += "\" " + join(split(Text->second, '%'), "%%") + " \"";
+      Rest = After;
+    } else {
+      Result += '%';
+    }
+  }
+  return Result + Rest.str();
+}
+
+/// \p Statement is the parentheses after `asm`.
+void Translator::translateAssembly(ArrayRef<Token> Statement) {
+  // Without a colon, both compilers copy the text as it is.
+  if (Statement.size() < 4 || !Statement[1].isString())
+    return;
+  std::map<unsigned, StringRef> Texts;
+  unsigned Number = 0;
+  for (ArrayRef<Token> Rest = Statement.drop_front(2); Rest.size() > 1;) {
+    const Token &Constraint = Rest.consume_front();
+    if (Rest[0] != "(")
+      continue;
+    ArrayRef<Token> Operand = bracketed(Rest);
+    Rest = Rest.drop_front(Operand.size());
+    // The constraint C stands for the characters of a constant array.
+    if (const Token *Text = find_if(Operand, std::mem_fn(&Token::isString));
+        Constraint == "\"C\"" && Text + 1 < Operand.end() && Text[1] == ")") {
+      Texts[Number] = Text->Text;
+      erase(Operand);
+      replace(Constraint, "\"n\"(0)");
+    }
+    ++Number;
+  }
+  replace(Statement[1], translateTemplate(Statement[1].Text, Texts));
+}
+
+void Translator::translatePragma(const Token &Pragma, const Token &Next) {
+  if (!Pragma.Text.starts_with("#pragma unroll") ||
+      !is_contained({"for", "while", "do"}, Next.Text))
+    replace(Pragma, "");
+  else if (Pragma.Text.trim().ends_with(" 2147483647"))
+    replace(Pragma, "#pragma unroll");
+}
+
+/// A long double has the host's 16 bytes, but its value is a double. Only casts
+/// and constants are translated. Any other arithmetic fails to compile.
+void Translator::translateLongDoubles(ArrayRef<Token> Tokens) {
+  for (auto [T, Next] : zip(Tokens, Tokens.drop_front())) {
+    if (T == "long" && Next == "double") {
+      bool IsCast = (&T)[-1] == "(" && (&Next)[1] == ")";
+      replace(T, "");
+      replace(Next, IsCast ? "double" : "struct __ptxfold_long_double");
+    } else if (T.isNumber() && T.Text.ends_with("L") && T.Text.contains('.')) {
+      APFloat Value(APFloat::x87DoubleExtended(), T.Text.drop_back());
+      bool IsInexact = false;
+      Value.convert(APFloat::IEEEdouble(), APFloat::rmNearestTiesToEven,
+                    &IsInexact);
+      char Digits[32];
+      Value.convertToHexString(Digits, /*HexDigits=*/0, /*UpperCase=*/false,
+                               APFloat::rmNearestTiesToEven);
+      replace(T, Value.isInfinity() ? "__builtin_inf()" : Digits);
+    }
+  }
+}
+
+void Translator::translateBody(const Item &Function) {
+  StringSet<> Locals;
+  for (const Local &L : C.localsOf(Function))
+    Locals.insert(L.Name->Text);
+  for (ArrayRef<Token> Rest = Function.Body; Rest.size() > 2;) {
+    const Token &Before = Rest.consume_front();
+    const Token &T = Rest[0];
+    if (T.isDirective())
+      translatePragma(T, Rest[1]);
+    else if (T == "__asm")
+      translateAssembly(bracketed(Rest.drop_front(Rest[1] == "(" ? 1 : 2)));
+    else if (T.isName() && Rest[1] == "(" && !T.Text.starts_with("_") &&
+             Before != "." && Before != "->" &&
+             !is_contained({"struct", "union", "enum"}, Before.Text) &&
+             !is_contained({"case", "do", "else", "for", "if", "return",
+                            "sizeof", "switch", "typeof", "while"},
+                           T.Text) &&
+             !C.startsType(T.Text) && !C.find(T.Text) &&
+             !Locals.contains(T.Text))
+      replace(T, "__builtin_" + T.Text);
+  }
+}
+
+std::string Translator::run(const Unsupported &LeftOut) {
+  for (const Item &I : C.items()) {
+    translateLongDoubles(I.Tokens);
+    // The prelude has what the toolkit's headers and the built-ins provide.
+    if (I.Kind == Item::Other ? !I.Tokens[0].Text.starts_with("#pragma pack")
+                              : I.has("__device_builtin__")) {
+      erase(I.Tokens);
+    } else if (I.Kind == Item::Function && LeftOut.count(I.name().str())) {
+      erase(I.Body);
+      replace(I.Body[0], ";");
+    } else if (I.Kind == Item::Function) {
+      translateBody(I);
+    }
+  }
+
+  std::string Result;
+  const char *Copied = C.text().begin();
+  for (const auto &[Position, Edit] : Edits) {
+    Result.append(Copied, Position).append(Edit.second);
+    Copied = Position + Edit.first;
+  }
+  return Result.append(Copied, C.text().end());
+}
+
+std::string nvcc::translate(const DeviceC &C, const Unsupported &LeftOut) {
+  return Translator(C).run(LeftOut);
+}
+
+std::string nvcc::prelude(const DeviceC &C) {
+  // The program's own `operator new` or `saturate` takes the built-in's place.
+  std::string Hide, Reveal;
+  for (const Item &I : C.items()) {
+    StringRef Name = I.name();
+    bool IsOperator = Name.starts_with("_Zn") || Name.starts_with("_Zd");
+    if (I.Kind == Item::Function
+            ? IsOperator || !Name.starts_with("_Z")
+            : I.Kind == Item::Prototype && !Name.starts_with("_") &&
+                  !I.has("__device_builtin__")) {
+      Hide += formatv("#define {0} __ptxfold_hidden_{0}\n", Name);
+      Reveal += formatv("#undef {0}\n", Name);
+    }
+  }
+  return "#include <__ptxfold_nvcc.h>\n" + Hide +
+         "#include <__ptxfold_nvcc_builtins.h>\n" + Reveal;
+}
