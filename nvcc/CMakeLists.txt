@@ -25,9 +25,11 @@ add_executable(ptxfold-nvcc
   Prepare.cpp
   Replacement.cpp
   Report.cpp
+  ScopedAtomics.cpp
   System.cpp
   Tokens.cpp
   Tolerance.cpp
+  ToolkitAssembly.cpp
   Translate.cpp)
 target_link_libraries(ptxfold-nvcc PRIVATE PTXFoldNames PTXFoldLauncher PTXFoldLLVM)
 set_property(SOURCE Driver.cpp PROPERTY COMPILE_DEFINITIONS

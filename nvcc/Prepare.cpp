@@ -13,7 +13,9 @@
 #include "BuiltinVariables.h"
 #include "DebugNames.h"
 #include "Editing.h"
+#include "ScopedAtomics.h"
 #include "Tolerance.h"
+#include "ToolkitAssembly.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -222,6 +224,8 @@ Error nvcc::prepareBitcode(const Job &J, const DeviceC &C,
       restoreSourceNames(M);
     tolerateUndefinedBehavior(M);
     defineBuiltinVariables(M);
+    defineScopedAtomics(M);
+    translateToolkitAssembly(M);
     prepareVariables(M, C, Theirs);
     for (Function &F : M)
       prepareFunction(F, C.find(F.getName()), Theirs.find(F.getName()), J);

@@ -40,16 +40,14 @@
 #include <__clang_cuda_math.h>
 #undef CUDA_VERSION
 
-// The C has these in place of the operator.
-#define fdividef(__a, __b) ((float)(__a) / (float)(__b))
-#define fdivide(__a, __b) ((double)(__a) / (double)(__b))
-#define __builtin_fdividef fdividef
-#define __builtin_fdivide fdivide
+// Where the C has a prototype of its own, the types must be the same.
+#define __PTXFOLD_BUILTIN                                                      \
+  static __inline__ __attribute__((__always_inline__, __nodebug__))
 
-#define memcpy(...) __builtin_memcpy(__VA_ARGS__)
-#define memset(...) __builtin_memset(__VA_ARGS__)
-#define printf(...) __builtin_printf(__VA_ARGS__)
-#define __gen_nvvm_memcpy __builtin_memcpy
-#define __gen_nvvm_memcpy_aligned4 __builtin_memcpy
+#include <__ptxfold_nvcc_atomics.h>
+#include <__ptxfold_nvcc_math.h>
+#include <__ptxfold_nvcc_memory.h>
+#include <__ptxfold_nvcc_runtime.h>
+#include <__ptxfold_nvcc_threads.h>
 
 #endif // __PTXFOLD_NVCC_BUILTINS_H__

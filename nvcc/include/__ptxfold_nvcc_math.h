@@ -1,0 +1,43 @@
+//===- __ptxfold_nvcc_math.h - Arithmetic that clang lacks ----------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef __PTXFOLD_NVCC_MATH_H__
+#define __PTXFOLD_NVCC_MATH_H__
+
+#pragma clang system_header
+
+// The C has these in place of the operator.
+#define fdividef(__a, __b) ((float)(__a) / (float)(__b))
+#define fdivide(__a, __b) ((double)(__a) / (double)(__b))
+#define __builtin_fdividef fdividef
+#define __builtin_fdivide fdivide
+
+// nvcc makes a signalling NaN quiet.
+#define __builtin_nans(__tag)                                                  \
+  (*(__tag) ? __builtin_nan(__tag) : __builtin_nan("1"))
+#define __builtin_nansf(__tag)                                                 \
+  (*(__tag) ? __builtin_nanf(__tag) : __builtin_nanf("1"))
+
+__PTXFOLD_BUILTIN double nan(const char *__tag) {
+  return __nv_nan((const signed char *)__tag);
+}
+__PTXFOLD_BUILTIN float nanf(const char *__tag) {
+  return __nv_nanf((const signed char *)__tag);
+}
+__PTXFOLD_BUILTIN int __signbit(double __x) { return __nv_signbitd(__x); }
+
+float __nv_fast_tanhf(float);
+__PTXFOLD_BUILTIN float __tanhf(float __x) { return __nv_fast_tanhf(__x); }
+
+#define __PTXFOLD_SWAP(__bits, __type)                                         \
+  __PTXFOLD_BUILTIN __type __nv_bswap##__bits##_impl(__type __x) {             \
+    return __builtin_bswap##__bits(__x);                                       \
+  }
+__PTXFOLD_SWAP(16, unsigned short)
+__PTXFOLD_SWAP(32, unsigned)
+__PTXFOLD_SWAP(64, unsigned long long)
+
+#endif // __PTXFOLD_NVCC_MATH_H__
