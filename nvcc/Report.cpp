@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Report.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/FileSystem.h"
@@ -67,10 +68,10 @@ void nvcc::diagnose(ArrayRef<Record> Records, bool IsError) {
              : WithColor::warning(errs(), "ptxfold-nvcc"))
         << File << (IsError ? ": cannot replace" : ": keeping")
         << " nvcc's code for ";
-    ListSeparator Comma;
+    SmallSetVector<StringRef, 4> Targets;
     for (const Record *R : Group)
-      errs() << Comma << R->Target;
-    errs() << ": " << Group.front()->Cause << '\n';
+      Targets.insert(R->Target);
+    errs() << join(Targets, ", ") << ": " << Group.front()->Cause << '\n';
   }
 }
 

@@ -4,10 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Each compilation of a file for an architecture leaves one record. The
-// records go into a section of the object file that is not loaded, so they
-// survive compiler caches, archives and linking, and a summary can find them
-// later.
+// Each compilation of a file for an architecture leaves a record for PTXFold's
+// kernels, and one for each cause of keeping nvcc's. The records go into a
+// section of the object file that is not loaded, so they survive compiler
+// caches, archives and linking, and a summary can find them later.
 //
 //===----------------------------------------------------------------------===//
 
