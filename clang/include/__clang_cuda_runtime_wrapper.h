@@ -34,8 +34,7 @@
 #ifdef __CUDA__
 
 #ifdef __CUDA_ARCH__
-// Tells PTXFold that the module comes straight from the front end, so that
-// atomicAdd can still be told from a sequentially consistent atomic. Nothing in
+// Tells PTXFold that the module comes straight from the front end. Nothing in
 // this section is emitted. Its value says whether other files can call this
 // one.
 static __device__ __attribute__((used, nodebug, section("llvm.metadata"))) char

@@ -22,11 +22,16 @@
 // RUN: clang++ %{flags} -O2 -mllvm -ptxfold-strict-atomics %s -o - \
 // RUN:   | FileCheck %s --check-prefixes=CHECK,STRICT,EXPLICIT
 //
-// Without PTXFold's header, the plugin still corrects CUDA's functions.
+// The plugin alone does the same, and so does code generation at link time.
 // RUN: %stock-clang -fplugin=%plugin %{flags} -O2 %s -o - \
-// RUN:   | FileCheck %s --check-prefixes=CHECK,RELAXED
+// RUN:   | FileCheck %s --check-prefixes=CHECK,RELAXED,EXPLICIT
+// RUN: %stock-clang -fplugin=%plugin %{flags} -O0 -fgpu-rdc %s -o - \
+// RUN:   | FileCheck %s --check-prefixes=CHECK,RELAXED,EXPLICIT
+// RUN: %stock-clang -fplugin=%plugin %{flags} -O2 -fgpu-rdc -foffload-lto \
+// RUN:   -emit-llvm %s -o - | opt -passes='lto<O2>' | %llc -mcpu=sm_90 \
+// RUN:   | FileCheck %s --check-prefixes=CHECK,RELAXED,EXPLICIT
 //
-// Linked with stock clang's IR, each atomic keeps its meaning.
+// Stock clang's atomicAdd cannot be told from an atomic that needs its fence.
 // RUN: clang++ %{flags} -O2 -emit-llvm %s -o %t.ours.ll
 // RUN: %stock-clang %{flags} -O2 -emit-llvm -DOTHER %s -o %t.stock.ll
 // RUN: llvm-link %t.ours.ll %t.stock.ll | %llc -mcpu=sm_90 \
@@ -58,7 +63,7 @@ extern "C" __global__ void unsigned_max(unsigned *P, unsigned V) {
 }
 #else
 // OTHER-LABEL: .entry from_stock(
-// OTHER-NOT:   fence
-// OTHER:       atom.global.add.u32
+// OTHER:       fence.sc.sys;
+// OTHER-NEXT:  atom.acquire.sys.global.add.u32
 extern "C" __global__ void from_stock(int *P) { atomicAdd(P, 1); }
 #endif

@@ -139,7 +139,8 @@ FileComparison::compile(Compiler Which, bool LineTables,
   });
   if (!Input.File)
     return createStringError(Input.Failure);
-  return Tools.compile(Which, Input.File->path(), LineTables, RecordPath);
+  return Tools.compileEmitted(Which, Input.File->path(), LineTables,
+                              RecordPath);
 }
 
 Error FileComparison::compileAndMeasure(Compiler Which) {

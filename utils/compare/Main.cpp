@@ -311,6 +311,11 @@ static Toolchain findTools(ArrayRef<std::string> Files,
   if (HasIR || SameIR) {
     Tools.StockLLC = llcCommand(Stock, HasIR ? Flags : ArrayRef<std::string>());
     Tools.ForkLLC = llcCommand(Fork, HasIR ? Flags : ArrayRef<std::string>());
+    // Stock llc gives clang's atomicAdd no fence either.
+    Tools.ForkLLCForCUDA = Tools.ForkLLC;
+    if (ForkLLC.empty())
+      Tools.ForkLLCForCUDA.insert(Tools.ForkLLCForCUDA.begin() + 1,
+                                  "-ptxfold-relaxed-atomics");
   }
   if (HasCUDA) {
     Tools.PreciseSqrt = needsPreciseSqrt(Flags);

@@ -74,6 +74,14 @@ Expected<std::string> Toolchain::emitIR(const std::string &Path,
 }
 
 Expected<std::string>
+Toolchain::compileEmitted(Compiler Which, const std::string &Path,
+                          bool LineTables,
+                          const std::optional<std::string> &RecordPath) const {
+  return compileIR(Which == Fork ? ForkLLCForCUDA : StockLLC, Path, LineTables,
+                   RecordPath);
+}
+
+Expected<std::string>
 Toolchain::compile(Compiler Which, const std::string &Path, bool LineTables,
                    const std::optional<std::string> &RecordPath) const {
   if (Which == NVCC)

@@ -39,6 +39,8 @@ struct Assembly {
 /// inputs do not need is empty. Safe to use from several threads.
 struct Toolchain {
   Command StockClang, ForkClang, StockLLC, ForkLLC, Nvcc, Ptxas, Nvdisasm;
+  /// PTXFold's llc, for the IR of emitIR.
+  Command ForkLLCForCUDA;
   std::string Arch;
   /// As in "12.9.86".
   std::string PtxasVersion;
@@ -58,6 +60,11 @@ struct Toolchain {
   /// Stock clang's optimised bitcode for a CUDA file.
   llvm::Expected<std::string> emitIR(const std::string &Path,
                                      bool LineTables = false) const;
+
+  /// As compile, for the result of emitIR.
+  llvm::Expected<std::string>
+  compileEmitted(Compiler Which, const std::string &Path, bool LineTables,
+                 const std::optional<std::string> &RecordPath) const;
 
   /// Assembles a whole program, unless Relocatable is set or the PTX calls a
   /// function that it does not define. With LineTables, the listing names the

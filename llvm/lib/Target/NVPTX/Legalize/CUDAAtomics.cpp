@@ -15,20 +15,12 @@
 //   in __uAtomicMax_block    llvm.nvvm.atomic.max.gen.i.cta
 //                       =>   atomicrmw umax syncscope("block") monotonic
 //
-// In CUDA IR that was optimized without this pass, any seq_cst atomicrmw may be
-// an atomicAdd, so code generation gives it no fence. When PTXFold's CUDA
-// header shows that the IR comes straight from the front end, this pass adds
-// the fence to every other seq_cst atomicrmw:
-//
-//   atomicrmw add seq_cst   =>   fence seq_cst
-//                                atomicrmw add acquire
-//
-// Each instruction then stays correct when modules of both kinds are linked.
+// Every other seq_cst atomic gets its fence. In IR that was optimized without
+// this pass that includes atomicAdd, unless the user says that none needs one.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Legalize/Legalize.h"
-#include "Support/Annotations.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -36,7 +28,6 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
@@ -46,14 +37,18 @@ static cl::opt<bool> StrictAtomics(
     cl::desc("Give every seq_cst atomic its fence, including those that clang "
              "writes for CUDA's relaxed atomic functions"));
 
+static cl::opt<bool> RelaxedAtomics(
+    "ptxfold-relaxed-atomics",
+    cl::desc("Take each seq_cst atomicrmw at system scope for one of CUDA's "
+             "relaxed atomic functions, and give it no fence"));
+
 static bool isSequentialAtSystemScope(const AtomicRMWInst &RMW) {
   return RMW.getOrdering() == AtomicOrdering::SequentiallyConsistent &&
          RMW.getSyncScopeID() == SyncScope::System;
 }
 
-bool ptxfold::mayBeRelaxedCUDAAtomic(const AtomicRMWInst &RMW) {
-  return !StrictAtomics && isSequentialAtSystemScope(RMW) &&
-         isCUDAModule(*RMW.getModule());
+bool ptxfold::isTakenAsRelaxed(const AtomicRMWInst &RMW) {
+  return RelaxedAtomics && !StrictAtomics && isSequentialAtSystemScope(RMW);
 }
 
 /// Only the functions without a scope in their names are seq_cst.
@@ -99,7 +94,7 @@ static bool correctSignedness(IntrinsicInst &Call, bool IsUnsigned) {
   }
 }
 
-static bool correctHeaderFunctions(Module &M) {
+bool ptxfold::resolveCUDAAtomics(Module &M) {
   // The names in __clang_cuda_device_functions.h, mangled or not.
   static const Regex Pattern("^(_ZL[0-9]+)?__(i|ill|ll|u|us|ull|f|d)Atomic");
   bool Changed = false;
@@ -114,27 +109,4 @@ static bool correctHeaderFunctions(Module &M) {
         Changed |= !StrictAtomics && relax(I);
   }
   return Changed;
-}
-
-static void fenceOtherAtomics(Function &F) {
-  for (Instruction &I : instructions(F))
-    if (auto *RMW = dyn_cast<AtomicRMWInst>(&I);
-        RMW && isSequentialAtSystemScope(*RMW)) {
-      IRBuilder<>(RMW).CreateFence(AtomicOrdering::SequentiallyConsistent);
-      RMW->setOrdering(AtomicOrdering::Acquire);
-    }
-}
-
-bool ptxfold::resolveCUDAAtomics(Module &M) {
-  bool Changed = correctHeaderFunctions(M);
-  GlobalVariable *Marker = findCUDASourceMarker(M);
-  if (!Marker)
-    return Changed;
-  for (Function &F : M)
-    fenceOtherAtomics(F);
-  removeFromUsedLists(M, [&](Constant *Used) { return Used == Marker; });
-  Marker->removeDeadConstantUsers();
-  if (Marker->use_empty())
-    Marker->eraseFromParent();
-  return true;
 }

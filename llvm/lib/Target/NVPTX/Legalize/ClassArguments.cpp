@@ -28,6 +28,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
@@ -79,15 +80,9 @@ static bool isInUsedList(const User &Holder) {
   });
 }
 
-bool ptxfold::passClassesByAddress(Module &M) {
-  const GlobalVariable *Marker = findCUDASourceMarker(M);
-  TypeSet Classes = Marker ? findClassesWithIdentity(M) : TypeSet();
-  if (Classes.empty())
-    return false;
-
+static void passByAddress(Module &M, const TypeSet &Classes,
+                          bool IsWholeProgram) {
   // A call through a pointer can change only if all its callees can.
-  bool IsWholeProgram =
-      Marker->hasInitializer() && Marker->getInitializer()->isNullValue();
   bool ChangesPointers = IsWholeProgram;
   SmallVector<Function *> Callees;
   for (Function &F : M) {
@@ -126,5 +121,21 @@ bool ptxfold::passClassesByAddress(Module &M) {
       F->replaceUsesWithIf(Version, [](Use &U) {
         return !isa<GlobalAlias>(U.getUser()) && !isInUsedList(*U.getUser());
       });
+}
+
+bool ptxfold::passClassesByAddress(Module &M) {
+  GlobalVariable *Marker = findCUDASourceMarker(M);
+  if (!Marker)
+    return false;
+  if (TypeSet Classes = findClassesWithIdentity(M); !Classes.empty())
+    passByAddress(M, Classes,
+                  Marker->hasInitializer() &&
+                      Marker->getInitializer()->isNullValue());
+
+  // From here on the IR is no longer as clang wrote it.
+  removeFromUsedLists(M, [&](Constant *Used) { return Used == Marker; });
+  Marker->removeDeadConstantUsers();
+  if (Marker->use_empty())
+    Marker->eraseFromParent();
   return true;
 }

@@ -69,8 +69,8 @@ Type *copyUnitType(LLVMContext &Context, uint64_t Size);
 
 // Atomics.
 bool resolveCUDAAtomics(Module &M);
-/// Whether \p RMW may be clang's spelling of a relaxed function like atomicAdd.
-bool mayBeRelaxedCUDAAtomic(const AtomicRMWInst &RMW);
+/// Whether the user has declared \p RMW to be a function like atomicAdd.
+bool isTakenAsRelaxed(const AtomicRMWInst &RMW);
 void orderAtomics(Function &F, const SubtargetDesc &Target,
                   const TargetLowering &TLI);
 

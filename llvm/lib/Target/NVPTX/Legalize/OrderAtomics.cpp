@@ -12,8 +12,8 @@
 //   seq_cst            fence.sc; op.acquire       membar; op; membar
 //                      fence.sc; st.release
 //
-// The one exception is an atomicrmw that may be one of CUDA's relaxed atomics,
-// which stays a bare `atom` as in stock LLVM. See CUDAAtomics.cpp.
+// With -ptxfold-relaxed-atomics, a seq_cst atomicrmw stays a bare `atom` as in
+// stock LLVM. See CUDAAtomics.cpp.
 //
 //===----------------------------------------------------------------------===//
 
@@ -84,7 +84,7 @@ static void makePlain(Instruction &I) {
 
 static bool isRelaxedInCUDA(Instruction &I, const TargetLowering &TLI) {
   auto *RMW = dyn_cast<AtomicRMWInst>(&I);
-  return RMW && mayBeRelaxedCUDAAtomic(*RMW) &&
+  return RMW && isTakenAsRelaxed(*RMW) &&
          TLI.shouldExpandAtomicRMWInIR(RMW) ==
              TargetLowering::AtomicExpansionKind::None;
 }

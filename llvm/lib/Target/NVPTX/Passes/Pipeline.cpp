@@ -94,10 +94,10 @@ static constexpr PTXPass FirstSafeguards[] = {
 static void addSafeguards(PassBuilder &Builder, const Adder &Add) {
   Builder.registerPipelineStartEPCallback(
       [Add](ModulePassManager &Passes, OptimizationLevel) {
+        // Both need the header's marker, which the second deletes.
+        Add(Passes, {PTXPass::HostVariables, PTXPass::ClassArguments});
         // CUDA's atomic functions are known by name, so this precedes inlining.
-        // All need the header's marker, which the last deletes.
-        Add(Passes, {PTXPass::HostVariables, PTXPass::ClassArguments,
-                     PTXPass::CUDAAtomics});
+        Add(Passes, PTXPass::CUDAAtomics);
         Add(Passes, FirstSafeguards);
         // Nothing has yet moved, merged or copied code.
         Add(Passes, {PTXPass::AssemblyAccesses, PTXPass::Convergence});
