@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Launcher.h"
 #include "Toolkit.h"
 #include <algorithm>
 #include <cstdlib>
@@ -35,6 +36,22 @@ static bool involvesCUDA(const Arguments &Given) {
     Previous = Word;
   }
   return false;
+}
+
+static bool usesToolkit(const Arguments &Given) {
+  return involvesCUDA(Given) ||
+         std::any_of(Given.begin(), Given.end(), [](const std::string &Word) {
+           return Word.find("nvptx") != std::string::npos ||
+                  startsWith(Word, "--offload-arch=");
+         });
+}
+
+static std::string chosenToolkit(const Arguments &Given) {
+  const std::string Flag = "--cuda-path=";
+  for (auto Word = Given.rbegin(); Word != Given.rend(); ++Word)
+    if (startsWith(*Word, Flag))
+      return Word->substr(Flag.size());
+  return "";
 }
 
 static bool disablesDefaultRuntime(const std::string &Word) {
@@ -133,7 +150,7 @@ int main(int Count, char **Values) {
   }
 
   rejectNvccFlags(Words);
-  Toolkit CUDA = findToolkit(Words);
+  Toolkit CUDA = findToolkit(chosenToolkit(Words));
   // Only a CUDA compilation asks for the headers in this directory.
   std::filesystem::path Header =
       installedFile("ptxfold/include/__clang_cuda_runtime_wrapper.h");
@@ -147,14 +164,16 @@ int main(int Count, char **Values) {
     Last.push_back("--cuda-path=" + CUDA.Root);
   if (!CUDA.CCCL.empty() && involvesCUDA(Words))
     Last.push_back("-isystem" + CUDA.CCCL);
+  if (usesToolkit(Words))
+    for (const std::string &Flag : cacheFlags(CUDA, Words))
+      Last.push_back(Flag);
   Last = withoutWarnings(Last);
   Words.insert(std::find(Words.begin(), Words.end(), "--"), Last.begin(),
                Last.end());
   Words.insert(Words.begin(), First.begin(), First.end());
 
   // clang and its linkers try PATH for a tool that is not under --cuda-path.
-  if (!CUDA.Tools.empty() && CUDA.Tools != CUDA.Root + "/bin" &&
-      !CUDA.Root.empty()) {
+  if (!CUDA.Root.empty() && CUDA.Tools != CUDA.Root + "/bin") {
     const char *Path = std::getenv("PATH");
     setenv("PATH", (CUDA.Tools + ":" + (Path ? Path : "/usr/bin")).c_str(),
            /*overwrite=*/1);

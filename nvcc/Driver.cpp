@@ -7,6 +7,7 @@
 #include "Plan.h"
 #include "Report.h"
 #include "Steps.h"
+#include "Toolkit.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -22,29 +23,10 @@ using namespace ptxfold::nvcc;
 static StringRef environment(const char *Name) { return std::getenv(Name); }
 
 Expected<std::string> nvcc::findNvcc() {
-  std::vector<std::string> Candidates;
-  StringRef Named = environment("PTXFOLD_NVCC");
-  if (!Named.empty()) {
-    Candidates = {Named.str()};
-  } else {
-    if (StringRef Toolkit = environment("CUDA_PATH"); !Toolkit.empty())
-      Candidates.push_back(Toolkit.str() + "/bin/nvcc");
-    for (StringRef Folder : split(environment("PATH"), ':'))
-      Candidates.push_back(Folder.str() + "/nvcc");
-    Candidates.emplace_back(PTXFOLD_CUDA_PATH "/bin/nvcc");
-  }
-  // nvcc finds its parts beside the path that it is called by.
-  SmallString<128> Path;
-  for (const std::string &Candidate : Candidates)
-    if (!sys::fs::real_path(Candidate, Path) && sys::fs::can_execute(Path) &&
-        sys::path::filename(Path) != "ptxfold-nvcc" &&
-        !sys::fs::equivalent(Path, "/proc/self/exe"))
-      return Path.str().str();
-  if (!Named.empty())
-    return createStringError("PTXFOLD_NVCC is '" + Named +
-                             "', which is not NVIDIA's nvcc");
-  return createStringError(
-      "cannot find NVIDIA's nvcc; put it on PATH, or set PTXFOLD_NVCC to it");
+  Toolkit CUDA = findToolkit();
+  if (CUDA.Nvcc.empty())
+    return createStringError(CUDA.WhyNoNvcc);
+  return CUDA.Nvcc;
 }
 
 static volatile sig_atomic_t Child = 0, Received = 0;

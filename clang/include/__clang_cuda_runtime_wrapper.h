@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 //
 // clang includes a header of this name in every CUDA compilation that uses the
-// toolkit's headers, and in no other. The launcher puts this directory first on
-// the system include path, so this file wraps clang's.
+// toolkit's headers, and in no other. The launcher and the plugin put this
+// directory first on the system include path, so this file wraps clang's.
 //
 //===----------------------------------------------------------------------===//
 
@@ -29,21 +29,27 @@
 #endif
 #endif
 
-#include_next <__clang_cuda_runtime_wrapper.h>
-
-#ifdef __CUDA__
-
-#ifdef __CUDA_ARCH__
-// Tells PTXFold that the module comes straight from the front end. Nothing in
-// this section is emitted. Its value says whether other files can call this
-// one.
-static __device__ __attribute__((used, nodebug, section("llvm.metadata"))) char
+#if defined(__CUDA__) && defined(__CUDA_ARCH__)
+// Tells PTXFold that the module comes straight from the front end, and the
+// plugin that these headers are here. Nothing in this section is emitted. Its
+// value says whether other files can call this one.
+static __attribute__((device, used, nodebug, section("llvm.metadata"))) char
     __ptxfold_cuda_source __asm__("__ptxfold_cuda_source") =
 #ifdef __CLANG_RDC__
         1;
 #else
         0;
 #endif
+#endif
+
+#include_next <__clang_cuda_runtime_wrapper.h>
+
+#ifdef __CUDA__
+
+// cooperative_groups has this_cluster() only for nvcc, or if told that the
+// cluster built-ins exist.
+#ifndef _CG_CLUSTER_INTRINSICS_AVAILABLE
+#define _CG_CLUSTER_INTRINSICS_AVAILABLE
 #endif
 
 // The IR does not tell these from const variables, which the host cannot write.

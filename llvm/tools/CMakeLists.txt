@@ -12,10 +12,11 @@ if(NOT PTXFOLD_LLVM_BIN)
   set(PTXFOLD_LLVM_BIN "${LLVM_TOOLS_BINARY_DIR}")
 endif()
 
-add_library(PTXFoldLauncher STATIC Launcher.cpp Fingerprint.cpp)
+add_library(PTXFoldLauncher STATIC Launcher.cpp Toolkit.cpp Fingerprint.cpp)
 target_include_directories(PTXFoldLauncher INTERFACE .)
 target_compile_definitions(PTXFoldLauncher PRIVATE
   PTXFOLD_VERSION="${PROJECT_VERSION}"
+  PTXFOLD_CUDA_PATH="$<$<BOOL:${PTXFOLD_CUDA_PATH}>:${PTXFOLD_CUDA_PATH}>"
   PTXFOLD_LLVM_BIN="${PTXFOLD_LLVM_BIN}"
   PTXFOLD_LLVM_RELEASE="${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}"
   PTXFOLD_LLVM_SONAME="$<TARGET_SONAME_FILE_NAME:LLVM>")

@@ -117,7 +117,8 @@ start with -ptxfold-: 'llc --help' lists them, and clang takes them after -mllvm
 
 ENVIRONMENT:
   PTXFOLD_LLVM_BIN  The folder of the stock tools
-  CUDA_PATH         The toolkit that clang uses if --cuda-path is not given)";
+  CUDA_PATH, CUDA_HOME
+                    The toolkit that clang uses if --cuda-path is not given)";
 
 std::string ptxfold::version() {
   return "PTXFold " PTXFOLD_VERSION " (" + std::string(PTXFoldFingerprint) +

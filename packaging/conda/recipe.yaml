@@ -33,8 +33,7 @@ requirements:
     - ninja
   host:
     - llvmdev 22.1.*
-    # This is not linked. It limits LLVM to a release whose clang can be installed.
-    - clangxx 22.1.*
+    - clangdev 22.1.*
     - zlib
     - zstd
     - python

@@ -1,10 +1,13 @@
-// Both ways to compile CUDA correct clang's headers and its passing of classes.
+// All ways to compile CUDA correct clang's headers and its passing of classes.
 // REQUIRES: cuda
 // DEFINE: %{run} = ptxfold-run %t.ptx --kernel k --block 2 i32:0 | FileCheck %s
 // DEFINE: %{clang} = clang++ %cuda-flags --cuda-gpu-arch=sm_90 --cuda-device-only -S %s
 // RUN: %{clang} -O3 -o %t.ptx
 // RUN: %{run}
 // RUN: %{clang} -O0 -o %t.ptx
+// RUN: %{run}
+// RUN: %stock-clang -fplugin=%plugin %cuda-flags --cuda-gpu-arch=sm_90 \
+// RUN:   --cuda-device-only -O3 -S %s -o %t.ptx
 // RUN: %{run}
 // RUN: ptxfold-nvcc --ptxfold-strict -arch=sm_90 -ptx %s -o %t.ptx
 // RUN: %{run}

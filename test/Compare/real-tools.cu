@@ -16,7 +16,7 @@
 // RUN: ptxfold-compare %{file} --same-ir --no-nvcc --arch sm_120 --sass mix \
 // RUN:   --remarks -- -DSTEP=33 | FileCheck %s --check-prefix=SASS
 //
-// RUN: not ptxfold-compare %{file} --no-nvcc 2>&1 \
+// RUN: not ptxfold-compare %{file} --clang --no-nvcc 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=FAILS
 
 // SAVED: ptx/ptxfold/é
@@ -37,7 +37,7 @@
 // TABLE-NEXT:   PTXFold
 // TABLE-NEXT:   nvcc
 // TABLE:        <i>.cu:[[#@LINE+18]]: missed: {{.*}}unsigned index may wrap
-// TABLE:      each compiler's whole pipeline
+// TABLE:      each compiler's whole pipeline, with ptxfold-nvcc
 
 // PAGE:      <b>mix&lt;2&gt;</b>
 // PAGE:      <i>[[#@LINE+13]]</i>{{.*}}&lt;script&gt;</div>

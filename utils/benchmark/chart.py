@@ -94,7 +94,7 @@ def draw_panel(
 
 
 def draw(report: Any) -> str:
-    rows = group_by_file(report["kernels"])
+    rows = group_by_file([kernel for kernel in report["kernels"] if "stock" in kernel])
     compilers = [name for name in COLOURS if rows[0].share(name, "total") is not None]
     width = LABEL_WIDTH + PANEL_WIDTH * len(PANELS)
     title = (

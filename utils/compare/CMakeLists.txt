@@ -18,6 +18,5 @@ add_executable(ptxfold-compare
   Toolchain.cpp)
 ptxfold_page_templates(ptxfold-compare Kernel Report)
 target_compile_definitions(ptxfold-compare PRIVATE
-  PTXFOLD_VERSION="${PROJECT_VERSION}"
-  PTXFOLD_CUDA_PATH="${PTXFOLD_CUDA_PATH}")
-target_link_libraries(ptxfold-compare PRIVATE PTXFoldToolSupport PTXFoldLLVM)
+  PTXFOLD_VERSION="${PROJECT_VERSION}")
+target_link_libraries(ptxfold-compare PRIVATE PTXFoldToolSupport PTXFoldLauncher PTXFoldLLVM)

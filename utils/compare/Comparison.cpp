@@ -31,7 +31,8 @@ class FileComparison {
 public:
   FileComparison(std::string Path, const Toolchain &Tools,
                  const ComparisonOptions &Options)
-      : Path(std::move(Path)), Tools(Tools), Options(Options) {}
+      : Path(std::move(Path)), Tools(Tools), Options(Options),
+        UsesForkNvcc(isCUDA(this->Path) && !Tools.ForkNvcc.empty()) {}
 
   const std::string &path() const { return Path; }
   void build(Compiler Which);
@@ -60,21 +61,28 @@ private:
           const std::optional<std::string> &RecordPath = std::nullopt);
   Error save(Compiler Which, StringRef Extension, StringRef Contents) const;
   Error emitIR(bool LineTables);
+  Expected<std::string> compileWithForkNvcc();
   Error compileAndMeasure(Compiler Which);
   Error measureKernels(Compiler Which, bool Relocatable);
   Expected<KernelMap> readKernels(const Assembly &Assembled) const;
   Error explainKernels();
   Error assembleWithLines(Compiler Which);
+  void checkForkBuild();
 
   std::string Path;
   const Toolchain &Tools;
   const ComparisonOptions &Options;
+  bool UsesForkNvcc;
+  /// Why ptxfold-nvcc failed, if ptxfold-clang++ has taken its place.
+  std::optional<std::string> Rejection;
+  std::vector<std::string> Warnings;
   SharedIR IR, IRWithLines;
   PerCompiler<std::string> PTX, PTXWithLines;
   PerCompiler<bool> IsRelocatable = {};
   std::atomic<bool> AnyRelocatable = false;
   PerCompiler<KernelMap> Kernels, KernelsWithLines;
   PerCompiler<std::optional<std::string>> Failures;
+  /// The keys are as in KernelMap.
   StringMap<Explanation> Explanations;
 };
 
@@ -143,8 +151,27 @@ FileComparison::compile(Compiler Which, bool LineTables,
                               RecordPath);
 }
 
+/// A file that is written for clang can still be compared with stock.
+Expected<std::string> FileComparison::compileWithForkNvcc() {
+  Expected<std::string> Text =
+      Tools.compileAsNvcc(Path, /*LineTables=*/false, &Warnings);
+  if (Text)
+    return Text;
+  std::string Cause = toString(Text.takeError());
+  std::optional<std::string> FromClang =
+      expectedToOptional(compile(Fork, /*LineTables=*/false));
+  if (!FromClang)
+    return createStringError(Cause);
+  UsesForkNvcc = false;
+  Rejection = Cause;
+  return *FromClang;
+}
+
 Error FileComparison::compileAndMeasure(Compiler Which) {
-  if (Error Failure = compile(Which, /*LineTables=*/false).moveInto(PTX[Which]))
+  Expected<std::string> Text = Which == Fork && UsesForkNvcc
+                                   ? compileWithForkNvcc()
+                                   : compile(Which, /*LineTables=*/false);
+  if (Error Failure = std::move(Text).moveInto(PTX[Which]))
     return Failure;
   if (Error Failure = save(Which, ".ptx", PTX[Which]))
     return Failure;
@@ -182,13 +209,30 @@ FileComparison::readKernels(const Assembly &Assembled) const {
 /// Compiles once more, so that line tables cannot disturb what is measured.
 Error FileComparison::explainKernels() {
   ScratchFile RecordFile("yaml");
-  if (Error Failure = compile(Fork, /*LineTables=*/true, RecordFile.path())
-                          .moveInto(PTXWithLines[Fork]))
-    return Failure;
-  Expected<std::string> Record = readFile(RecordFile.path());
+  Error Outcome = compile(Fork, /*LineTables=*/true, RecordFile.path())
+                      .moveInto(PTXWithLines[Fork]);
+  Expected<std::string> Record =
+      Outcome ? std::move(Outcome) : readFile(RecordFile.path());
+  if (UsesForkNvcc) {
+    // That writes no remarks, so they are those of ptxfold-clang++.
+    if (!Record) {
+      Warnings.push_back("there are no remarks, because ptxfold-clang++ "
+                         "failed: " +
+                         toString(Record.takeError()));
+      Record = "";
+    }
+    if (Error Failure = Tools.compileAsNvcc(Path, /*LineTables=*/true)
+                            .moveInto(PTXWithLines[Fork]))
+      return Failure;
+  }
   if (!Record)
     return Record.takeError();
-  return explain(PTXWithLines[Fork], *Record).moveInto(Explanations);
+  Expected<StringMap<Explanation>> Found = explain(PTXWithLines[Fork], *Record);
+  if (!Found)
+    return Found.takeError();
+  for (const auto &[Symbol, Why] : *Found)
+    Explanations[pairingKey(Symbol.str())].merge(Why);
+  return Error::success();
 }
 
 Error FileComparison::assembleWithLines(Compiler Which) {
@@ -247,31 +291,50 @@ takeBuilds(const std::string &Key,
       Build->Cost.pairMainLoop(Builds[Fork]->Cost);
 }
 
+void FileComparison::checkForkBuild() {
+  if (Rejection && !Kernels[NVCC].empty())
+    Failures[Fork] = Rejection;
+  else if (Rejection)
+    Warnings.push_back("PTXFold's build is from ptxfold-clang++, because "
+                       "ptxfold-nvcc failed: " +
+                       *Rejection);
+  // Only a compiler with the same front end must have the same kernels.
+  for (const auto &[Key, Build] : Kernels[UsesForkNvcc ? NVCC : Stock])
+    if (!Failures[Fork] && !Kernels[Fork].count(Key))
+      Failures[Fork] = "the output lacks the kernel " + Key;
+}
+
 void FileComparison::collect(Comparison &Result) {
-  for (auto &[Key, Build] : Kernels[Stock]) {
-    if (!Kernels[Fork].count(Key)) {
-      if (!Failures[Fork])
-        Failures[Fork] = "the output lacks the kernel " + Key;
+  checkForkBuild();
+  bool HasNvcc = !Kernels[NVCC].empty();
+  for (auto &[Key, Build] : Kernels[Fork]) {
+    if (!Kernels[Stock].count(Key) && !Kernels[NVCC].count(Key))
       continue;
-    }
     ComparedKernel &Kernel = Result.Kernels.emplace_back();
     Kernel.File = Path;
+    Kernel.BuiltBy = UsesForkNvcc                     ? "ptxfold-nvcc"
+                     : isCUDA(Path) && !usesStockIR() ? "ptxfold-clang++"
+                                                      : "ptxfold-llc";
     Kernel.Relocatable = AnyRelocatable;
     Kernel.Name = shortName(Build.Symbol);
     takeBuilds(Key, Kernels, Kernel.Builds);
     takeBuilds(Key, KernelsWithLines, Kernel.BuildsWithLines);
-    Kernel.Why = Explanations.lookup(Kernel.Builds[Fork]->Symbol);
+    Kernel.Why = Explanations.lookup(Key);
     for (StringRef Callee : Kernel.Builds[Fork]->Callees)
-      Kernel.Why.merge(Explanations.lookup(Callee));
+      Kernel.Why.merge(Explanations.lookup(pairingKey(Callee.str())));
   }
   for (Compiler Which : Compilers) {
     if (!Failures[Which])
       continue;
+    bool IsFatal =
+        Which == Fork || (Which == Stock && (Failures[Fork] || !HasNvcc));
     if (Which != Stock && Failures[Which] == Failures[Which - 1])
       Result.Failures.back().Which.push_back(Which);
     else
-      Result.Failures.push_back({Path, {Which}, *Failures[Which]});
+      Result.Failures.push_back({Path, {Which}, *Failures[Which], IsFatal});
   }
+  for (const std::string &Message : Warnings)
+    Result.Warnings.push_back({Path, Message});
 }
 
 /// On a terminal, each line of progress replaces the last.

@@ -25,7 +25,9 @@ struct ComparedKernel {
   std::string File;
   /// Demangled, without its result and parameters.
   std::string Name;
-  /// Stock's and PTXFold's builds are always present.
+  /// The program that made PTXFold's build, such as "ptxfold-nvcc".
+  llvm::StringRef BuiltBy;
+  /// PTXFold's build is always present, and so is at least one other.
   PerCompiler<std::optional<MeasuredKernel>> Builds;
   /// For the page: the builds with line tables, if the input has any. ptxas
   /// may schedule these a little differently.
@@ -42,15 +44,23 @@ struct Failure {
   /// The compilers that failed with this message, in order.
   llvm::SmallVector<Compiler, 3> Which;
   std::string Message;
+  /// Whether that leaves nothing to compare.
+  bool IsFatal = true;
 
-  /// Code that only nvcc rejects can still be compared with stock.
-  bool isFatal() const { return Which.front() != NVCC; }
   std::string describe() const;
+};
+
+/// Says that PTXFold's build of a file is not wholly what was asked for.
+struct Warning {
+  std::string File, Message;
+
+  std::string describe() const { return File + ": " + Message; }
 };
 
 struct Comparison {
   std::vector<ComparedKernel> Kernels;
   std::vector<Failure> Failures;
+  std::vector<Warning> Warnings;
 };
 
 struct ComparisonOptions {

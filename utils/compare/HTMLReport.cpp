@@ -103,6 +103,8 @@ static json::Object describePage(const Comparison &Result,
     Marks.push_back(utostr(Mark));
   for (const Failure &Failed : Result.Failures)
     Failures.push_back(text(Failed.describe()));
+  for (const Warning &Said : Result.Warnings)
+    Failures.push_back(text(Said.describe()));
   return json::Object{{"setup", text(describeSetup(Tools))},
                       {"baselines", std::move(Baselines)},
                       {"speedMeans", describeMeans(Result, speedMeasures())},

@@ -44,6 +44,7 @@ static json::Object describe(const ComparedKernel &Kernel) {
   json::Object Values{{"file", text(Kernel.File)},
                       {"name", text(Kernel.Name)},
                       {"symbol", text(Kernel.Builds[Fork]->Symbol)},
+                      {"built_by", Kernel.BuiltBy},
                       {"relocatable", Kernel.Relocatable},
                       {"remarks", std::move(Remarks)}};
   for (Compiler Which : Compilers)
@@ -77,7 +78,7 @@ static json::Object summarise(const Comparison &Result, Compiler Other) {
 
 void printJSON(const Comparison &Result, const Toolchain &Tools,
                raw_ostream &OS) {
-  json::Array Kernels, Failures;
+  json::Array Kernels, Failures, Warnings;
   for (const ComparedKernel &Kernel : Result.Kernels)
     Kernels.push_back(describe(Kernel));
   for (const Failure &Failed : Result.Failures)
@@ -86,6 +87,9 @@ void printJSON(const Comparison &Result, const Toolchain &Tools,
           json::Object{{"file", text(Failed.File)},
                        {"compiler", CompilerNames[Which].lower()},
                        {"message", text(Failed.Message)}});
+  for (const Warning &Said : Result.Warnings)
+    Warnings.push_back(json::Object{{"file", text(Said.File)},
+                                    {"message", text(Said.Message)}});
   json::Object Summary;
   for (Compiler Other : baselines(Result))
     Summary[CompilerNames[Other].lower()] = summarise(Result, Other);
@@ -94,7 +98,7 @@ void printJSON(const Comparison &Result, const Toolchain &Tools,
       {"arch", text(Tools.Arch)},           {"ptxas", text(Tools.PtxasVersion)},
       {"same_ir", Tools.ForkClang.empty()}, {"kernels", std::move(Kernels)},
       {"precise_sqrt", Tools.PreciseSqrt},  {"summary", std::move(Summary)},
-      {"failures", std::move(Failures)}};
+      {"failures", std::move(Failures)},    {"warnings", std::move(Warnings)}};
   ptxfold::printJSON(Report, OS);
 }
 

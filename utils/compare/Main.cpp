@@ -13,6 +13,7 @@
 #include "OutOfMemory.h"
 #include "Reporting.h"
 #include "Reports.h"
+#include "Toolkit.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -20,11 +21,11 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/WithColor.h"
 #include <csignal>
+#include <cstdlib>
 
 using namespace llvm;
 using namespace ptxfold;
@@ -42,14 +43,17 @@ static cl::opt<std::string> Arch("arch", cl::init("sm_90"), cl::cat(Compiling),
 static cl::opt<bool>
     SameIR("same-ir", cl::cat(Compiling),
            cl::desc("Give both back ends stock clang's IR of a .cu file"));
+static cl::opt<bool>
+    UseClang("clang", cl::cat(Compiling),
+             cl::desc("Measure ptxfold-clang++ instead of ptxfold-nvcc"));
 static cl::opt<bool> NoNvcc("no-nvcc", cl::cat(Compiling),
-                            cl::desc("Leave nvcc out"));
+                            cl::desc("Leave nvcc's own build out"));
 static cl::list<std::string>
     ForkFlags("Xfork", cl::cat(Compiling), cl::value_desc("flag"),
               cl::desc("Pass an llc flag to PTXFold alone"));
-static cl::list<std::string> NvccFlags("Xnvcc", cl::cat(Compiling),
-                                       cl::value_desc("flag"),
-                                       cl::desc("Pass a flag to nvcc"));
+static cl::list<std::string>
+    NvccFlags("Xnvcc", cl::cat(Compiling), cl::value_desc("flag"),
+              cl::desc("Pass a flag to nvcc and ptxfold-nvcc"));
 static cl::list<std::string> PtxasFlags("Xptxas", cl::cat(Compiling),
                                         cl::value_desc("flag"),
                                         cl::desc("Pass a flag to ptxas"));
@@ -101,6 +105,9 @@ static cl::opt<std::string> ForkLLC("fork-llc", cl::cat(Running),
 static cl::opt<std::string>
     ForkClang("fork-clang", cl::cat(Running), cl::value_desc("program"),
               cl::desc("Use this as PTXFold's clang++"));
+static cl::opt<std::string> ForkNvcc("fork-nvcc", cl::cat(Running),
+                                     cl::value_desc("program"),
+                                     cl::desc("Use this as ptxfold-nvcc"));
 static cl::opt<std::string> StockLLC("stock-llc", cl::cat(Running),
                                      cl::value_desc("program"),
                                      cl::desc("Use this as the stock llc"));
@@ -111,8 +118,8 @@ static cl::opt<std::string>
 static constexpr char Overview[] =
     "compiles .cu, .ll and .bc files with stock LLVM, PTXFold and nvcc,\n"
     "and compares the machine code that one ptxas makes of each.\n\n"
-    "Flags after -- go to clang for CUDA and to llc for IR; nvcc gets -I, -D,\n"
-    "-U, -std, -include and -isystem.\n";
+    "Flags after -- go to clang for CUDA and to llc for IR; nvcc and\n"
+    "ptxfold-nvcc get -I, -D, -U, -std, -include and -isystem.\n";
 
 static bool isInput(StringRef Path) {
   return is_contained({".cu", ".ll", ".bc"},
@@ -157,27 +164,10 @@ static std::vector<std::string> findInputs() {
   return Files.takeVector();
 }
 
-/// The toolkit that the user named, else the one that PTXFold was built with,
-/// else the one on PATH.
-static std::string findToolkit() {
-  if (!CUDAPath.empty())
-    return CUDAPath;
-  std::string Named = sys::Process::GetEnv("CUDA_PATH").value_or("");
-  if (!Named.empty())
-    return Named;
-  if (sys::fs::can_execute(PTXFOLD_CUDA_PATH "/bin/ptxas"))
-    return PTXFOLD_CUDA_PATH;
-  SmallString<128> Ptxas;
-  if (ErrorOr<std::string> Found = sys::findProgramByName("ptxas"))
-    if (!sys::fs::real_path(*Found, Ptxas))
-      return sys::path::parent_path(sys::path::parent_path(Ptxas)).str();
-  return "/usr/local/cuda";
-}
-
-static std::string findCUDATool(StringRef Toolkit, StringRef Name) {
-  std::string Path = (Toolkit + "/bin/" + Name).str();
+static std::string findCUDATool(const Toolkit &CUDA, StringRef Name) {
+  std::string Path = CUDA.Tools + "/" + Name.str();
   if (!sys::fs::can_execute(Path))
-    fail("no " + Name + " in '" + Toolkit + "/bin'; install the CUDA toolkit " +
+    fail("no " + Name + " in '" + CUDA.Tools + "'; install the CUDA toolkit " +
          "and name its folder with --cuda-path");
   return Path;
 }
@@ -194,11 +184,9 @@ static std::string findCompiler(const cl::opt<std::string> &Option,
   }
   std::string Self = sys::fs::getMainExecutable(ToolName, &Arch);
   StringRef Folder = sys::path::parent_path(Self);
-  // Once installed, an unprefixed neighbour may be the system's own compiler.
-  for (StringRef Prefix : {"/ptxfold-", "/"})
-    if (std::string Path = (Folder + Prefix + Launcher).str();
-        sys::fs::can_execute(Path))
-      return Path;
+  if (std::string Path = (Folder + "/ptxfold-" + Launcher).str();
+      sys::fs::can_execute(Path))
+    return Path;
   fail("no ptxfold-" + Launcher + " in '" + Folder +
        "'; build or install all of PTXFold, or name one with --" +
        Option.ArgStr);
@@ -230,16 +218,17 @@ static bool needsPreciseSqrt(ArrayRef<std::string> Flags) {
                  [&](StringRef Flag) { return ForNvcc.match(Flag); });
 }
 
-static Command clangCommand(Compiler Which, const std::string &Toolkit,
+static Command clangCommand(Compiler Which, const Toolkit &CUDA,
                             ArrayRef<std::string> Flags) {
   Command Words = {
       findCompiler(Which == Fork ? ForkClang : StockClang, "clang++"),
       "-xcuda",
       "--cuda-device-only",
       "--offload-arch=" + Arch,
-      "--cuda-path=" + Toolkit,
       "-Wno-unknown-cuda-version",
       "-O3"};
+  if (!CUDA.Root.empty())
+    Words.push_back("--cuda-path=" + CUDA.Root);
   if (needsPreciseSqrt(Flags))
     append_values(Words, "-mllvm", "-nvvm-reflect-add=__CUDA_PREC_SQRT=1");
   append_range(Words, Flags);
@@ -251,19 +240,9 @@ static Command clangCommand(Compiler Which, const std::string &Toolkit,
   return Words;
 }
 
-static Command nvccCommand(const std::string &Toolkit,
-                           ArrayRef<std::string> Flags) {
-  // nvcc finds its parts relative to the path that it is called by.
-  SmallString<128> Path;
-  if (sys::fs::real_path(Toolkit + "/bin/nvcc", Path)) {
-    WithColor::warning(errs(), ToolName)
-        << "no nvcc in '" << Toolkit
-        << "/bin'; install it, or pass --no-nvcc\n";
-    return {};
-  }
-  // clang lets device code call constexpr functions without being asked.
-  Command Words = {Path.str().str(), "-ptx", "-arch=" + Arch,
-                   "--expt-relaxed-constexpr"};
+/// Those of clang's flags that nvcc takes too.
+static Command sharedFlags(ArrayRef<std::string> Flags) {
+  Command Words;
   Regex Shared("^-([IDU]|std=)"), TakesValue("^-([IDU]|include|isystem)$");
   bool IsValue = false;
   for (const std::string &Flag : Flags) {
@@ -272,13 +251,52 @@ static Command nvccCommand(const std::string &Toolkit,
       Words.push_back(Flag);
     IsValue = ValueFollows;
   }
+  return Words;
+}
+
+static Command nvccCommand(const std::string &Program,
+                           ArrayRef<std::string> Flags) {
+  // clang lets device code call constexpr functions without being asked.
+  Command Words = {Program, "-ptx", "-arch=" + Arch,
+                   "--expt-relaxed-constexpr"};
+  append_range(Words, sharedFlags(Flags));
   append_range(Words, NvccFlags);
   return Words;
 }
 
-static void setUpAssembler(const std::string &Toolkit, Toolchain &Tools) {
-  std::string Ptxas = findCUDATool(Toolkit, "ptxas");
-  Tools.Nvdisasm = {findCUDATool(Toolkit, "nvdisasm"), "-c"};
+/// Whether the command line asks for something that ptxfold-nvcc cannot do.
+static bool asksForClang(ArrayRef<std::string> Flags) {
+  // With -Xnvcc, the user has translated the flags that only clang takes.
+  return UseClang || !ForkClang.empty() || !ForkFlags.empty() ||
+         (NvccFlags.empty() && sharedFlags(Flags).size() != Flags.size());
+}
+
+static void setUpNvcc(const Toolkit &CUDA, ArrayRef<std::string> Flags,
+                      Toolchain &Tools) {
+  bool WantsFork = !SameIR && !asksForClang(Flags);
+  if (!WantsFork && !ForkNvcc.empty())
+    fail("--fork-nvcc has no effect, because the other options choose "
+         "ptxfold-clang++ or llc; leave it or them out");
+  if (CUDA.Nvcc.empty()) {
+    if (!NoNvcc)
+      WithColor::warning(errs(), ToolName)
+          << "comparing without nvcc: " << CUDA.WhyNoNvcc << '\n';
+    return;
+  }
+  if (!NoNvcc)
+    Tools.Nvcc = nvccCommand(CUDA.Nvcc, Flags);
+  if (WantsFork) {
+    setenv("PTXFOLD_NVCC", CUDA.Nvcc.c_str(), /*overwrite=*/1);
+    Tools.ForkNvcc = nvccCommand(findCompiler(ForkNvcc, "nvcc"), Flags);
+  }
+}
+
+static void setUpAssembler(const Toolkit &CUDA, Toolchain &Tools) {
+  std::string Ptxas = findCUDATool(CUDA, "ptxas");
+  // With --cuda-path, no tool comes from anywhere else.
+  std::string Nvdisasm = CUDAPath.empty() ? findDisassembler(CUDA) : "";
+  Tools.Nvdisasm = {
+      Nvdisasm.empty() ? findCUDATool(CUDA, "nvdisasm") : Nvdisasm, "-c"};
   Tools.Ptxas = {Ptxas, "-v", "-arch=" + Arch};
   append_range(Tools.Ptxas, PtxasFlags);
 
@@ -306,8 +324,8 @@ static Toolchain findTools(ArrayRef<std::string> Files,
   Toolchain Tools;
   Tools.Arch = Arch;
   Tools.SameIR = SameIR;
-  std::string Toolkit = findToolkit();
-  setUpAssembler(Toolkit, Tools);
+  Toolkit CUDA = findToolkit(CUDAPath);
+  setUpAssembler(CUDA, Tools);
   if (HasIR || SameIR) {
     Tools.StockLLC = llcCommand(Stock, HasIR ? Flags : ArrayRef<std::string>());
     Tools.ForkLLC = llcCommand(Fork, HasIR ? Flags : ArrayRef<std::string>());
@@ -319,11 +337,10 @@ static Toolchain findTools(ArrayRef<std::string> Files,
   }
   if (HasCUDA) {
     Tools.PreciseSqrt = needsPreciseSqrt(Flags);
-    Tools.StockClang = clangCommand(Stock, Toolkit, Flags);
+    Tools.StockClang = clangCommand(Stock, CUDA, Flags);
     if (!SameIR)
-      Tools.ForkClang = clangCommand(Fork, Toolkit, Flags);
-    if (!NoNvcc)
-      Tools.Nvcc = nvccCommand(Toolkit, Flags);
+      Tools.ForkClang = clangCommand(Fork, CUDA, Flags);
+    setUpNvcc(CUDA, Flags, Tools);
   }
   return Tools;
 }
@@ -361,9 +378,11 @@ static void report(const Comparison &Result, const Toolchain &Tools) {
   flushStandardOutput();
 
   for (const Failure &Failed : Result.Failures)
-    (Failed.isFatal() ? WithColor::error(errs(), ToolName)
-                      : WithColor::warning(errs(), ToolName))
+    (Failed.IsFatal ? WithColor::error(errs(), ToolName)
+                    : WithColor::warning(errs(), ToolName))
         << Failed.describe() << '\n';
+  for (const Warning &Said : Result.Warnings)
+    WithColor::warning(errs(), ToolName) << Said.describe() << '\n';
 
   if (!HTMLPath.empty() && !Result.Kernels.empty())
     writeReport(HTMLPath, renderHTML(Result, Tools));
@@ -400,7 +419,7 @@ int main(int Argc, char **Argv) {
   Comparison Result = compareFiles(Files, Tools, Options);
   report(Result, Tools);
 
-  if (any_of(Result.Failures, [](const Failure &F) { return F.isFatal(); }))
+  if (any_of(Result.Failures, [](const Failure &F) { return F.IsFatal; }))
     return 1;
   if (Result.Kernels.empty())
     fail("the inputs have no kernels; a template needs an instantiation");

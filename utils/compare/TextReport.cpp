@@ -19,10 +19,12 @@ using namespace llvm;
 namespace ptxfold::compare {
 
 std::string describeSetup(const Toolchain &Tools) {
-  bool WholePipelines = !Tools.ForkClang.empty();
-  return formatv("{0}, ptxas {1}, {2}", Tools.Arch, Tools.PtxasVersion,
-                 WholePipelines ? "each compiler's whole pipeline"
-                                : "both back ends on the same IR");
+  StringRef Builds = "both back ends on the same IR";
+  if (!Tools.ForkNvcc.empty())
+    Builds = "each compiler's whole pipeline, with ptxfold-nvcc";
+  else if (!Tools.ForkClang.empty())
+    Builds = "each compiler's whole pipeline, with ptxfold-clang++";
+  return formatv("{0}, ptxas {1}, {2}", Tools.Arch, Tools.PtxasVersion, Builds);
 }
 
 static void printRow(StringRef Label, ArrayRef<Measure> Columns,

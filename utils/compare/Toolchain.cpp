@@ -24,12 +24,16 @@ bool isCUDA(StringRef Path) {
 }
 
 /// Runs a compiler on one file and returns the output file's contents.
-static Expected<std::string> translate(Command Words, StringRef Path) {
+static Expected<std::string> translate(Command Words, StringRef Path,
+                                       std::string *Printed = nullptr) {
   ScratchFile Output("out");
   std::string Input = (Path.starts_with("-") ? "./" : "") + Path.str();
   append_values(Words, Input, "-o", Output.path());
-  if (Error Failure = run(Words).takeError())
-    return Failure;
+  Expected<std::string> Log = run(Words);
+  if (!Log)
+    return Log.takeError();
+  if (Printed)
+    *Printed = std::move(*Log);
   return readFile(Output.path());
 }
 
@@ -52,7 +56,8 @@ compileIR(Command Words, StringRef Path, bool LineTables,
 /// nvcc pastes its input's name into shell commands, so it is given a file
 /// with a plain name that includes the user's.
 static Expected<std::string> compileWithNvcc(Command Nvcc, StringRef Path,
-                                             bool LineTables) {
+                                             bool LineTables,
+                                             std::string *Printed = nullptr) {
   if (LineTables)
     Nvcc.push_back("-lineinfo");
   SmallString<128> Absolute;
@@ -62,7 +67,22 @@ static Expected<std::string> compileWithNvcc(Command Nvcc, StringRef Path,
                                   ? "#include <" + Absolute + ">\n"
                                   : "#include \"" + Absolute + "\"\n")
                                  .str());
-  return translate(std::move(Nvcc), Includer.path());
+  return translate(std::move(Nvcc), Includer.path(), Printed);
+}
+
+Expected<std::string>
+Toolchain::compileAsNvcc(const std::string &Path, bool LineTables,
+                         std::vector<std::string> *Warnings) const {
+  std::string Printed;
+  Expected<std::string> PTX =
+      compileWithNvcc(ForkNvcc, Path, LineTables, &Printed);
+  for (StringRef Line : split(Printed, '\n'))
+    if (Warnings && Line.consume_front("ptxfold-nvcc: warning: ")) {
+      // It names the file that includes the user's.
+      StringRef AfterFile = Line.split(".cu: ").second;
+      Warnings->emplace_back(AfterFile.empty() ? Line : AfterFile);
+    }
+  return PTX;
 }
 
 Expected<std::string> Toolchain::emitIR(const std::string &Path,

@@ -39,6 +39,8 @@ struct Assembly {
 /// inputs do not need is empty. Safe to use from several threads.
 struct Toolchain {
   Command StockClang, ForkClang, StockLLC, ForkLLC, Nvcc, Ptxas, Nvdisasm;
+  /// ptxfold-nvcc. If it is empty, ForkClang compiles CUDA.
+  Command ForkNvcc;
   /// PTXFold's llc, for the IR of emitIR.
   Command ForkLLCForCUDA;
   std::string Arch;
@@ -56,6 +58,11 @@ struct Toolchain {
   llvm::Expected<std::string>
   compile(Compiler Which, const std::string &Path, bool LineTables = false,
           const std::optional<std::string> &RecordPath = std::nullopt) const;
+
+  /// Compiles CUDA with ForkNvcc, and adds what that warns of to Warnings.
+  llvm::Expected<std::string>
+  compileAsNvcc(const std::string &Path, bool LineTables,
+                std::vector<std::string> *Warnings = nullptr) const;
 
   /// Stock clang's optimised bitcode for a CUDA file.
   llvm::Expected<std::string> emitIR(const std::string &Path,

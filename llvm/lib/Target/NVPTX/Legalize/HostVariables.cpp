@@ -11,8 +11,8 @@
 //
 // Each such variable joins llvm.compiler.used. It also becomes
 // externally_initialized, unless it is `const __device__`. clang writes those
-// just as it writes `__constant__` ones, so PTXFold's header annotates the
-// latter. Without the header, both count as writable.
+// just as it writes `__constant__` ones, so PTXFold's plugin annotates the
+// latter. In IR from a clang without it, both count as writable.
 //
 //===----------------------------------------------------------------------===//
 
@@ -41,11 +41,11 @@ bool ptxfold::exposeHostVariables(Module &M) {
   SmallVector<GlobalValue *> Used, Exposed;
   collectUsedGlobalVariables(M, Used, /*CompilerUsed=*/true);
   SmallPtrSet<GlobalValue *, 16> Kept(llvm::from_range, Used);
-  bool HasHeader = findCUDASourceMarker(M);
+  bool IsMarked = findCUDASourceMarker(M);
   for (GlobalVariable &GV : make_filter_range(M.globals(), mayBeRegistered)) {
-    // An earlier run, which had the header, may have found it read-only.
+    // An earlier run, which had the marker, may have found it read-only.
     if (!GV.isConstant() ||
-        (HasHeader ? isAnnotated(GV, "ptxfold.constant") : !Kept.contains(&GV)))
+        (IsMarked ? isAnnotated(GV, "ptxfold.constant") : !Kept.contains(&GV)))
       GV.setExternallyInitialized(true);
     Exposed.push_back(&GV);
   }

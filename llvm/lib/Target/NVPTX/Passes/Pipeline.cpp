@@ -94,7 +94,7 @@ static constexpr PTXPass FirstSafeguards[] = {
 static void addSafeguards(PassBuilder &Builder, const Adder &Add) {
   Builder.registerPipelineStartEPCallback(
       [Add](ModulePassManager &Passes, OptimizationLevel) {
-        // Both need the header's marker, which the second deletes.
+        // Both need the front end's marker, which the second deletes.
         Add(Passes, {PTXPass::HostVariables, PTXPass::ClassArguments});
         // CUDA's atomic functions are known by name, so this precedes inlining.
         Add(Passes, PTXPass::CUDAAtomics);
