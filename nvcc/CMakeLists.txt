@@ -32,8 +32,6 @@ add_executable(ptxfold-nvcc
   ToolkitAssembly.cpp
   Translate.cpp)
 target_link_libraries(ptxfold-nvcc PRIVATE PTXFoldNames PTXFoldLauncher PTXFoldLLVM)
-set_property(SOURCE Driver.cpp PROPERTY COMPILE_DEFINITIONS
-  PTXFOLD_CUDA_PATH="$<$<BOOL:${PTXFOLD_CUDA_PATH}>:${PTXFOLD_CUDA_PATH}>")
 
 # A header that has left the source must not stay in the build, and shadow another.
 file(REMOVE_RECURSE "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ptxfold/nvcc")

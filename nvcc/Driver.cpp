@@ -104,6 +104,7 @@ static Error redirectSteps(Arguments &Words, const Plan &Steps,
 Expected<int> nvcc::runDriver(Arguments Words, Options Chosen) {
   if (Error Failure = findNvcc().moveInto(Words[0]))
     return Failure;
+  append_range(Words, cacheFlags(findToolkit(), Words));
   if (hasFlag(Words, "-dryrun", "--dryrun"))
     return become(Words);
 

@@ -28,7 +28,7 @@ is not possible, it keeps nvcc's code and prints a warning. It adds these option
                              PTXFold's in these binaries or build directories
 
 ENVIRONMENT:
-  PTXFOLD_NVCC         NVIDIA's nvcc (default: in CUDA_PATH, then on PATH)
+  PTXFOLD_NVCC         NVIDIA's nvcc (default: in CUDA_PATH, CUDA_HOME or PATH)
   PTXFOLD_NVCC_STRICT  If 1, the same as --ptxfold-strict
   PTXFOLD_LLVM_BIN     The folder of the stock clang and llc
 )";
