@@ -177,6 +177,7 @@ Unsupported nvcc::findAmbiguousFunctions(const DeviceC &C, StringRef Text,
   for (const Item &I : C.items())
     if (I.Kind == Item::Prototype && !I.has("__device_builtin__") &&
         !I.has("__global__") && !I.name().starts_with("_") &&
+        !is_contained({"malloc", "free"}, I.name()) &&
         Source.mentions(("__builtin_" + I.name()).str()))
       LikeBuiltins.insert(I.name());
 

@@ -17,6 +17,7 @@ add_executable(ptxfold-nvcc
   Editing.cpp
   FrontEnd.cpp
   Graft.cpp
+  Images.cpp
   Interface.cpp
   Job.cpp
   Main.cpp

@@ -13,6 +13,7 @@
 #include "BuiltinVariables.h"
 #include "DebugNames.h"
 #include "Editing.h"
+#include "Images.h"
 #include "ScopedAtomics.h"
 #include "Tolerance.h"
 #include "ToolkitAssembly.h"
@@ -224,6 +225,7 @@ Error nvcc::prepareBitcode(const Job &J, const DeviceC &C,
       restoreSourceNames(M);
     tolerateUndefinedBehavior(M);
     defineBuiltinVariables(M);
+    defineImageFunctions(M);
     defineScopedAtomics(M);
     translateToolkitAssembly(M);
     prepareVariables(M, C, Theirs);

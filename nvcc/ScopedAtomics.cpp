@@ -57,7 +57,7 @@ static AtomicRMWInst::BinOp operationOf(StringRef Name) {
   };
   return StringSwitch<Op::BinOp>(Name)
       .StartsWith("fetch_add", ByType(Op::Add, Op::Add, Op::FAdd))
-      .StartsWith("fetch_sub", ByType(Op::Sub, Op::Sub, Op::FSub))
+      .StartsWith("fetch_sub", ByType(Op::Sub, Op::Sub, Op::FAdd))
       .StartsWith("fetch_min", ByType(Op::Min, Op::UMin, Op::FMin))
       .StartsWith("fetch_max", ByType(Op::Max, Op::UMax, Op::FMax))
       .StartsWith("fetch_and", Op::And)
@@ -110,9 +110,12 @@ static Value *createAtomic(CallInst &Call, StringRef Name) {
     Builder.CreateFence(Order, Scope);
     Order = AtomicOrdering::Acquire;
   }
-  return Builder.CreateAtomicRMW(operationOf(Name), Pointer,
-                                 Call.getArgOperand(1), MaybeAlign(), Order,
-                                 Scope);
+  // PTX can add a float, but not subtract one.
+  Value *Operand = Call.getArgOperand(1);
+  if (Name.starts_with("fetch_sub") && Name.ends_with("_f"))
+    Operand = Builder.CreateFNeg(Operand);
+  return Builder.CreateAtomicRMW(operationOf(Name), Pointer, Operand,
+                                 MaybeAlign(), Order, Scope);
 }
 
 void nvcc::defineScopedAtomics(Module &M) {

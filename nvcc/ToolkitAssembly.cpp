@@ -7,8 +7,8 @@
 // The toolkit writes __ldg, the funnel shifts and the dot products as volatile
 // assembly, which the optimizer can neither read nor move:
 //
-//   asm volatile("ld.global.nc.v2.s8 {%0,%1}, [%2];" ...)
-//       =>   load <2 x i8>, ptr addrspace(1) %p, !invariant.load
+//   asm volatile("ld.global.nc.f32 %0, [%1];" ...)
+//       =>   load float, ptr addrspace(1) %p, !invariant.load
 //
 // A program's own assembly stays as it is, even with the same text.
 //
@@ -48,29 +48,27 @@ static Value *translateLoad(CallInst &Call, StringRef Opcode) {
   IRBuilder<> Builder(&Call);
   auto *Fields = dyn_cast<StructType>(Call.getType());
   Type *Register = Fields ? Fields->getElementType(0) : Call.getType();
-  Type *Loaded = Register->isIntegerTy() ? Builder.getIntNTy(Width) : Register;
-  if (Fields)
-    Loaded = FixedVectorType::get(Loaded, Fields->getNumElements());
-  LoadInst *Load = Builder.CreateAlignedLoad(
-      Loaded,
-      Builder.CreateAddrSpaceCast(
-          Call.getArgOperand(0),
-          Builder.getPtrTy(NVPTXAS::ADDRESS_SPACE_GLOBAL)),
-      Align(Call.getDataLayout().getTypeStoreSize(Loaded)));
-  Load->setMetadata(LLVMContext::MD_invariant_load,
-                    MDNode::get(Call.getContext(), {}));
-
-  auto Widen = [&](Value *Element) {
-    return Element->getType() == Register
-               ? Element
-               : Builder.CreateIntCast(Element, Register, Groups[2] == "s");
+  Type *Element = Register->isIntegerTy() ? Builder.getIntNTy(Width) : Register;
+  unsigned Count = Fields ? Fields->getNumElements() : 1, Bytes = Width / 8;
+  Value *Pointer = Builder.CreateAddrSpaceCast(
+      Call.getArgOperand(0), Builder.getPtrTy(NVPTXAS::ADDRESS_SPACE_GLOBAL));
+  // LLVM drops the metadata when it splits a vector load, but keeps it when it
+  // joins scalar ones.
+  auto LoadElement = [&](unsigned N) -> Value * {
+    LoadInst *Load = Builder.CreateAlignedLoad(
+        Element, Builder.CreateConstInBoundsGEP1_32(Element, Pointer, N),
+        Align(MinAlign(Count, N) * Bytes));
+    Load->setMetadata(LLVMContext::MD_invariant_load,
+                      MDNode::get(Call.getContext(), {}));
+    return Element == Register
+               ? Load
+               : Builder.CreateIntCast(Load, Register, Groups[2] == "s");
   };
   if (!Fields)
-    return Widen(Load);
+    return LoadElement(0);
   Value *Result = PoisonValue::get(Fields);
-  for (unsigned N : seq(Fields->getNumElements()))
-    Result = Builder.CreateInsertValue(
-        Result, Widen(Builder.CreateExtractElement(Load, N)), N);
+  for (unsigned N : seq(Count))
+    Result = Builder.CreateInsertValue(Result, LoadElement(N), N);
   return Result;
 }
 

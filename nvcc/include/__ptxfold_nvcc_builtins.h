@@ -45,6 +45,7 @@
   static __inline__ __attribute__((__always_inline__, __nodebug__))
 
 #include <__ptxfold_nvcc_atomics.h>
+#include <__ptxfold_nvcc_images.h>
 #include <__ptxfold_nvcc_math.h>
 #include <__ptxfold_nvcc_memory.h>
 #include <__ptxfold_nvcc_runtime.h>

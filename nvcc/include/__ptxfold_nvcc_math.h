@@ -40,4 +40,36 @@ __PTXFOLD_SWAP(16, unsigned short)
 __PTXFOLD_SWAP(32, unsigned)
 __PTXFOLD_SWAP(64, unsigned long long)
 
+// sm_100 computes with two floats in one register.
+#define __PTXFOLD_PACKED(__opcode, __operands, ...)                            \
+  if (__nvvm_reflect("__CUDA_FTZ"))                                            \
+    __asm__(__opcode ".ftz.f32x2 " __operands                                  \
+            : "=l"(*(long *)&__a)                                              \
+            : __VA_ARGS__);                                                    \
+  else                                                                         \
+    __asm__(__opcode ".f32x2 " __operands                                      \
+            : "=l"(*(long *)&__a)                                              \
+            : __VA_ARGS__);                                                    \
+  return __a;
+#define __PTXFOLD_PAIRS(__mode, __ptx)                                         \
+  __PTXFOLD_BUILTIN struct float2 __fadd2_##__mode##_impl(struct float2 __a,   \
+                                                          struct float2 __b){  \
+      __PTXFOLD_PACKED("add" __ptx, "%0, %1, %2;", "l"(*(long *)&__a),         \
+                       "l"(*(long *)&__b))} __PTXFOLD_BUILTIN struct float2    \
+      __fmul2_##__mode##_impl(struct float2 __a,                               \
+                              struct float2 __b){__PTXFOLD_PACKED(             \
+          "mul" __ptx, "%0, %1, %2;", "l"(*(long *)&__a),                      \
+          "l"(*(long *)&__b))} __PTXFOLD_BUILTIN struct float2                 \
+          __ffma2_##__mode##_impl(struct float2 __a, struct float2 __b,        \
+                                  struct float2 __c) {                         \
+    __PTXFOLD_PACKED("fma" __ptx, "%0, %1, %2, %3;", "l"(*(long *)&__a),       \
+                     "l"(*(long *)&__b), "l"(*(long *)&__c))                   \
+  }
+#if __CUDA_ARCH__ >= 1000
+__PTXFOLD_PAIRS(rn, ".rn")
+__PTXFOLD_PAIRS(rz, ".rz")
+__PTXFOLD_PAIRS(rd, ".rm")
+__PTXFOLD_PAIRS(ru, ".rp")
+#endif
+
 #endif // __PTXFOLD_NVCC_MATH_H__

@@ -41,12 +41,9 @@ __PTXFOLD_BUILTIN unsigned __nv_isGridConstant_impl(const void *__p) {
   return __result;
 }
 
-// A property is only a hint for the cache.
-__PTXFOLD_BUILTIN void *
-__nv_associate_access_property_impl(const void *__p,
-                                    unsigned long long __property) {
-  return (void *)__p;
-}
+// nvcc gives each later access a cache hint, so the kernel keeps its code.
+void *__nv_associate_access_property_impl(const void *, unsigned long long)
+    __attribute__((__unavailable__("PTXFold would lose the cache hint")));
 
 #define __PTXFOLD_COPY_ASYNC(__size)                                           \
   __PTXFOLD_BUILTIN void __nv_memcpy_async_shared_global_##__size##_impl(      \

@@ -16,6 +16,9 @@
 
 #define printf(...) __builtin_printf(__VA_ARGS__)
 
+#define __prof_trigger(__counter)                                              \
+  ({ __asm__ volatile("pmevent %0;" : : "n"(__counter)); })
+
 // The driver has these.
 void *__ptxfold_malloc(size_t) __asm__("malloc")
     __attribute__((__malloc__, __nothrow__));
