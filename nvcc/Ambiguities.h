@@ -9,7 +9,6 @@
 //
 //   ::count = count;         is written as   count = count;
 //   float x = -NAN;          is written as   x = __builtin_nanf("");
-//   (__int128)a * b          is written as   (long long)a * (long long)b
 //
 // The preprocessed source and nvcc's PTX show where that may have happened.
 //

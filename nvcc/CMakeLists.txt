@@ -31,7 +31,11 @@ add_executable(ptxfold-nvcc
   Tokens.cpp
   Tolerance.cpp
   ToolkitAssembly.cpp
-  Translate.cpp)
+  Translate.cpp
+  WideIntegers.cpp
+  WidthEquations.cpp
+  WidthMarks.cpp
+  WidthOrigins.cpp)
 target_link_libraries(ptxfold-nvcc PRIVATE PTXFoldNames PTXFoldLauncher PTXFoldLLVM)
 
 # A header that has left the source must not stay in the build, and shadow another.

@@ -65,13 +65,13 @@ static Item readItem(ArrayRef<Token> Rest) {
 
 DeviceC::DeviceC(StringRef Text)
     : Text(Text), Tokens(tokenize(Text)),
-      Types({"auto",        "char",         "const",      "double",
-             "enum",        "extern",       "float",      "int",
-             "long",        "register",     "short",      "signed",
-             "static",      "struct",       "typedef",    "union",
-             "unsigned",    "void",         "volatile",   "wchar_t",
-             "_Complex",    "_Float16",     "__float128", "__int128_t",
-             "__uint128_t", "__attribute__"}) {
+      Types({"auto",        "char",     "const",        "double",
+             "enum",        "extern",   "float",        "int",
+             "long",        "register", "short",        "signed",
+             "static",      "struct",   "typedef",      "union",
+             "unsigned",    "void",     "volatile",     "wchar_t",
+             "_Complex",    "_Float16", "__float128",   "__int128_t",
+             "__uint128_t", "__int128", "__attribute__"}) {
   for (ArrayRef<Token> Rest = Tokens; !Rest.empty();
        Rest = Rest.drop_front(Items.back().Tokens.size()))
     Items.push_back(readItem(Rest));

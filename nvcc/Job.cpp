@@ -97,6 +97,7 @@ Expected<Job> Job::read(const Arguments &Cicc, const Plan &Steps,
   Job J;
   J.Folder = Folder;
   J.Source = valueOf(Cicc, "--orig_src_file_name");
+  J.Cicc = Cicc;
   J.Target = targetOf(Cicc);
   J.Libdevice = Steps.setting("NVVMIR_LIBRARY_DIR");
   J.Tools = Steps.setting("_HERE_");

@@ -26,6 +26,8 @@ struct Job {
   std::string Folder;
   /// The user's file, what cicc read, and the C that cicc wrote.
   std::string Source, Preprocessed, DeviceC;
+  /// The command that did so.
+  Arguments Cicc;
   std::string Target;
   /// The toolkit's directories.
   std::string Libdevice, Tools, Headers;

@@ -12,6 +12,7 @@
 #include "Graft.h"
 #include "Measure.h"
 #include "Names.h"
+#include "WideIntegers.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -25,8 +26,12 @@ static Expected<Unsupported> compileToBitcode(const Job &J,
   if (Error Failure = joinErrors(readFile(J.DeviceC).moveInto(Text),
                                  readFile(J.Preprocessed).moveInto(Source)))
     return Failure;
+  Unsupported LeftOut;
+  if (Error Failure =
+          restoreWideIntegers(J, Text, Source, Theirs).moveInto(LeftOut))
+    return Failure;
   DeviceC C(Text);
-  Unsupported LeftOut = findAmbiguousFunctions(C, Source, Theirs);
+  LeftOut.merge(findAmbiguousFunctions(C, Source, Theirs));
   std::string Parsed = J.file("device.bc"), Prepared = J.file("prepared.bc");
   if (Error Failure = runFrontEnd(J, C, LeftOut, Parsed))
     return Failure;
