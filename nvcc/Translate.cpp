@@ -146,6 +146,10 @@ std::string Translator::run(const Unsupported &LeftOut) {
     if (I.Kind == Item::Other ? !I.Tokens[0].Text.starts_with("#pragma pack")
                               : I.has("__device_builtin__")) {
       erase(I.Tokens);
+    } else if (I.Kind == Item::Variable && I.Name[-1].Text.starts_with("__T") &&
+               !C.startsType(I.Name[-1].Text)) {
+      // cicc writes a template's unused parameter pack as a variable.
+      erase(I.Tokens);
     } else if (I.Kind == Item::Function && LeftOut.count(I.name().str())) {
       erase(I.Body);
       replace(I.Body[0], ";");
@@ -170,16 +174,22 @@ std::string nvcc::translate(const DeviceC &C, const Unsupported &LeftOut) {
 std::string nvcc::prelude(const DeviceC &C) {
   // The program's own `operator new` or `saturate` takes the built-in's place.
   std::string Hide, Reveal;
+  auto Claim = [&](StringRef Name) {
+    Hide += formatv("#define {0} __ptxfold_hidden_{0}\n", Name);
+    Reveal += formatv("#undef {0}\n", Name);
+  };
   for (const Item &I : C.items()) {
     StringRef Name = I.name();
     bool IsOperator = Name.starts_with("_Zn") || Name.starts_with("_Zd");
     if (I.Kind == Item::Function
             ? IsOperator || !Name.starts_with("_Z")
-            : I.Kind == Item::Prototype && !Name.starts_with("_") &&
-                  !I.has("__device_builtin__")) {
-      Hide += formatv("#define {0} __ptxfold_hidden_{0}\n", Name);
-      Reveal += formatv("#undef {0}\n", Name);
-    }
+            : is_contained({Item::Prototype, Item::Variable}, I.Kind) &&
+                  !Name.starts_with("_") && !I.has("__device_builtin__"))
+      Claim(Name);
+    if (I.Kind == Item::Type)
+      for (const Token &T : I.Tokens)
+        if (C.isEnumerator(T.Text) && !T.Text.starts_with("_"))
+          Claim(T.Text);
   }
   return "#include <__ptxfold_nvcc.h>\n" + Hide +
          "#include <__ptxfold_nvcc_builtins.h>\n" + Reveal;

@@ -24,9 +24,11 @@
 #define HUGE_VAL __builtin_huge_val()
 #define HUGE_VALF __builtin_huge_valf()
 #define CUDA_VERSION 12000
-#include <limits.h>
+#define INT_MAX __INT_MAX__
+#define INT_MIN (-__INT_MAX__ - 1)
 
 #include <__clang_cuda_libdevice_declares.h>
+float __nv_fast_tanhf(float);
 
 #ifdef __PTXFOLD_FAST_MATH__
 #define __nv_expf __nv_fast_expf
@@ -34,11 +36,21 @@
 #define __nv_log10f __nv_fast_log10f
 #define __nv_powf __nv_fast_powf
 #define __nv_tanf __nv_fast_tanf
+#if __CUDA_ARCH__ >= 750
+#define __nv_tanhf __nv_fast_tanhf
+#endif
 #endif
 
+#pragma clang attribute push(__attribute__((__nodebug__)),                     \
+                             apply_to = hasType(functionType))
 #include <__clang_cuda_device_functions.h>
 #include <__clang_cuda_math.h>
+#pragma clang attribute pop
 #undef CUDA_VERSION
+#undef HUGE_VAL
+#undef HUGE_VALF
+#undef INT_MAX
+#undef INT_MIN
 
 // Where the C has a prototype of its own, the types must be the same.
 #define __PTXFOLD_BUILTIN                                                      \

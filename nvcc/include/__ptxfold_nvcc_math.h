@@ -15,6 +15,17 @@
 #define __builtin_fdividef fdividef
 #define __builtin_fdivide fdivide
 
+// clang's are undefined for some arguments, or have no instruction.
+#define __builtin_abs abs
+#define __builtin_labs labs
+#define __builtin_llabs llabs
+#define __builtin_clz __clz
+#define __builtin_clzll __clzll
+#define __builtin_modf modf
+#define __builtin_modff modff
+#define __builtin_powi __nv_powi
+#define __builtin_powif __nv_powif
+
 // nvcc makes a signalling NaN quiet.
 #define __builtin_nans(__tag)                                                  \
   (*(__tag) ? __builtin_nan(__tag) : __builtin_nan("1"))
@@ -29,7 +40,6 @@ __PTXFOLD_BUILTIN float nanf(const char *__tag) {
 }
 __PTXFOLD_BUILTIN int __signbit(double __x) { return __nv_signbitd(__x); }
 
-float __nv_fast_tanhf(float);
 __PTXFOLD_BUILTIN float __tanhf(float __x) { return __nv_fast_tanhf(__x); }
 
 #define __PTXFOLD_SWAP(__bits, __type)                                         \

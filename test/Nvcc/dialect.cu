@@ -37,10 +37,10 @@ extern "C" __global__ void a_atomics(int *P, unsigned *U, float *F) {
 }
 
 // CHECK-LABEL: .entry b_caches(
-// CHECK: ld.global.ca.v2.b64
-// CHECK: st.global.cs.v2.b64
-// CHECK: ld.global.lu.u16
-// CHECK: st.global.cg.u16
+// CHECK: ld.global.ca.v4.f32
+// CHECK: st.global.cs.v4.f32
+// CHECK: ld.global.lu.s16
+// CHECK: st.global.cg.s16
 extern "C" __global__ void b_caches(float4 *V, short *S) {
   __stcs(V, __ldca(V + 1));
   __stcg(S, __ldlu(S + 1));
@@ -81,6 +81,64 @@ extern "C" __global__ void e_nans(double *D, float *F) {
 extern "C" __global__ void f_widths(long *L, float *F, int I) {
   *L = clock();
   *F = __reduce_add_sync(~0U, I);
+}
+
+// The older atomics are relaxed, and need no fence.
+// CHECK-LABEL: .entry g_relaxed(
+// CHECK-NOT: fence
+// CHECK: atom.relaxed.gpu.global.add.u32
+// CHECK: atom.relaxed.cta.global.max.u32
+// CHECK: atom{{(.relaxed)?}}.sys.global.min.s32
+// CHECK: atom.relaxed.gpu.global.cas.b128
+// CHECK: atom.relaxed.cta.global.exch.b128
+// CHECK: atom.sys.add.v2.f32
+// CHECK: atom.relaxed.sys.global.add.f32 {{.*}}, 0fC0000000;
+extern "C" __global__ void g_relaxed(int *I, int4 *V, float2 *F) {
+  I[1] = atomicAdd(I, 1);
+  I[2] = atomicMax_block((unsigned *)I, 3);
+  I[3] = atomicMin_system(I, 3);
+  V[1] = atomicCAS(V, V[2], V[3]);
+  V[4] = atomicExch_block(V, V[5]);
+  F[1] = atomicAdd_system(F, F[2]);
+  __nv_atomic_sub(&F->x, 2.F, __NV_ATOMIC_RELAXED);
+}
+
+// __ldg is a load, whose offset folds. The program's own assembly stays.
+// CHECK-LABEL: .entry h_loads(
+// CHECK-DAG: ld.global.nc.v4.f32 {{.*}}+32];
+// CHECK-DAG: ld.global.nc.s8 {{.*}}+3];
+// CHECK-DAG: ld.global.nc.s32 {{%r[0-9]+}}, [{{%rd[0-9]+}}];
+extern "C" __global__ void h_loads(float4 *V, char *C, int *I) {
+  *V = __ldg(V + 2);
+  *I = __ldg(C + 3);
+  asm volatile("ld.global.nc.s32 %0, [%1];" : "=r"(I[1]) : "l"(I + 5));
+}
+
+// CHECK-LABEL: .entry i_cluster(
+// CHECK: barrier.cluster.arrive.relaxed;
+// CHECK: barrier.cluster.arrive;
+// CHECK: barrier.cluster.wait;
+// CHECK: fence.sc.cluster;
+// CHECK: %cluster_nctaid.x;
+// CHECK: %cluster_ctaid.y;
+// CHECK: %nclusterid.z;
+// CHECK: %clusterid.x;
+// CHECK: %cluster_ctarank;
+// CHECK: %cluster_nctarank;
+// CHECK: mapa.u64
+// CHECK: getctarank.u64
+extern "C" __global__ void i_cluster(volatile unsigned *U, void *P) {
+  __cluster_barrier_arrive_relaxed();
+  __cluster_barrier_arrive();
+  __cluster_barrier_wait();
+  __threadfence_cluster();
+  *U = __clusterDim().x;
+  *U = __clusterRelativeBlockIdx().y;
+  *U = __clusterGridDimInClusters().z;
+  *U = __clusterIdx().x;
+  *U = __clusterRelativeBlockRank();
+  *U = __clusterSizeInBlocks();
+  *U = __cluster_query_shared_rank(__cluster_map_shared_rank(P, 1));
 }
 
 int host(int A) { return printf("%d %ld", min(A, 2), time(nullptr)); }

@@ -1,8 +1,11 @@
-"""usage: same_functions.py NVCC FOLDER [FLAG...]
+"""usage: same_functions.py [--builtin] NVCC FOLDER [FLAG...]
 
 Reads the device functions that nvcc declares in every file, and calls each of them.
 Fails unless ptxfold-nvcc compiles the call, gives it nvcc's type, and computes what
 nvcc's code does on some awkward arguments. Any NaN is as good as another.
+
+With --builtin, calls __builtin_sinf and the like instead. They get a file of their own,
+because nvcc's C does not tell them from sinf in a file that has both.
 """
 
 import math
@@ -22,13 +25,22 @@ NAMED_PARAMETER = re.compile(r"(.*[\s*&])(?!(?:int|long|short|char|double)$)\w+$
 # The toolkit's own helpers, its host API, what sm_90 does not have, and a macro.
 INTERNAL = re.compile(
     r"\b(cuda|__cuda|__nvvm_|__nv_aligned|__u128|__f[24]Atomic)|_impl\(|\boperator\b"
-    r"|long double|\.\.\.|__signbit\(|\btemplate\b| _*(all|any|ballot)\("
-    r"|__prof_trigger"
+    r"|long double|\.\.\.|\btemplate\b| _*(all|any|ballot)\("
+    r"|__prof_trigger|__nv_associate_access_property"
 )
-# These need other threads or particular addresses, or have no fixed result.
+# These need particular addresses or barriers, or have no fixed result.
 NOT_RUN = re.compile(
-    r"sync|clock|char ?\*|void ?\*|__pm|__trap|__brkpt|__assert|luster|sleep"
+    r"barrier|clock|char ?\*|void ?\*|__cvta|__pm|__trap|__brkpt|__assert|luster"
 )
+BUILTIN = re.compile(
+    r"(a?(sin|cos|tan)h?|atan2|cbrt|ceil|copysign|erfc?|exp(|2|10|m1)|fabs|fdim|floor"
+    r"|fma|fmax|fmin|fmod|frexp|hypot|ilogb|ldexp|[lt]gamma|log(|2|10|1p|b)|modf"
+    r"|l{0,2}(rint|round)|nearbyint|nextafter|pow|remainder|remquo|scalbl?n|sqrt"
+    r"|trunc)f?"
+)
+DOUBLE_F = ["erf", "modf"]
+BIT_COUNTS = ["clz", "ffs", "popcount"]
+CLASSES = ["isfinite", "isinf", "isnan", "signbit"]
 
 THREADS = 128
 SLOT = 32
@@ -82,6 +94,24 @@ def declared_functions(preprocessed: str) -> list[Function]:
     return sorted(f for f in functions if f.result and not INTERNAL.search(str(f)))
 
 
+def builtin_functions(declared: list[Function]) -> list[Function]:
+    functions = [
+        f
+        for f in declared
+        if BUILTIN.fullmatch(f.name)
+        and ("float" in str(f)) == (f.name.endswith("f") and f.name not in DOUBLE_F)
+        and not (f.name.startswith("pow") and "int" in f.parameters)
+        and not ("float" in str(f) and "double" in str(f))
+    ]
+    for kind, suffix in ("int", ""), ("long long", "ll"):
+        functions += [Function("int", n + suffix, (kind,)) for n in BIT_COUNTS]
+        functions.append(Function(kind, suffix + "abs", (kind,)))
+    for kind, suffix in ("double", ""), ("float", "f"):
+        functions += [Function("int", n, (kind,)) for n in CLASSES]
+        functions.append(Function(kind, "powi" + suffix, (kind, "int")))
+    return [f._replace(name="__builtin_" + f.name) for f in functions]
+
+
 def caller(number: int, function: Function) -> str:
     """The first slot takes the result, and a pointer points to its own slot."""
     arguments = [
@@ -126,6 +156,11 @@ def argument(function: Function, kind: str, choose: random.Random) -> bytes:
 
 def inputs(function: Function, choose: random.Random) -> bytes:
     slots = [b""] + [argument(function, kind, choose) for kind in function.parameters]
+    # The whole warp takes part, and a shuffle's last argument is a width.
+    if re.search("_sync$|syncwarp", function.name):
+        slots[1] = struct.pack("i", -1)
+    if function.name.startswith("__shfl"):
+        slots[-1] = struct.pack("i", 2 ** choose.randrange(6))
     return b"".join(s.ljust(SLOT, b"\0") for s in slots).ljust(SLOT * SLOTS, b"\0")
 
 
@@ -141,13 +176,16 @@ def agree(function: Function, expected: bytes, found: bytes) -> bool:
 
 
 def main() -> None:
-    nvcc, folder, *flags = sys.argv[1:]
+    wants_builtins = sys.argv[1] == "--builtin"
+    nvcc, folder, *flags = sys.argv[1 + wants_builtins :]
     source, ptx, data = (Path(folder, name) for name in ("all.cu", "all.ptx", "data"))
     flags += ["-arch=sm_90", "-w", str(source)]
     source.write_text("")
     functions = declared_functions(
         subprocess.check_output([nvcc, "-E", *flags], text=True)
     )
+    if wants_builtins:
+        functions = builtin_functions(functions)
     runnable = [f for f in functions if not NOT_RUN.search(str(f))]
     source.write_text(program(runnable + [f for f in functions if f not in runnable]))
     choose = random.Random(1)
