@@ -9,6 +9,7 @@
 //   - puts PTXFold's headers before clang's, so that -fplugin needs no other
 //     flag;
 //   - marks the module as straight from the front end, if they have not;
+//   - names the classes that Legalize/ClassArguments.cpp must pass by address;
 //   - turns the attributes that the IR does not show, cluster_dims and
 //     constant, into annotations;
 //   - rejects code that needs the headers and was preprocessed without them.
@@ -25,6 +26,7 @@
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
+#include "clang/Serialization/ASTReader.h"
 #include "llvm/Support/Path.h"
 #include <dlfcn.h>
 
@@ -151,21 +153,49 @@ static bool isUncorrected(const FunctionDecl &Function) {
          !hasHeaders(Context);
 }
 
-/// The same variable as the header defines.
-static VarDecl *createMarker(ASTContext &Context) {
-  auto *Marker = VarDecl::Create(
-      Context, Context.getTranslationUnitDecl(), {}, {},
-      &Context.Idents.get(MarkerName), Context.CharTy,
-      Context.getTrivialTypeSourceInfo(Context.CharTy), SC_Static);
-  Marker->setInit(IntegerLiteral::Create(
-      Context, llvm::APInt(8, Context.getLangOpts().GPURelocatableDeviceCode),
-      Context.CharTy, {}));
+/// A variable that reaches the IR, and not the PTX.
+static VarDecl *createMarker(ASTContext &Context, StringRef Name,
+                             QualType Type) {
+  auto *Marker =
+      VarDecl::Create(Context, Context.getTranslationUnitDecl(), {}, {},
+                      &Context.Idents.get(Name), Type,
+                      Context.getTrivialTypeSourceInfo(Type), SC_Static);
   Marker->addAttr(CUDADeviceAttr::CreateImplicit(Context));
   Marker->addAttr(UsedAttr::CreateImplicit(Context));
   Marker->addAttr(NoDebugAttr::CreateImplicit(Context));
+  Marker->addAttr(LoaderUninitializedAttr::CreateImplicit(Context));
+  Marker->addAttr(NoDestroyAttr::CreateImplicit(Context));
   Marker->addAttr(SectionAttr::CreateImplicit(Context, "llvm.metadata"));
-  Marker->addAttr(AsmLabelAttr::CreateImplicit(Context, MarkerName));
+  Marker->addAttr(AsmLabelAttr::CreateImplicit(Context, Name));
   return Marker;
+}
+
+/// The code generator would read some types of a precompiled header or a module
+/// only after this plugin has finished.
+static void readAllTypes(ASTReader &Reader) {
+  for (const serialization::ModuleFile &File : Reader.getModuleManager())
+    for (unsigned N : llvm::seq(File.LocalNumTypes))
+      Reader.GetType(serialization::TypeIdx(File.Index + 1, N).asTypeID(0));
+}
+
+/// The classes that some function type takes by value, and that the Itanium ABI
+/// calls non-trivial for the purposes of calls.
+static SmallVector<const RecordDecl *, 0>
+findClassesPassedByAddress(const ASTContext &Context) {
+  SmallVector<const FunctionProtoType *> Functions;
+  for (const Type *Any : Context.getTypes())
+    if (const auto *Function = dyn_cast<FunctionProtoType>(Any))
+      Functions.push_back(Function);
+
+  // Looking for a definition may add types, so this is a loop of its own.
+  llvm::SetVector<const RecordDecl *> Classes;
+  for (const FunctionProtoType *Function : Functions)
+    for (QualType Parameter : Function->getParamTypes())
+      if (const RecordDecl *Class = Parameter->getAsRecordDecl();
+          Class && Class->isCompleteDefinition() && !Class->isInvalidDecl() &&
+          !Class->isDependentType() && !Class->canPassInRegisters())
+        Classes.insert(Class);
+  return Classes.takeVector();
 }
 
 namespace {
@@ -191,11 +221,19 @@ public:
 
   void HandleTranslationUnit(ASTContext &Context) override {
     if (!hasHeaders(Context))
-      Compiler.getASTConsumer().HandleTopLevelDecl(
-          DeclGroupRef(createMarker(Context)));
+      emit(createMarker(Context, MarkerName, Context.CharTy));
+    if (IntrusiveRefCntPtr<ASTReader> Reader = Compiler.getASTReader())
+      readAllTypes(*Reader);
+    for (auto [N, Class] : llvm::enumerate(findClassesPassedByAddress(Context)))
+      emit(createMarker(Context, "__ptxfold_class_" + std::to_string(N),
+                        Context.getCanonicalTagType(Class)));
   }
 
 private:
+  void emit(Decl *Declared) {
+    Compiler.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(Declared));
+  }
+
   void rejectIfEmitted(FunctionDecl &Function) {
     Sema &Analysis = Compiler.getSema();
     Analysis.DeviceDeferredDiags[&Function].emplace_back(

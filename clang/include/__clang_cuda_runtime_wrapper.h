@@ -31,15 +31,9 @@
 
 #if defined(__CUDA__) && defined(__CUDA_ARCH__)
 // Tells PTXFold that the module comes straight from the front end, and the
-// plugin that these headers are here. Nothing in this section is emitted. Its
-// value says whether other files can call this one.
+// plugin that these headers are here. Nothing in this section is emitted.
 static __attribute__((device, used, nodebug, section("llvm.metadata"))) char
-    __ptxfold_cuda_source __asm__("__ptxfold_cuda_source") =
-#ifdef __CLANG_RDC__
-        1;
-#else
-        0;
-#endif
+    __ptxfold_cuda_source __asm__("__ptxfold_cuda_source");
 #endif
 
 #include_next <__clang_cuda_runtime_wrapper.h>

@@ -9,23 +9,24 @@
 // the callee gets a copy of its bytes. A pointer into the object is then stale,
 // and the caller destroys an object that the callee has not moved from.
 //
-// The argument is always a temporary of its own, so passing its address is
-// right for any class. `byval` stays for a type whose temporaries are only
-// filled and read, since nothing can then know their addresses:
+// A plugin cannot change clang's calling convention, so clang/FrontEnd.cpp adds
+// a variable of each such class. The argument is always a temporary of its own,
+// and every device function and call passes its address, as nvcc does:
 //
-//   call @Cursor(ptr %tmp)                  call @Cursor(ptr %tmp)
-//   call @bump(ptr byval(%Cursor) %tmp) =>  call @bump(ptr %tmp)
+//   @__ptxfold_class_0 = %Cursor undef
+//   call @bump(ptr byval(%Cursor) %tmp) => call @bump(ptr "ptxfold-class" %tmp)
 //
-// A function that other modules can call keeps its prototype, and this module
-// calls a copy. The IR must come straight from clang.
+// nvlink rejects a direct call between the two conventions. LLVM's linker does
+// not, so this pass runs again after it, and finds them by that attribute.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Legalize/Legalize.h"
 #include "Support/Annotations.h"
-#include "Support/Signature.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -35,107 +36,109 @@ using namespace llvm::ptxfold;
 
 using TypeSet = SmallPtrSet<Type *, 8>;
 
-static bool showsAddress(const Use &U) {
-  const User *By = U.getUser();
-  if (isa<GetElementPtrInst, PHINode>(By))
-    return isa<PHINode>(By) || any_of(By->uses(), showsAddress);
-  if (auto *Call = dyn_cast<CallBase>(By))
-    return !isa<MemIntrinsic, LifetimeIntrinsic>(Call) &&
-           !(Call->isArgOperand(&U) && Call->isByValArgument(U.getOperandNo()));
-  return !isa<LoadInst>(By) && !(isa<StoreInst>(By) && U.getOperandNo() == 1);
+static constexpr StringLiteral ByAddress = "ptxfold-class";
+
+static bool isCall(const Use &U) {
+  auto *Call = dyn_cast<CallBase>(U.getUser());
+  return Call && Call->isCallee(&U);
 }
 
-static SmallVector<CallBase *> findCallsByValue(Module &M) {
-  SmallVector<CallBase *> Calls;
-  for (Function &F : M)
-    for (Instruction &I : instructions(F))
-      if (auto *Call = dyn_cast<CallBase>(&I);
-          Call && Call->getAttributes().hasAttrSomewhere(Attribute::ByVal))
-        Calls.push_back(Call);
-  return Calls;
+static bool disagree(AttributeSet A, AttributeSet B) {
+  return (A.hasAttribute(ByAddress) && B.hasAttribute(Attribute::ByVal)) ||
+         (B.hasAttribute(ByAddress) && A.hasAttribute(Attribute::ByVal));
 }
 
-static TypeSet findClassesWithIdentity(Module &M) {
-  TypeSet Classes;
-  for (const CallBase *Call : findCallsByValue(M))
-    for (const Use &Object : Call->args())
-      if (Type *Class = Call->getParamByValType(Object.getOperandNo());
-          Class && isa<Instruction, Argument>(Object) &&
-          any_of(Object->uses(), showsAddress))
-        Classes.insert(Class);
-  return Classes;
-}
-
-/// \p Site is a function or a call.
-template <typename SiteT>
-static void dropByVal(SiteT &Site, const TypeSet &Classes) {
-  for (unsigned N : seq(Site.getFunctionType()->getNumParams()))
-    if (Classes.contains(Site.getParamByValType(N)))
-      Site.removeParamAttr(N, Attribute::ByVal);
-}
-
-static bool isInUsedList(const User &Holder) {
-  return any_of(Holder.users(), [](const User *List) {
-    return isa<GlobalVariable>(List) && List->getName().starts_with("llvm.");
-  });
-}
-
-static void passByAddress(Module &M, const TypeSet &Classes,
-                          bool IsWholeProgram) {
-  // A call through a pointer can change only if all its callees can.
-  bool ChangesPointers = IsWholeProgram;
-  SmallVector<Function *> Callees;
-  for (Function &F : M) {
-    if (isKernel(F) || none_of(F.args(), [&](const Argument &A) {
-          return Classes.contains(A.getParamByValType());
+static void checkCalls(const Function &Callee) {
+  for (const Use &U : make_filter_range(Callee.uses(), isCall)) {
+    auto *Call = cast<CallBase>(U.getUser());
+    if (any_of(seq(Call->arg_size()), [&](unsigned N) {
+          return disagree(Call->getAttributes().getParamAttrs(N),
+                          Callee.getAttributes().getParamAttrs(N));
         }))
-      continue;
-    if (F.isDeclaration() || (F.isInterposable() && !IsWholeProgram))
-      ChangesPointers &= !F.hasAddressTaken();
-    else
-      Callees.push_back(&F);
+      Callee.getContext().diagnose(DiagnosticInfoUnsupported(
+          *Call->getFunction(),
+          "the call and the definition of '" + Callee.getName() +
+              "' pass a class with a copy constructor or destructor in "
+              "different ways; compile both with this version of PTXFold",
+          Call->getDebugLoc()));
   }
+}
 
-  SmallDenseMap<const Function *, Function *> ByAddress;
-  for (Function *F : Callees) {
-    Function *Version = F;
-    if (!F->hasLocalLinkage() || (!ChangesPointers && F->hasAddressTaken())) {
-      ValueToValueMapTy Map;
-      Version = CloneFunction(F, Map);
-      Version->setLinkage(GlobalValue::InternalLinkage);
-      Version->setComdat(nullptr);
-    }
-    dropByVal(*Version, Classes);
-    ByAddress[F] = Version;
+/// \p Site is a function or a call. Returns the parameters that changed.
+template <typename SiteT>
+static SmallVector<unsigned> dropByVal(SiteT &Site, const TypeSet &Classes) {
+  SmallVector<unsigned> Changed;
+  if (Site.getCallingConv() == CallingConv::PTX_Kernel)
+    return Changed;
+  for (unsigned N : seq(Site.getFunctionType()->getNumParams())) {
+    Type *Class = Site.getAttributes().getParamByValType(N);
+    if (!Classes.contains(Class))
+      continue;
+    Site.removeParamAttr(N, Attribute::ByVal);
+    Site.addParamAttr(N, Attribute::get(Site.getContext(), ByAddress));
+    Site.addDereferenceableParamAttr(
+        N, Site.getDataLayout().getTypeAllocSize(Class));
+    Changed.push_back(N);
   }
-  for (CallBase *Call : findCallsByValue(M)) {
-    Function *Version = ByAddress.lookup(Call->getCalledFunction());
-    if (Version)
-      Call->setCalledFunction(Version);
-    if (Version || (ChangesPointers && Call->isIndirectCall()))
-      dropByVal(*Call, Classes);
+  return Changed;
+}
+
+static void passByAddress(CallBase &Call, const TypeSet &Classes) {
+  // A tail call may not use its caller's variables, unless they are byval.
+  for (unsigned N : dropByVal(Call, Classes))
+    if (Call.isTailCall() &&
+        !isa<Argument>(getUnderlyingObject(Call.getArgOperand(N))))
+      cast<CallInst>(Call).setTailCallKind(CallInst::TCK_None);
+}
+
+/// LLVM passes an object's fields in registers where it can prove that this is
+/// the same, but only to a function that no other module sees.
+static void callLocalCopy(Function &F) {
+  if (F.isDeclaration() || F.hasLocalLinkage() || F.isInterposable() ||
+      F.hasOptNone() || none_of(F.uses(), isCall))
+    return;
+  ValueToValueMapTy Map;
+  Function *Copy = CloneFunction(&F, Map);
+  Copy->setLinkage(GlobalValue::InternalLinkage);
+  Copy->setComdat(nullptr);
+  F.replaceUsesWithIf(Copy, isCall);
+}
+
+static void passByAddress(Module &M, const TypeSet &Classes) {
+  SmallVector<Function *> Changed;
+  for (Function &F : M) {
+    if (!dropByVal(F, Classes).empty())
+      Changed.push_back(&F);
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        passByAddress(*Call, Classes);
   }
-  for (Function *F : Callees)
-    if (Function *Version = ByAddress.lookup(F);
-        ChangesPointers && Version != F)
-      F->replaceUsesWithIf(Version, [](Use &U) {
-        return !isa<GlobalAlias>(U.getUser()) && !isInUsedList(*U.getUser());
-      });
+  for (Function *F : Changed)
+    callLocalCopy(*F);
 }
 
 bool ptxfold::passClassesByAddress(Module &M) {
-  GlobalVariable *Marker = findCUDASourceMarker(M);
-  if (!Marker)
+  for (const Function &F : M)
+    checkCalls(F);
+
+  GlobalVariable *Source = findCUDASourceMarker(M);
+  if (!Source)
     return false;
-  if (TypeSet Classes = findClassesWithIdentity(M); !Classes.empty())
-    passByAddress(M, Classes,
-                  Marker->hasInitializer() &&
-                      Marker->getInitializer()->isNullValue());
+  SmallPtrSet<Constant *, 8> Markers = {Source};
+  TypeSet Classes;
+  for (GlobalVariable &GV : M.globals())
+    if (GV.getName().starts_with("__ptxfold_class_")) {
+      Markers.insert(&GV);
+      Classes.insert(GV.getValueType());
+    }
+  passByAddress(M, Classes);
 
   // From here on the IR is no longer as clang wrote it.
-  removeFromUsedLists(M, [&](Constant *Used) { return Used == Marker; });
-  Marker->removeDeadConstantUsers();
-  if (Marker->use_empty())
-    Marker->eraseFromParent();
+  removeFromUsedLists(M, [&](Constant *C) { return Markers.contains(C); });
+  for (Constant *Marker : Markers) {
+    Marker->removeDeadConstantUsers();
+    if (Marker->use_empty())
+      cast<GlobalVariable>(Marker)->eraseFromParent();
+  }
   return true;
 }

@@ -105,7 +105,9 @@ static void addSafeguards(PassBuilder &Builder, const Adder &Add) {
   // SROA has run, and nothing has yet used alias analysis.
   Builder.registerPipelineEarlySimplificationEPCallback(
       [Add](ModulePassManager &Passes, OptimizationLevel Level,
-            ThinOrFullLTOPhase) {
+            ThinOrFullLTOPhase Phase) {
+        if (Phase == ThinOrFullLTOPhase::ThinLTOPostLink)
+          Add(Passes, PTXPass::ClassArguments);
         if (Level != OptimizationLevel::O0)
           Add(Passes, PTXPass::MarkBarriers);
       });
@@ -124,7 +126,7 @@ static void addSafeguards(PassBuilder &Builder, const Adder &Add) {
   Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
       [Add](ModulePassManager &Passes, OptimizationLevel) {
         Add(Passes, FirstSafeguards);
-        Add(Passes, PTXPass::Unrestrict);
+        Add(Passes, {PTXPass::ClassArguments, PTXPass::Unrestrict});
       });
   Builder.registerOptimizerLastEPCallback(
       [Add](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
@@ -239,7 +241,8 @@ void Pipeline::addChecks() {
   // Code that __nvvm_reflect guards for other subtargets must not be checked.
   add(PTXPass::BeginLowering, PTXPass::Reflect);
   // Another middle end may have run, or none.
-  add(PTXPass::HostVariables, PTXPass::UnifyShared, PTXPass::ReturnedPointers);
+  add(PTXPass::HostVariables, PTXPass::ClassArguments, PTXPass::UnifyShared,
+      PTXPass::ReturnedPointers);
   // These create, rename and strip symbols, so they precede the check of
   // symbols.
   add(PTXPass::Constructors, PTXPass::Symbols, PTXPass::HostFeatures);
