@@ -85,7 +85,7 @@ bool Solver::isNeeded(const DeviceC &C) const {
 Widths Solver::origins(const Term &T, const WidthMarks &Marks) const {
   if (T.In->has("__device_builtin__"))
     return Narrow | Source.spelledAt(*T.First);
-  if (!T.IsUnderstood || Source.hasDecltypeAt(*T.First))
+  if (!T.HasKnownOrigins || Source.hasDecltypeAt(*T.First))
     return EitherWidth;
   const ItemFacts &F = Facts.at(T.In);
   Widths Found = F.Name.Arguments | Enumerations;

@@ -183,7 +183,7 @@ Declared Reader::specifiers() {
                       "float", "double", "void"},
                      Word)) {
       if (unsigned Number = TermAt.lookup(Rest.data())) {
-        Out.Terms[Number].IsUnderstood = true;
+        Out.Terms[Number].HasKnownOrigins = true;
         D.Type.Term = Number;
       }
       take();
@@ -316,6 +316,11 @@ CType Reader::cast() {
   if (!Digits.empty() && all_of(Digits, isDigit) && Type.Term > Wide &&
       !Type.Depth && Out.Terms[Type.Term].First >= Start)
     Out.Terms[Type.Term].Known = Wide;
+  // A virtual call repeats a type whose origin is in no line or name nearby.
+  if (Type.Signature)
+    for (const CType &Part : *Type.Signature)
+      if (Part.Term > Wide && Out.Terms[Part.Term].First >= Start)
+        Out.Terms[Part.Term].HasKnownOrigins = false;
   size_t Open = 0;
   while (peek(Open) == "(")
     ++Open;

@@ -30,9 +30,10 @@ inline Widths &operator|=(Widths &A, Widths B) { return A = A | B; }
 struct Term {
   const Item *In = nullptr;
   const Token *First = nullptr;
-  /// What the C itself says. It says nothing of a term that was not understood.
+  /// What the C itself says.
   Widths Known = NoWidth;
-  bool IsUnderstood = false;
+  /// Whether WidthOrigins has all the places that it can come from.
+  bool HasKnownOrigins = false;
   /// Whether it is the element of a pointer or an array.
   bool IsElement = false;
   /// Whether it is in a cast of `(char *)Object + Offset`, as `.*` becomes.

@@ -27,7 +27,9 @@ namespace {
 /// Sees each node once. A walk would see the shared ones too often.
 struct NodeWatcher {
   void reset() {}
-  void *allocateNodeArray(size_t Size) { return Memory.Allocate<Node *>(Size); }
+  void *allocateNodeArray(size_t Size) {
+    return static_cast<void *>(Memory.Allocate<Node *>(Size));
+  }
   template <typename T, typename... Ts> T *makeNode(Ts &&...Operands) {
     T *N = new (Memory.Allocate<T>()) T(std::forward<Ts>(Operands)...);
     Seen |= widthOf(N);
@@ -115,10 +117,12 @@ NameWidths::NameWidths(StringRef Name) {
   LastParameters = lastParameters(Function->getParams());
 }
 
-/// \p Head is what comes between `enum` and `{}`.
+/// \p Head is the rest of a statement after `enum`.
 static Widths enumerationWidths(ArrayRef<Token> Head) {
   ArrayRef<Token> Base =
       Head.drop_until([](const Token &T) { return T == ":"; });
+  if (is_contained(ArrayRef(Head.begin(), Base.begin()), ")"))
+    return NoWidth;
   if (count(Base, "long") == 2)
     return Narrow;
   auto IsPlain = [](const Token &T) {
@@ -170,7 +174,7 @@ void SourceWidths::readStatement(ArrayRef<Token> Statement) {
       continue;
     MentionsWide |= T == "__int128" || T == "__int128_t" || T == "__uint128_t";
     CastsToWide |= T == "__int128" && endsCast({&Next, Statement.end()});
-    if (T == "enum" && (Statement.back() == ";" || Statement.end()[0] == "}"))
+    if (T == "enum")
       Enumerations |= enumerationWidths({&Next, Statement.end()});
   }
   if (Found.Spelled || Found.HasDecltype)

@@ -46,7 +46,7 @@ public:
   bool MentionsWide = false;
   /// A cast may be copied to any function, as part of a default argument.
   bool CastsToWide = false;
-  /// The widths of enumerations that have no constants.
+  /// The widths that underlying types of enumerations can have.
   Widths Enumerations = NoWidth;
 
 private:

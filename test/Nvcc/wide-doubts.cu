@@ -6,6 +6,8 @@
 // RUN: %{run} cast | FileCheck %s --check-prefix=PRODUCT
 // RUN: %{run} field | FileCheck %s --check-prefix=FIELD
 // RUN: %{run} settled | FileCheck %s --check-prefix=PRODUCT
+// RUN: ptxfold-nvcc -w -arch=sm_90 -ptx %s -o %t.ptx -DENUMERATION
+// RUN: %{run} tagged | FileCheck %s --check-prefix=FIELD
 // RUN: not %strict -w -arch=sm_90 -ptx %s -o %t.ptx -DVARIABLE 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=VARIABLE
 
@@ -40,6 +42,19 @@ extern "C" __global__ void settled(long A) {
   decltype(wide() + 1) X = A;
   printf("%a\n", double(X * A + 1));
 }
+
+#ifdef ENUMERATION
+// The C has no constant that shows this width.
+enum class Side : __int128 { Left, Right };
+struct Tagged {
+  Side Tag;
+  char Last;
+};
+extern "C" __global__ void tagged(long A) {
+  Tagged T;
+  printf("offset %d\n", int(&T.Last - (char *)&T));
+}
+#endif
 
 #ifdef VARIABLE
 // VARIABLE: may stand for '__int128' in the type of 'Global'
