@@ -8,14 +8,16 @@
 #define PTXFOLD_NVCC_FRONTEND_H
 
 #include "DeviceC.h"
+#include "Interface.h"
 #include "Job.h"
 
 namespace ptxfold::nvcc {
 
-/// Writes the unoptimized bitcode of \p C to \p Output. A function that clang
-/// rejects joins \p LeftOut, whose members are only declared.
-llvm::Error runFrontEnd(const Job &J, const DeviceC &C, Unsupported &LeftOut,
-                        const std::string &Output);
+/// Writes to \p Output the unoptimized bitcode of the part of \p C that the
+/// symbols of \p Theirs need. A function that clang rejects joins \p LeftOut,
+/// whose members are only declared.
+llvm::Error runFrontEnd(const Job &J, const DeviceC &C, const Interface &Theirs,
+                        Unsupported &LeftOut, const std::string &Output);
 
 } // namespace ptxfold::nvcc
 

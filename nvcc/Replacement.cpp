@@ -33,7 +33,7 @@ static Expected<Unsupported> compileToBitcode(const Job &J,
   DeviceC C(Text);
   LeftOut.merge(findAmbiguousFunctions(C, Source, Theirs));
   std::string Parsed = J.file("device.bc"), Prepared = J.file("prepared.bc");
-  if (Error Failure = runFrontEnd(J, C, LeftOut, Parsed))
+  if (Error Failure = runFrontEnd(J, C, Theirs, LeftOut, Parsed))
     return Failure;
   if (Error Failure = prepareBitcode(J, C, Theirs, Parsed, Prepared))
     return Failure;

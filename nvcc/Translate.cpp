@@ -17,7 +17,8 @@ namespace {
 class Translator {
 public:
   explicit Translator(const DeviceC &C) : C(C) {}
-  std::string run(const Unsupported &LeftOut);
+  std::string run(const Unsupported &LeftOut,
+                  const DenseSet<const Item *> &Erased);
 
 private:
   void replace(const Token &T, const Twine &New) {
@@ -100,7 +101,8 @@ void Translator::translatePragma(const Token &Pragma, const Token &Next) {
 void Translator::translateLongDoubles(ArrayRef<Token> Tokens) {
   for (auto [T, Next] : zip(Tokens, Tokens.drop_front())) {
     if (T == "long" && Next == "double") {
-      bool IsCast = (&T)[-1] == "(" && (&Next)[1] == ")";
+      bool IsCast = (&T)[-1] == "(" && (&Next)[1] == ")" &&
+                    !(&T)[-2].Text.starts_with("_Z");
       replace(T, "");
       replace(Next, IsCast ? "double" : "struct __ptxfold_long_double");
     } else if (T.isNumber() && T.Text.ends_with("L") && T.Text.contains('.')) {
@@ -139,8 +141,13 @@ void Translator::translateBody(const Item &Function) {
   }
 }
 
-std::string Translator::run(const Unsupported &LeftOut) {
+std::string Translator::run(const Unsupported &LeftOut,
+                            const DenseSet<const Item *> &Erased) {
   for (const Item &I : C.items()) {
+    if (Erased.contains(&I)) {
+      erase(I.Tokens);
+      continue;
+    }
     translateLongDoubles(I.Tokens);
     // The prelude has what the toolkit's headers and the built-ins provide.
     if (I.Kind == Item::Other ? !I.Tokens[0].Text.starts_with("#pragma pack")
@@ -167,8 +174,9 @@ std::string Translator::run(const Unsupported &LeftOut) {
   return Result.append(Copied, C.text().end());
 }
 
-std::string nvcc::translate(const DeviceC &C, const Unsupported &LeftOut) {
-  return Translator(C).run(LeftOut);
+std::string nvcc::translate(const DeviceC &C, const Unsupported &LeftOut,
+                            const DenseSet<const Item *> &Erased) {
+  return Translator(C).run(LeftOut, Erased);
 }
 
 std::string nvcc::prelude(const DeviceC &C) {

@@ -19,11 +19,14 @@
 #define PTXFOLD_NVCC_TRANSLATE_H
 
 #include "DeviceC.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace ptxfold::nvcc {
 
-/// The text of \p C for clang. The functions \p LeftOut are only declared.
-std::string translate(const DeviceC &C, const Unsupported &LeftOut);
+/// The text of \p C for clang. The functions \p LeftOut are only declared,
+/// and the items \p Erased are not there at all.
+std::string translate(const DeviceC &C, const Unsupported &LeftOut,
+                      const llvm::DenseSet<const Item *> &Erased);
 
 /// The header that must come before that text.
 std::string prelude(const DeviceC &C);
