@@ -30,25 +30,15 @@ static std::string cacheEntry(const std::string &Cache, const Arguments &Flags,
   return Cache + "/" + digest(join(drop_begin(Flags), "\n") + PTX.str());
 }
 
-/// Writes \p Output with the extensions .cubin and .log.
-static Expected<ResourceMap> assemble(const Job &J, Arguments Words,
-                                      const std::string &Input,
-                                      const std::string &Output) {
-  Words[0] = J.Tools + "/ptxas";
-  if (!isVerbose(Words))
-    Words.push_back("-v");
-  append_range(Words, Arguments{Input, "-o", Output + ".cubin"});
-  Expected<std::string> Log = capture(Words, Output + ".log");
-  if (!Log)
-    return Log.takeError();
-
+/// Reads what `ptxas -v` has printed.
+static ResourceMap readResources(StringRef Log) {
   ResourceMap Result;
   Regex Entry("Compiling entry function '([^']*)'");
   Regex Registers("Used ([0-9]+) registers"), Shared("([0-9]+) bytes smem");
   Regex Properties("Function properties for ([^ ]*)");
   Regex Frame("([0-9]+) bytes stack frame, ([0-9]+) bytes spill stores");
   std::string Kernel, Function;
-  for (StringRef Line : split(*Log, '\n')) {
+  for (StringRef Line : split(Log, '\n')) {
     SmallVector<StringRef, 3> Groups;
     if (Entry.match(Line, &Groups))
       Kernel = Groups[1];
@@ -64,6 +54,45 @@ static Expected<ResourceMap> assemble(const Job &J, Arguments Words,
       to_integer(Groups[1], Result[Kernel].SharedBytes);
   }
   return Result;
+}
+
+/// Writes \p Output with the extensions .cubin and .log, and returns the log.
+static Expected<std::string> assemble(const Job &J, Arguments Words,
+                                      const std::string &Input,
+                                      const std::string &Output) {
+  Words[0] = J.Tools + "/ptxas";
+  if (!isVerbose(Words))
+    Words.push_back("-v");
+  append_range(Words, Arguments{Input, "-o", Output + ".cubin"});
+  return capture(Words, Output + ".log");
+}
+
+/// The resources of these \p Kernels in nvcc's code, or of all that it has.
+/// ptxas is slow, so it gets only the kernels that it has not yet seen.
+static Expected<ResourceMap> measureTheirs(const Job &J, Arguments Words,
+                                           ArrayRef<std::string> Kernels,
+                                           bool NeedsAll) {
+  std::string Saved = cacheEntry(J.Folder, Words, "");
+  std::string Log = expectedToOptional(readFile(Saved)).value_or("");
+  ResourceMap Known = readResources(Log);
+  if (!NeedsAll) {
+    size_t Before = Words.size();
+    for (const std::string &Kernel : Kernels)
+      if (!Known.count(Kernel))
+        Words.push_back("--entry=" + Kernel);
+    if (Words.size() == Before)
+      return Known;
+    // Relocatable code is assembled only as a whole.
+    if (J.Relocatable)
+      Words.resize(Before);
+  }
+  Expected<std::string> More =
+      assemble(J, Words, J.file("theirs.ptx"), J.file("theirs"));
+  if (!More)
+    return More.takeError();
+  if (Error Failure = writeFile(Saved, *More, /*Append=*/true))
+    return Failure;
+  return readResources(Log + *More);
 }
 
 /// The job's ptxas commands, without those that only check the PTX.
@@ -173,18 +202,18 @@ Expected<bool> nvcc::tryAssembling(const Job &J, const Interface &OurModule,
 
   Restraints Next = Limits;
   bool NeedsMoreStack = false;
-  for (Arguments Words : Commands) {
-    Build Ours = {OurModule, {}}, Theirs = {TheirModule, {}};
-    if (Error Failure = assemble(J, Words, J.file("ours.ptx"), J.file("ours"))
-                            .moveInto(Ours.Used))
-      return Failure;
+  for (const Arguments &Words : Commands) {
+    Expected<std::string> Log =
+        assemble(J, Words, J.file("ours.ptx"), J.file("ours"));
+    if (!Log)
+      return Log.takeError();
+    Build Ours = {OurModule, readResources(*Log)}, Theirs = {TheirModule, {}};
     std::string Entry = cacheEntry(Cache, Words, OurModule.Text);
     for (const char *Extension : {".log", ".cubin"})
       if (auto Failure =
               sys::fs::rename(J.file("ours") + Extension, Entry + Extension))
         return createFileError(Entry, Failure);
 
-    // nvcc's code is assembled only as far as it is needed for comparison.
     std::vector<std::string> AtRisk = OurModule.kernels();
     erase_if(AtRisk, [&](const std::string &Kernel) {
       return Limits.Kept.count(Kernel) ||
@@ -194,12 +223,8 @@ Expected<bool> nvcc::tryAssembling(const Job &J, const Interface &OurModule,
     unsigned RecursiveBytes = Ours.recursiveFrameBytes();
     if (AtRisk.empty() && !RecursiveBytes)
       continue;
-    if (!RecursiveBytes && !J.Relocatable)
-      for (const std::string &Kernel : AtRisk)
-        Words.push_back("--entry=" + Kernel);
-    if (Error Failure =
-            assemble(J, Words, J.file("theirs.ptx"), J.file("theirs"))
-                .moveInto(Theirs.Used))
+    if (Error Failure = measureTheirs(J, Words, AtRisk, RecursiveBytes)
+                            .moveInto(Theirs.Used))
       return Failure;
 
     NeedsMoreStack |= RecursiveBytes > Theirs.recursiveFrameBytes();

@@ -76,7 +76,15 @@ DeviceC::DeviceC(StringRef Text)
        Rest = Rest.drop_front(Items.back().Tokens.size()))
     Items.push_back(readItem(Rest));
 
-  for (const Item &I : Items) {
+  for (Item &I : Items) {
+    // A template's parameter pack is sometimes written as a variable of a type
+    // that has no definition.
+    if (I.Kind == Item::Variable && I.Name &&
+        any_of(ArrayRef(I.Tokens.begin(), I.Name), [&](const Token &T) {
+          return T.Text.starts_with("__T") && !startsType(T.Text) &&
+                 !is_contained({"struct", "union", "enum"}, (&T)[-1].Text);
+        }))
+      I.Kind = Item::Other;
     if (I.Kind == Item::Type) {
       if (I.Tokens[0] == "typedef")
         Types.insert(I.name());
