@@ -50,6 +50,23 @@ __PTXFOLD_SWAP(16, unsigned short)
 __PTXFOLD_SWAP(32, unsigned)
 __PTXFOLD_SWAP(64, unsigned long long)
 
+// sm_90 has instructions for these. clang's use the emulated video ones.
+#if __CUDA_ARCH__ >= 900
+typedef short __ptxfold_s16x2 __attribute__((__vector_size__(4)));
+typedef unsigned short __ptxfold_u16x2 __attribute__((__vector_size__(4)));
+#define __PTXFOLD_HALVES(__type, __x)                                          \
+  ((__ptxfold_##__type##16x2)(unsigned)(__x))
+#define __PTXFOLD_CHOOSE(__which, __type, __a, __b)                            \
+  ((unsigned)__builtin_elementwise_##__which(__PTXFOLD_HALVES(__type, __a),    \
+                                             __PTXFOLD_HALVES(__type, __b)))
+#define __vadd2(__a, __b)                                                      \
+  ((unsigned)(__PTXFOLD_HALVES(u, __a) + __PTXFOLD_HALVES(u, __b)))
+#define __vmaxs2(__a, __b) __PTXFOLD_CHOOSE(max, s, __a, __b)
+#define __vmaxu2(__a, __b) __PTXFOLD_CHOOSE(max, u, __a, __b)
+#define __vmins2(__a, __b) __PTXFOLD_CHOOSE(min, s, __a, __b)
+#define __vminu2(__a, __b) __PTXFOLD_CHOOSE(min, u, __a, __b)
+#endif
+
 // sm_100 computes with two floats in one register.
 #define __PTXFOLD_PACKED(__opcode, __operands, ...)                            \
   if (__nvvm_reflect("__CUDA_FTZ"))                                            \

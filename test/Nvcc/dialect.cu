@@ -141,4 +141,12 @@ extern "C" __global__ void i_cluster(volatile unsigned *U, void *P) {
   *U = __cluster_query_shared_rank(__cluster_map_shared_rank(P, 1));
 }
 
+// CHECK-LABEL: .entry j_halves(
+// CHECK: add.{{[su]}}16x2
+// CHECK: max.s16x2
+// CHECK: min.u16x2
+extern "C" __global__ void j_halves(unsigned *U) {
+  *U = __vminu2(__vmaxs2(__vadd2(U[1], U[2]), U[3]), U[4]);
+}
+
 int host(int A) { return printf("%d %ld", min(A, 2), time(nullptr)); }

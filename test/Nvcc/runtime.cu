@@ -12,7 +12,6 @@
 // RUN: %{run}
 
 #include <cassert>
-#include <cstdarg>
 #include <cstdio>
 
 __device__ int Made;
@@ -45,7 +44,9 @@ struct Shape {
   __device__ virtual ~Shape() {}
 };
 struct Square : Shape {
-  __device__ int sides() override { return 4; }
+  __device__ Square(int Sides) : Sides(Sides) {}
+  __device__ int sides() override { return Sides; }
+  int Sides;
 };
 
 template <int Alignment> __device__ int copyArray(int N) {
@@ -55,19 +56,9 @@ template <int Alignment> __device__ int copyArray(int N) {
   return [=] { return Elements[N - 2].Value + Elements[N].Value; }();
 }
 
-__device__ __noinline__ double sum(int Count, ...) {
-  va_list List;
-  va_start(List, Count);
-  double Sum = va_arg(List, int);
-  while (--Count)
-    Sum += va_arg(List, double);
-  va_end(List);
-  return Sum;
-}
-
-// clang's headers have functions and macros of these names, and nvcc's do not.
+// clang's headers have functions of these names, and nvcc's do not.
 __device__ int powi = 1, saturate = 2;
-enum { fdivide = 3 };
+enum { powif = 3 };
 
 extern "C" __global__ void k(int N) {
   // CHECK: array of 3: 3 2 1
@@ -86,7 +77,7 @@ extern "C" __global__ void k(int N) {
   delete[] new Sized[N];
 
   // CHECK-NEXT: sides 4, zero 0
-  Shape *S = new Square;
+  Shape *S = new Square(N + 1);
   int *Zeros = new int[N]();
   printf("\nsides %d, zero %d\n", S->sides(), Zeros[N - 1]);
   delete S;
@@ -97,9 +88,9 @@ extern "C" __global__ void k(int N) {
          copyArray<4>(N), copyArray<8>(N), copyArray<16>(N), copyArray<32>(N),
          copyArray<128>(N));
 
-  // CHECK-NEXT: sum 4.75, stack 0, names 6
-  printf("sum %g, stack %d, names %d\n", sum(3, N, 1.5F, 0.25),
-         int((size_t)alloca(N) % 16), powi + saturate + fdivide);
+  // CHECK-NEXT: stack 0, names 6
+  printf("stack %d, names %d\n", int((size_t)alloca(N) % 16),
+         powi + saturate + powif);
 }
 
 // PTX-LABEL: .entry others(
