@@ -11,6 +11,7 @@
 //   float x = -NAN;          is written as   x = __builtin_nanf("");
 //
 // The preprocessed source and nvcc's PTX show where that may have happened.
+// HiddenNames.h has the first kind.
 //
 //===----------------------------------------------------------------------===//
 

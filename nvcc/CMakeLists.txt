@@ -5,6 +5,7 @@ target_include_directories(PTXFoldNames SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_compile_options(PTXFoldNames PRIVATE -fno-exceptions)
 
 add_executable(ptxfold-nvcc
+  Alignments.cpp
   Ambiguities.cpp
   Assembler.cpp
   Bind.cpp
@@ -17,6 +18,7 @@ add_executable(ptxfold-nvcc
   Editing.cpp
   FrontEnd.cpp
   Graft.cpp
+  HiddenNames.cpp
   Images.cpp
   Interface.cpp
   Job.cpp
@@ -32,6 +34,7 @@ add_executable(ptxfold-nvcc
   Tolerance.cpp
   ToolkitAssembly.cpp
   Translate.cpp
+  UnionResults.cpp
   WideIntegers.cpp
   WidthEquations.cpp
   WidthMarks.cpp

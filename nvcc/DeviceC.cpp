@@ -6,6 +6,7 @@
 
 #include "DeviceC.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 using namespace ptxfold;
@@ -86,12 +87,14 @@ DeviceC::DeviceC(StringRef Text)
         }))
       I.Kind = Item::Other;
     if (I.Kind == Item::Type) {
-      if (I.Tokens[0] == "typedef")
+      if (I.Tokens[0] == "typedef") {
         Types.insert(I.name());
-      else if (I.Tokens[0] == "enum")
+        Typedefs.try_emplace(I.name(), &I);
+      } else if (I.Tokens[0] == "enum") {
         for (auto [Before, T] : zip(I.Tokens, I.Tokens.drop_front()))
           if (Before == "{" || Before == ",")
             Enumerators.insert(T.Text);
+      }
     } else if (I.Kind != Item::Other) {
       const Item *&Known = ByName[I.name()];
       if (!Known || (Known->Kind != Item::Function && !I.has("extern")) ||
@@ -112,6 +115,20 @@ const Item *DeviceC::atLine(unsigned Line) const {
       std::prev(After)->Tokens.back().Text.end() <= Rest.begin())
     return nullptr;
   return &*std::prev(After);
+}
+
+bool DeviceC::hasInType(const Local &L, StringRef Word) const {
+  SmallSetVector<const Item *, 4> Used;
+  auto Has = [&](ArrayRef<Token> Declaration, const Token *Name) {
+    for (const Token &T : Declaration)
+      if (const Item *Typedef = Typedefs.lookup(T.Text); Typedef && &T < Name)
+        Used.insert(Typedef);
+    return is_contained(Declaration, Word);
+  };
+  bool Found = Has(L.Declaration, L.Name);
+  for (size_t N = 0; !Found && N != Used.size(); ++N)
+    Found = Has(Used[N]->Tokens, Used[N]->Name);
+  return Found;
 }
 
 std::vector<Local> DeviceC::localsOf(const Item &Function) const {

@@ -53,6 +53,13 @@ struct Local {
   bool IsParameter;
 };
 
+/// Whether the name \p T is of a member or of a type's tag, which no variable
+/// can hide.
+inline bool isMemberOrTag(const Token &T) {
+  return llvm::is_contained({".", "->", "struct", "union", "enum"},
+                            (&T)[-1].Text);
+}
+
 class DeviceC {
 public:
   /// \p Text must outlive this object.
@@ -71,6 +78,13 @@ public:
   }
   /// Whether a declaration can start with \p Word.
   bool startsType(llvm::StringRef Word) const { return Types.contains(Word); }
+  /// Whether \p Word is in the declaration of \p L, or in a typedef that it
+  /// uses.
+  bool hasInType(const Local &L, llvm::StringRef Word) const;
+  /// Whether \p L may be a pointer to a function.
+  bool mayBeCalled(const Local &L) const {
+    return hasInType(L, "(") && hasInType(L, "*");
+  }
   /// The parameters in order, and then the variables of each block.
   std::vector<Local> localsOf(const Item &Function) const;
 
@@ -78,7 +92,7 @@ private:
   llvm::StringRef Text;
   std::vector<Token> Tokens;
   std::vector<Item> Items;
-  llvm::StringMap<const Item *> ByName;
+  llvm::StringMap<const Item *> ByName, Typedefs;
   llvm::StringSet<> Types, Enumerators;
 };
 

@@ -38,7 +38,8 @@ private:
 /// Whether a compiler made up the variable, which is then constant. The two may
 /// use one such name for different things.
 static bool isMadeUp(StringRef Name) {
-  return !Name.starts_with("_Z") && !isHostVariable(Name, Symbol());
+  return Name.starts_with("_Z") ? Name.contains('$')
+                                : !isHostVariable(Name, Symbol());
 }
 
 Grafter::Grafter(const Interface &Theirs, const Interface &Ours)

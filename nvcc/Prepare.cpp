@@ -17,6 +17,7 @@
 #include "ScopedAtomics.h"
 #include "Tolerance.h"
 #include "ToolkitAssembly.h"
+#include "UnionResults.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -28,39 +29,11 @@ using namespace llvm::NVPTXAS;
 using namespace ptxfold;
 using namespace ptxfold::nvcc;
 
-/// An empty class has no bytes in the C, and one in C++.
-static Type *withoutEmptyClasses(Type *Ty) {
-  if (!Ty->isEmptyTy())
-    return Ty;
-  if (auto *Array = dyn_cast<ArrayType>(Ty))
-    return ArrayType::get(withoutEmptyClasses(Array->getElementType()),
-                          Array->getNumElements());
-  return ArrayType::get(Type::getInt8Ty(Ty->getContext()), 1);
-}
-
-/// \p Site is a function or a call.
-template <typename SiteT> static void passEmptyClasses(SiteT &Site) {
-  for (unsigned N : seq<unsigned>(Site.arg_size()))
-    if (Type *Ty = Site.getParamByValType(N); Ty && Ty->isEmptyTy())
-      Site.addParamAttr(N, Attribute::getWithByValType(
-                               Site.getContext(), withoutEmptyClasses(Ty)));
-}
-
-static void sizeEmptyClasses(Function &F) {
-  passEmptyClasses(F);
-  for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallBase>(&I))
-      passEmptyClasses(*Call);
-    else if (auto *Slot = dyn_cast<AllocaInst>(&I))
-      Slot->setAllocatedType(withoutEmptyClasses(Slot->getAllocatedType()));
-}
-
 static GlobalVariable &moveToSpace(GlobalVariable &GV, unsigned Space) {
-  Type *Ty = withoutEmptyClasses(GV.getValueType());
+  Type *Ty = GV.getValueType();
   Constant *Value = nullptr;
   if (GV.hasInitializer())
     Value = Space == ADDRESS_SPACE_SHARED ? UndefValue::get(Ty)
-            : Ty != GV.getValueType()     ? Constant::getNullValue(Ty)
                                           : GV.getInitializer();
   auto *Moved =
       new GlobalVariable(*GV.getParent(), Ty, GV.isConstant(), GV.getLinkage(),
@@ -183,9 +156,21 @@ static void allowReciprocals(Function &F) {
       I.setHasAllowReciprocal(true);
 }
 
+/// A packed class may have an IR type that is not packed. The parameter would
+/// then get that type's alignment.
+static void keepPacked(Argument &Parameter) {
+  const DataLayout &DL = Parameter.getParent()->getDataLayout();
+  Type *Ty = Parameter.getParamByValType();
+  Align Given = Parameter.getParamAlign().valueOrOne();
+  if (!Ty || Given >= DL.getABITypeAlign(Ty))
+    return;
+  LLVMContext &Context = Parameter.getContext();
+  Parameter.addAttr(Attribute::getWithByValType(
+      Context, StructType::get(Context, ArrayRef(Ty), /*isPacked=*/true)));
+}
+
 static void prepareFunction(Function &F, const Item *Source,
                             const Symbol *Theirs, const Job &J) {
-  sizeEmptyClasses(F);
   if (Source && Source->has("__global__"))
     F.setCallingConv(CallingConv::PTX_Kernel);
   if (F.isDeclaration())
@@ -195,6 +180,7 @@ static void prepareFunction(Function &F, const Item *Source,
   if (isKernel(F) && Theirs) {
     // The optimizer learns the most about an exact definition.
     F.setLinkage(GlobalValue::ExternalLinkage);
+    for_each(F.args(), keepPacked);
     prepareKernel(F, *Theirs, J);
   } else if (!Theirs || Theirs->Linkage == Symbol::Internal) {
     F.setLinkage(GlobalValue::InternalLinkage);
@@ -223,6 +209,7 @@ Error nvcc::prepareBitcode(const Job &J, const DeviceC &C,
       GV.removeDeadConstantUsers();
     if (J.DebugInfo)
       restoreSourceNames(M);
+    returnWholeUnions(M);
     tolerateUndefinedBehavior(M);
     defineBuiltinVariables(M);
     defineImageFunctions(M);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Replacement.h"
+#include "Alignments.h"
 #include "Ambiguities.h"
 #include "Assembler.h"
 #include "Commands.h"
@@ -29,6 +30,8 @@ static Expected<Unsupported> compileToBitcode(const Job &J,
   Unsupported LeftOut;
   if (Error Failure =
           restoreWideIntegers(J, Text, Source, Theirs).moveInto(LeftOut))
+    return Failure;
+  if (Error Failure = restoreAlignments(Text, Source))
     return Failure;
   DeviceC C(Text);
   LeftOut.merge(findAmbiguousFunctions(C, Source, Theirs));

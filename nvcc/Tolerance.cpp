@@ -105,6 +105,23 @@ static void defineWarpSize(GlobalVariable &Size) {
     clampShift(*Shift);
 }
 
+/// Whether \p I multiplies by a large odd constant. Hashes and random number
+/// generators do that, and are meant to wrap. An index has no such factor.
+static bool isHashing(const Instruction &I) {
+  return I.getOpcode() == Instruction::Mul &&
+         any_of(I.operand_values(), [](const Value *Operand) {
+           const auto *Factor = dyn_cast<ConstantInt>(Operand);
+           return Factor && Factor->getValue()[0] &&
+                  Factor->getValue().getSignificantBits() > 17;
+         });
+}
+
+static bool shiftsAllOut(const Instruction &I) {
+  const auto *Amount =
+      I.isShift() ? dyn_cast<ConstantInt>(I.getOperand(1)) : nullptr;
+  return Amount && Amount->uge(Amount->getBitWidth());
+}
+
 void nvcc::tolerateUndefinedBehavior(Module &M) {
   for (Function &F : M)
     for (Instruction &I : make_early_inc_range(instructions(F)))
@@ -112,6 +129,10 @@ void nvcc::tolerateUndefinedBehavior(Module &M) {
           Call && is_contained({Intrinsic::fptosi_sat, Intrinsic::fptoui_sat},
                                Call->getIntrinsicID()))
         convertInHardware(*Call);
+      else if (isHashing(I))
+        I.dropPoisonGeneratingFlags();
+      else if (shiftsAllOut(I))
+        clampShift(I);
   if (GlobalVariable *Size = M.getNamedGlobal("warpSize"))
     defineWarpSize(*Size);
 }

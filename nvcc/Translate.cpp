@@ -28,16 +28,86 @@ private:
     for (const Token &T : Tokens)
       replace(T, "");
   }
+  void translateEnumeration(ArrayRef<Token> Tokens);
+  void translateMembers(ArrayRef<Token> Tokens);
+  void translateInitializers(ArrayRef<Token> Tokens);
+  void translateAttributes(const Item &I);
+  void translateChoice(ArrayRef<Token> Arms);
   void translateAssembly(ArrayRef<Token> Statement);
   void translatePragma(const Token &Pragma, const Token &Next);
   void translateLongDoubles(ArrayRef<Token> Tokens);
   void translateBody(const Item &Function);
 
   const DeviceC &C;
+  StringSet<> BitFields;
   /// The length of the text to replace at each position, and the new text.
   std::map<const char *, std::pair<size_t, std::string>> Edits;
 };
 } // namespace
+
+/// The suffixes of the constants give the type. Without one it is int, where C
+/// would choose unsigned.
+void Translator::translateEnumeration(ArrayRef<Token> Tokens) {
+  const Token *Open = find(Tokens, "{");
+  if (Open != Tokens.end() && none_of(Tokens, [](const Token &T) {
+        return T == "__packed__" || (T.isNumber() && isAlpha(T.Text.back()));
+      }))
+    replace(*Open, ": int {");
+}
+
+/// An empty class has no bytes in the C, and a member of that type is followed
+/// by a filler. That leaves arithmetic on arrays wrong, so the class gets its
+/// byte back, and the filler loses it.
+void Translator::translateMembers(ArrayRef<Token> Tokens) {
+  auto HasBytes = [](const Token &T) {
+    return T == ";" && ((&T)[-1] != "0" || (&T)[-2] != ":");
+  };
+  for (ArrayRef<Token> Rest = Tokens; Rest.size() > 2;) {
+    const Token &T = Rest.consume_front();
+    if (T == "{" && none_of(bracketed({&T, Rest.end()}), HasBytes))
+      replace(bracketed({&T, Rest.end()}).back(), "char __ptxfold_byte; }");
+    else if (T == "char" && Rest[0].Text.starts_with("__dummy_empty"))
+      replace(Rest[0], Rest[0].Text + "[0]");
+    else if (T.isName() && Rest[0] == ":")
+      BitFields.insert(T.Text);
+  }
+}
+
+/// The zero for such a filler now needs braces. Any other zero may have them.
+void Translator::translateInitializers(ArrayRef<Token> Tokens) {
+  for (ArrayRef<Token> Rest = Tokens; Rest.size() > 3; Rest = Rest.drop_front())
+    if (Rest[0] == "}" && Rest[1] == "," && Rest[2] == "0" &&
+        (Rest[3] == "," || Rest[3] == "}"))
+      replace(Rest[2], "{0}");
+}
+
+/// Removes what is in the C, but has no effect on nvcc's code.
+void Translator::translateAttributes(const Item &I) {
+  for (ArrayRef<Token> Rest = I.Tokens.drop_back(I.Body.size());
+       Rest.size() > 3; Rest = Rest.drop_front())
+    if (Rest[0] == "__asm__" ||
+        (Rest[0] == "__attribute__" &&
+         (Rest[3] == "__malloc__" || Rest[3] == "__section__" ||
+          (Rest[3] == "__weak__" && I.has("static")))))
+      erase(Rest.take_front(1 + bracketed(Rest.drop_front()).size()));
+}
+
+/// \p Arms follows a `?`. C would promote an unsigned bit-field there to int.
+/// nvcc writes each of its own promotions as a cast.
+void Translator::translateChoice(ArrayRef<Token> Arms) {
+  ArrayRef<Token> First = bracketed(Arms);
+  if (Arms.size() < First.size() + 2 || Arms[First.size()] != ":")
+    return;
+  auto IsBitField = [&](const Token &T) {
+    return ((&T)[-1] == "." || (&T)[-1] == "->") && BitFields.contains(T.Text);
+  };
+  for (ArrayRef<Token> Arm :
+       {First, bracketed(Arms.drop_front(First.size() + 1))})
+    if (any_of(Arm, IsBitField)) {
+      replace(Arm.front(), "({(");
+      replace(Arm.back(), ");})");
+    }
+}
 
 /// nvcc copies a `%` that starts no operand. \p Texts has the operands that are
 /// strings, by number.
@@ -50,7 +120,8 @@ translateTemplate(StringRef Rest, const std::map<unsigned, StringRef> &Texts) {
     StringRef After = Rest;
     unsigned Number = 0;
     if (After.consumeInteger(10, Number)) {
-      Result += "%%";
+      // In both, `%=` is a number that differs in each copy of the statement.
+      Result += Rest.starts_with("=") ? "%" : "%%";
       Rest.consume_front("%");
     } else if (auto Text = Texts.find(Number); Text != Texts.end()) {
       // The quotes end any escape that came before.
@@ -85,7 +156,9 @@ void Translator::translateAssembly(ArrayRef<Token> Statement) {
     }
     ++Number;
   }
-  replace(Statement[1], translateTemplate(Statement[1].Text, Texts));
+  // Without an operand, nvcc does not even shorten `%%`.
+  replace(Statement[1], Number ? translateTemplate(Statement[1].Text, Texts)
+                               : join(split(Statement[1].Text, '%'), "%%"));
 }
 
 void Translator::translatePragma(const Token &Pragma, const Token &Next) {
@@ -119,24 +192,34 @@ void Translator::translateLongDoubles(ArrayRef<Token> Tokens) {
 }
 
 void Translator::translateBody(const Item &Function) {
-  StringSet<> Locals;
+  // In `::max(a, max)`, only the variable that is not called is the local one.
+  StringSet<> Callable, Hiding;
   for (const Local &L : C.localsOf(Function))
-    Locals.insert(L.Name->Text);
-  for (ArrayRef<Token> Rest = Function.Body; Rest.size() > 2;) {
-    const Token &Before = Rest.consume_front();
-    const Token &T = Rest[0];
+    if (C.mayBeCalled(L))
+      Callable.insert(L.Name->Text);
+    else if (any_of(L.Scope, [&](const Token &T) {
+               return T == L.Name->Text && (&T)[1] == "(" && !isMemberOrTag(T);
+             }))
+      Hiding.insert(L.Name->Text);
+
+  for (ArrayRef<Token> Rest(Function.Name + 1, Function.Tokens.end());
+       Rest.size() > 1;) {
+    const Token &T = Rest.consume_front();
     if (T.isDirective())
-      translatePragma(T, Rest[1]);
+      translatePragma(T, Rest[0]);
+    else if (T == "?")
+      translateChoice(Rest);
     else if (T == "__asm")
-      translateAssembly(bracketed(Rest.drop_front(Rest[1] == "(" ? 1 : 2)));
-    else if (T.isName() && Rest[1] == "(" && !T.Text.starts_with("_") &&
-             Before != "." && Before != "->" &&
-             !is_contained({"struct", "union", "enum"}, Before.Text) &&
+      translateAssembly(bracketed(Rest.drop_front(Rest[0] == "(" ? 0 : 1)));
+    else if (!T.isName() || isMemberOrTag(T) || Callable.contains(T.Text))
+      continue;
+    else if (Rest[0] != "(" && Hiding.contains(T.Text))
+      replace(T, "__ptxfold_local_" + T.Text);
+    else if (Rest[0] == "(" && !T.Text.starts_with("_") &&
              !is_contained({"case", "do", "else", "for", "if", "return",
                             "sizeof", "switch", "typeof", "while"},
                            T.Text) &&
-             !C.startsType(T.Text) && !C.find(T.Text) &&
-             !Locals.contains(T.Text))
+             !C.startsType(T.Text) && !C.find(T.Text))
       replace(T, "__builtin_" + T.Text);
   }
 }
@@ -149,6 +232,13 @@ std::string Translator::run(const Unsupported &LeftOut,
       continue;
     }
     translateLongDoubles(I.Tokens);
+    translateAttributes(I);
+    if (I.Tokens[0] == "enum")
+      translateEnumeration(I.Tokens);
+    else if (I.Kind == Item::Type)
+      translateMembers(I.Tokens);
+    else
+      translateInitializers(I.Tokens);
     // The prelude has what the toolkit's headers and the built-ins provide.
     if (I.Kind == Item::Other ? !I.Tokens[0].Text.starts_with("#pragma pack")
                               : I.has("__device_builtin__")) {

@@ -10,6 +10,8 @@
 //   #pragma unroll 2147483647      =>   #pragma unroll
 //   popcount(x), never declared    =>   __builtin_popcount(x)
 //   "mov.u32 %0, %laneid;"         =>   "mov.u32 %0, %%laneid;"
+//   struct Empty {};               =>   struct Empty { char __ptxfold_byte; };
+//   enum Side { Left, Right };     =>   enum Side : int { Left, Right };
 //
 // Every token stays on its line, so that an error can be traced to a function.
 //

@@ -39,6 +39,13 @@
 #define __val_param(__name) __name
 #define __copy_param(...)
 
+// nvcc evaluates the condition. clang would drop one that calls a function.
+#define __builtin_assume(...)                                                  \
+  ({                                                                           \
+    _Bool __holds = (__VA_ARGS__);                                             \
+    __builtin_assume(__holds);                                                 \
+  })
+
 // C++ lets a program use this as a name.
 #define restrict __ptxfold_restrict
 
