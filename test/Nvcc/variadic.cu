@@ -17,7 +17,7 @@ __device__ double add(int Count, ...) {
 }
 __device__ double (*sum)(int, ...) = add;
 
-// CHECK: sum 4.75
+// CHECK: sum 4.75 3.5
 extern "C" __global__ void k(int N) {
-  printf("sum %g\n", sum(3, N, 1.5F, 0.25));
+  printf("sum %g %g\n", sum(3, N, 1.5F, 0.25), add(2, N, 0.5));
 }

@@ -8,9 +8,10 @@
 // the result stays generic, and it compares such pointers in p's space. If
 // p + n is outside its object it may be outside the space's window too. The
 // cast then loses its high bits, and the comparison wraps. The pass also
-// crashes on a pointer all of whose sources are undef. And it gives a pointer
-// that went to an integer and back the first space that it finds for the
-// source, which may be that of a null pointer.
+// crashes on a pointer all of whose sources are undef, and on a chain of calls
+// to llvm.ptrmask. And it gives a pointer that went to an integer and back the
+// first space that it finds for the source, which may be that of a null
+// pointer.
 //
 // Seen in: LLVM 22.1.
 //
@@ -27,6 +28,7 @@
 #include "Support/AddressSpaces.h"
 #include "Workarounds/Workarounds.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
@@ -46,8 +48,7 @@ static SmallVector<Value *, 2> pointerSources(Instruction &I) {
   Value *Source = nullptr;
   if (!I.getType()->isPtrOrPtrVectorTy())
     return {};
-  if (match(&I, m_IntToPtr(m_PtrToInt(m_Value(Source)))) ||
-      match(&I, m_Intrinsic<Intrinsic::ptrmask>(m_Value(Source))))
+  if (match(&I, m_IntToPtr(m_PtrToInt(m_Value(Source)))))
     return {Source};
   if (isa<GetElementPtrInst, BitCastInst>(I))
     return {I.getOperand(0)};
@@ -112,6 +113,23 @@ static void foldRoundTrips(Function &F) {
       Dead.push_back(&I);
     }
   RecursivelyDeleteTriviallyDeadInstructions(Dead);
+}
+
+static void expandPointerMasks(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    Value *Pointer = nullptr, *Mask = nullptr;
+    if (!match(&I, m_Intrinsic<Intrinsic::ptrmask>(m_Value(Pointer),
+                                                   m_Value(Mask))) ||
+        I.getType()->getPointerAddressSpace() != Space::Generic)
+      continue;
+    IRBuilder<> Builder(&I);
+    Value *Cleared =
+        Builder.CreateAnd(Builder.CreatePtrToInt(Pointer, Mask->getType()),
+                          Builder.CreateNot(Mask));
+    I.replaceAllUsesWith(
+        Builder.CreatePtrAdd(Pointer, Builder.CreateNeg(Cleared)));
+    I.eraseFromParent();
+  }
 }
 
 namespace {
@@ -193,6 +211,7 @@ static bool comparesGenericPointers(const Instruction &I) {
 }
 
 void ptxfold::keepCastsInsideWindows(Function &F, function_ref<void()> Infer) {
+  expandPointerMasks(F);
   foldRoundTrips(F);
   foldUndefinedPointers(F);
   SmallVector<WeakVH> Written, Comparisons;
