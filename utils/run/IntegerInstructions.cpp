@@ -64,8 +64,11 @@ static void addWithCarry(Thread &T, Inst I) {
   uint64_t A = T.read(I.Ops[1]), B = T.read(I.Ops.back()) & I.Ty.mask();
   if (I.Compute)
     A = I.Compute(I, {A, T.read(I.Ops[2]), 0, 0});
-  Wide Addend = Wide(B) + ((I.Variant & CarryIn) && T.Carry);
-  Wide Sum = (A & I.Ty.mask()) + (I.Variant & Borrows ? -Addend : Addend);
+  // A subtraction adds the complement, so its flag is set if it does not
+  // borrow. nvcc's 128-bit division reads that flag with addc.
+  bool Subtracts = I.Variant & Borrows;
+  Wide Sum = Wide(A & I.Ty.mask()) + (Subtracts ? ~B & I.Ty.mask() : B) +
+             (I.Variant & CarryIn ? T.Carry : Subtracts);
   if (I.Variant & CarryOut)
     T.Carry = Sum >> I.Ty.Bits & 1;
   T.write(I.Ops[0], Sum);
