@@ -88,7 +88,7 @@ Arguments nvcc::backEndCommand(const Job &J, StringRef PTXVersion) {
                      "-load",
                      library(),
                      "-mcpu=" + J.Target,
-                     ("-mattr=+ptx" + Major + Minor).str(),
+                     ("-ptxfold-ptx-version=" + Major + Minor).str(),
                      J.Optimize ? "-O3" : "-O0"};
   if (J.FuseMultiplyAdd)
     Words.push_back("-fp-contract=fast");

@@ -97,8 +97,7 @@ Error Grafter::check() const {
     const Symbol &S = *Theirs.find(Name);
     // An optimizer may have split a variable into parts with other names.
     if (S.Space == ".shared" ? MixesCalls && S.Linkage != Symbol::Extern
-                             : S.Kind == Symbol::Variable && !isMadeUp(Name) &&
-                                   Name.contains('$'))
+                             : Name.starts_with("_Z") && Name.contains("_$_"))
       return Refuse(Name);
   }
   return Error::success();

@@ -325,10 +325,14 @@ bool ptxfold::nvcc::isHostVariable(StringRef Name, const Symbol &S) {
   if (S.Kind != Symbol::Variable || S.Space == ".shared" ||
       S.Linkage == Symbol::Extern)
     return false;
+  // cicc makes up names such as $str, __const_$k_$a and k$8.
+  bool IsNumbered =
+      Name.contains('$') && all_of(Name.rsplit('$').second, isDigit);
   return S.Managed ||
-         none_of(ArrayRef<StringRef>{"$", "__const_$", "__unnamed_",
-                                     "__cudart_", "_ZZ", "_ZT", "_ZG"},
-                 [&](StringRef Prefix) { return Name.starts_with(Prefix); });
+         (!IsNumbered &&
+          none_of(ArrayRef<StringRef>{"$", "__const_$", "__unnamed_",
+                                      "__cudart_", "_ZZ", "_ZT", "_ZG"},
+                  [&](StringRef Prefix) { return Name.starts_with(Prefix); }));
 }
 
 static Error difference(StringRef Name, const Twine &What) {

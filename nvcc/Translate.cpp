@@ -243,10 +243,6 @@ std::string Translator::run(const Unsupported &LeftOut,
     if (I.Kind == Item::Other ? !I.Tokens[0].Text.starts_with("#pragma pack")
                               : I.has("__device_builtin__")) {
       erase(I.Tokens);
-    } else if (I.Kind == Item::Variable && I.Name[-1].Text.starts_with("__T") &&
-               !C.startsType(I.Name[-1].Text)) {
-      // cicc writes a template's unused parameter pack as a variable.
-      erase(I.Tokens);
     } else if (I.Kind == Item::Function && LeftOut.count(I.name().str())) {
       erase(I.Body);
       replace(I.Body[0], ";");

@@ -6,9 +6,14 @@
 
 #include "Support/SubtargetDesc.h"
 #include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
+
+static cl::opt<unsigned> LeastPTXVersion(
+    "ptxfold-ptx-version", cl::value_desc("92"),
+    cl::desc("Write at least this PTX version, even if LLVM does not know it"));
 
 /// The PTX version that introduced the subtarget's name.
 static unsigned firstPTXVersion(const SubtargetDesc &C) {
@@ -40,7 +45,7 @@ SubtargetDesc::describedBy(const MCSubtargetInfo &Stock) {
                   : Name.consume_back("f") ? Family
                                            : Portable;
   Name.drop_front(strlen("sm_")).getAsInteger(10, Result.SM);
-  Result.PTX = firstPTXVersion(Result);
+  Result.PTX = std::max<unsigned>(firstPTXVersion(Result), LeastPTXVersion);
   for (const SubtargetFeatureKV &Feature :
        Stock.getEnabledProcessorFeatures()) {
     StringRef Key = Feature.Key;
