@@ -28,6 +28,7 @@ add_executable(ptxfold-nvcc
   Prepare.cpp
   Replacement.cpp
   Report.cpp
+  Restrict.cpp
   ScopedAtomics.cpp
   System.cpp
   Tokens.cpp

@@ -14,6 +14,7 @@
 #include "DebugNames.h"
 #include "Editing.h"
 #include "Images.h"
+#include "Restrict.h"
 #include "ScopedAtomics.h"
 #include "Tolerance.h"
 #include "ToolkitAssembly.h"
@@ -211,6 +212,7 @@ Error nvcc::prepareBitcode(const Job &J, const DeviceC &C,
       restoreSourceNames(M);
     returnWholeUnions(M);
     tolerateUndefinedBehavior(M);
+    markRestrictedLocals(M);
     defineBuiltinVariables(M);
     defineImageFunctions(M);
     defineScopedAtomics(M);

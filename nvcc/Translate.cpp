@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Translate.h"
+#include "Restrict.h"
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -192,6 +193,10 @@ void Translator::translateLongDoubles(ArrayRef<Token> Tokens) {
 }
 
 void Translator::translateBody(const Item &Function) {
+  for (const Local &L : C.localsOf(Function))
+    if (const Token *Qualifier = restrictQualifierOf(L))
+      replace(*Qualifier, AnnotatedRestrict);
+
   // In `::max(a, max)`, only the variable that is not called is the local one.
   StringSet<> Callable, Hiding;
   for (const Local &L : C.localsOf(Function))

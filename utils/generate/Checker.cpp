@@ -124,7 +124,8 @@ static Error runPasses(StringRef Pipeline, llvm::Module &M,
 static constexpr StringLiteral OwnPipeline =
     "ptxfold-unify-shared,function(ptxfold-hide-strays,ptxfold-avoid-folds),"
     "ptxfold-returned-pointers,ptxfold-math-calls,ptxfold-local-tables,"
-    "function(ptxfold-neighbors,ptxfold-signed-indices,ptxfold-field-loads,"
+    "function(ptxfold-restrict-scopes,ptxfold-neighbors,"
+    "ptxfold-signed-indices,ptxfold-field-loads,"
     "ptxfold-bit-counts),ptxfold-inline-borrowers,"
     "function(ptxfold-assumed-spaces,ptxfold-promote-arrays,"
     "ptxfold-unswitch-loops,ptxfold-load-loops,ptxfold-unroll-guarded-loops,"

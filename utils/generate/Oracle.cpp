@@ -261,6 +261,8 @@ void Oracle::visitIntrinsicInst(const IntrinsicInst &I) {
     return CopyAsync(16);
   case Intrinsic::nvvm_cp_async_wait_all:
     return;
+  case Intrinsic::launder_invariant_group:
+    return define(I, valueOf(I.getArgOperand(0)));
   default:
     return visitInstruction(I);
   }
@@ -341,6 +343,9 @@ void Oracle::runAsm(const CallInst &I) {
 void Oracle::visitCallInst(const CallInst &I) {
   if (I.isInlineAsm())
     return runAsm(I);
+  // These only mark a scope. The choice of inputs keeps its promise.
+  if (I.getCalledOperand()->getName().starts_with("__ptxfold_restrict"))
+    return;
   Datum Target = definedValueOf(I.getCalledOperand());
   auto Callee = find_if(
       M, [&](const Function &F) { return Mem.objectOf(F) == Target.Base; });

@@ -262,6 +262,7 @@ void generate::chooseInputs(Module &M, Settings &S, Random &R) {
   SmallVector<APInt> Numbers = findNumbers(M);
   // Small numbers end most loops, and keep most indices in bounds.
   bool IsTame = R.chance(30), MayOverlap = R.chance(25);
+  MayOverlap &= !M.getFunction("__ptxfold_restrict");
   for (const Function &F : M.getFunctionDefs())
     MayOverlap &= &F == &Kernel ||
                   !F.getAttributes().hasAttrSomewhere(Attribute::NoAlias);

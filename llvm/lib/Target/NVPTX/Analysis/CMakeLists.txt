@@ -5,6 +5,7 @@ ptxfold_component(Analysis
   LocalArrays.cpp
   LoopBody.cpp
   Origin.cpp
+  PointerSources.cpp
   RangeFacts.cpp
   RegisterPressure.cpp
   Uniformity.cpp

@@ -12,6 +12,7 @@ ptxfold_component(Optimize
   MathCalls.cpp
   MergedLoads.cpp
   Neighbors.cpp
+  RestrictScopes.cpp
   SignedIndices.cpp
   SunkCode.cpp
   VideoInstructions.cpp)

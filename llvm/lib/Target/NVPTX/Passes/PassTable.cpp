@@ -25,6 +25,7 @@
 #include "Machine/ScaledAdds.h"
 #include "Machine/SignOperations.h"
 #include "Optimize/Optimize.h"
+#include "Optimize/RestrictScopes.h"
 #include "Passes/PassContext.h"
 #include "Placement/Placement.h"
 #include "Support/ChangeRemarks.h"

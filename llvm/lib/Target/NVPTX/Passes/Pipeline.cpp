@@ -146,11 +146,11 @@ static void addOptimizations(PassBuilder &Builder, const Adder &Add) {
               {PTXPass::MathCalls, PTXPass::LocalTables, PTXPass::Neighbors,
                PTXPass::SignedIndices, PTXPass::FieldLoads});
       });
-  // Functions that compute an index have just been inlined.
+  // Functions that compute an index or access memory have just been inlined.
   Builder.registerCGSCCOptimizerLateEPCallback(
       [Add](CGSCCPassManager &Passes, OptimizationLevel Level) {
         if (Level != OptimizationLevel::O0)
-          Add(Passes, PTXPass::Neighbors);
+          Add(Passes, {PTXPass::RestrictScopes, PTXPass::Neighbors});
       });
   // Loops are rotated, and the inliner has yet to weigh this function.
   Builder.registerScalarOptimizerLateEPCallback(
@@ -242,7 +242,7 @@ void Pipeline::addChecks() {
   add(PTXPass::BeginLowering, PTXPass::Reflect);
   // Another middle end may have run, or none.
   add(PTXPass::HostVariables, PTXPass::ClassArguments, PTXPass::UnifyShared,
-      PTXPass::ReturnedPointers);
+      PTXPass::ReturnedPointers, PTXPass::RestrictScopes);
   // These create, rename and strip symbols, so they precede the check of
   // symbols.
   add(PTXPass::Constructors, PTXPass::Symbols, PTXPass::HostFeatures);
