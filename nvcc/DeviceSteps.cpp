@@ -101,7 +101,8 @@ Expected<int> nvcc::runCicc(Arguments Words, const std::string &Work) {
   *std::next(find(Words, "-o")) = Reference;
   // -ptx and -cubin do not ask for the C, which is written only with a stub.
   std::string Stub = valueOf(Words, "--stub_file_name");
-  for (const char *Flag : {"--stub_file_name", "--gen_device_file_name"})
+  for (const char *Flag :
+       {"--gen_c_file_name", "--stub_file_name", "--gen_device_file_name"})
     if (!is_contained(Words, Flag))
       Words.insert(Words.begin() + 1, {Flag, Folder + "/" + (Flag + 2)});
   Expected<pid_t> Cicc = start(Words);
