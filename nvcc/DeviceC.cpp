@@ -93,7 +93,7 @@ DeviceC::DeviceC(StringRef Text)
       } else if (I.Tokens[0] == "enum") {
         for (auto [Before, T] : zip(I.Tokens, I.Tokens.drop_front()))
           if (Before == "{" || Before == ",")
-            Enumerators.insert(T.Text);
+            Enumerators[T.Text] = I.name();
       }
     } else if (I.Kind != Item::Other) {
       const Item *&Known = ByName[I.name()];

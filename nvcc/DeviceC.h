@@ -76,6 +76,10 @@ public:
   bool isEnumerator(llvm::StringRef Name) const {
     return Enumerators.contains(Name);
   }
+  /// The tag of the enumeration that has \p Enumerator.
+  llvm::StringRef tagOf(llvm::StringRef Enumerator) const {
+    return Enumerators.lookup(Enumerator);
+  }
   /// Whether a declaration can start with \p Word.
   bool startsType(llvm::StringRef Word) const { return Types.contains(Word); }
   /// Whether \p Word is in the declaration of \p L, or in a typedef that it
@@ -93,7 +97,8 @@ private:
   std::vector<Token> Tokens;
   std::vector<Item> Items;
   llvm::StringMap<const Item *> ByName, Typedefs;
-  llvm::StringSet<> Types, Enumerators;
+  llvm::StringSet<> Types;
+  llvm::StringMap<llvm::StringRef> Enumerators;
 };
 
 } // namespace ptxfold::nvcc

@@ -35,6 +35,8 @@ struct Uses {
   /// end copies to where they are used.
   bool IsCopied = false;
   Reach Address = Reach::Nowhere;
+  /// It is a constant of an enumeration that the C writes as an integer type.
+  bool HasFixedType = false;
 };
 
 /// Reads as much of the preprocessed C++ as can be read without parsing it.
@@ -42,7 +44,7 @@ class SourceReader {
 public:
   explicit SourceReader(StringRef Text) : Text(Text) {}
 
-  /// \p Global is null for a built-in variable.
+  /// \p Global is null for a built-in variable or an enumerator.
   const Uses &usesOf(StringRef Name, const Item *Global);
 
 private:
@@ -186,6 +188,10 @@ const Uses &SourceReader::usesOf(StringRef Name, const Item *Global) {
       continue;
     if ((&T)[-1] == "::" || leadOf(T).has("extern"))
       Found.Explicit.push_back(&T);
+    if (const Token *Open = Global ? nullptr : leadOf(T).Open) {
+      Lead Head = leadOf(*Open);
+      Found.HasFixedType |= Head.has("enum") && Head.has(":");
+    }
     if (isEquals((&T)[1]) ||
         (T.IsInSystemHeader && Global && !Global->Name->IsInSystemHeader))
       continue;
@@ -262,6 +268,25 @@ static bool mayMeanGlobal(const DeviceC &C, const Item &Function,
                 [&](const Token *T) { return isInside(*T, Function); });
 }
 
+/// Any constant of an enumeration's type is written by name. One that is
+/// converted is a number, so the name can appear only where something has that
+/// type, or as an arm of `?:`.
+static bool mayMeanEnumerator(const DeviceC &C, const Local &L,
+                              SourceReader &Text) {
+  // clang rejects a pointer or a class in its place.
+  if (C.hasInType(L, "*") || C.hasInType(L, "struct"))
+    return false;
+  StringRef Tag = C.tagOf(L.Name->Text);
+  auto HasType = [&](const Item &I) {
+    return I.Tokens[0] != "enum" && is_contained(I.Tokens, Tag);
+  };
+  auto IsArm = [](const Token &T) {
+    return (&T)[-1] == "?" || (&T)[-1] == ":";
+  };
+  return any_of(C.items(), HasType) || any_of(mentionsOf(L), IsArm) ||
+         Text.usesOf(L.Name->Text, nullptr).HasFixedType;
+}
+
 /// Whether a name in the scope of \p L may mean what \p L hides.
 static bool hidesUse(const DeviceC &C, const Item &Function, const Local &L,
                      ArrayRef<Local> Earlier, SourceReader &Text) {
@@ -269,9 +294,8 @@ static bool hidesUse(const DeviceC &C, const Item &Function, const Local &L,
   if (Name.starts_with("__cuda_local_var_") || isTemporary(L) ||
       mentionsOf(L).empty())
     return false;
-  // Any constant of an enumeration is written by name. clang rejects a pointer
-  // or a class in its place.
-  if (C.isEnumerator(Name) && !C.hasInType(L, "*") && !C.hasInType(L, "struct"))
+  if (C.isEnumerator(Name) &&
+      (mayMeanEnumerator(C, L, Text) || mayMeanGlobal(C, Function, L, Text)))
     return true;
   for (const Local &Outer : Earlier)
     if (*Outer.Name == Name && L.Name < Outer.Scope.end() &&

@@ -3,8 +3,8 @@
 //
 // RUN: %generate --file %s --max-unchecked 90 -- -std=c++20 \
 // RUN:   --expt-relaxed-constexpr | sort | FileCheck %s --match-full-lines
-// CHECK: 6 same, 0 different, 0 rejected, 18 kept, 0 skipped
-// CHECK-COUNT-18: kept: lost{{[A-Za-z]+}}
+// CHECK: 7 same, 0 different, 0 rejected, 20 kept, 0 skipped
+// CHECK-COUNT-20: kept: lost{{[A-Za-z]+}}
 
 #include "Inputs/Show.h"
 
@@ -83,6 +83,16 @@ OUTLINED int paint(Color X) { return X; }
 __device__ int enumerator(int Red) { return paint(Color()) + Red; }
 CASE(lostEnumerator, enumerator(One))
 
+enum Side { Left, Right };
+constexpr Side Near = Left, Far = Right;
+__device__ int arm(int Left) { return (Left > 5 ? Far : Near) + Left; }
+CASE(lostArm, arm(One))
+
+enum Small : short { None, Some };
+OUTLINED int widen(Small X) { return X; }
+__device__ int fixedType(int None) { return widen(Small()) + None; }
+CASE(lostFixedType, fixedType(One))
+
 struct Guard {
   int Id;
   __device__ ~Guard() { SHOW(Id); }
@@ -152,6 +162,10 @@ CASE(builtIns, position(gridDim, warpSize))
 
 __device__ int first(const int *Green) { return Green[0] + paint(Red); }
 CASE(pointerLikeEnumerator, first(&One))
+
+enum Axis { Across, Down };
+__device__ int converted(int Across) { return Down + Across; }
+CASE(onlyConverted, converted(One))
 
 KERNEL(loops) {
   for (int X = 0, One = 2; X != 2; ++X)
