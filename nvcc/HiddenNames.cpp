@@ -270,7 +270,7 @@ static bool mayMeanGlobal(const DeviceC &C, const Item &Function,
 
 /// Any constant of an enumeration's type is written by name. One that is
 /// converted is a number, so the name can appear only where something has that
-/// type, or as an arm of `?:`.
+/// type, or as the result of `?:` or of a comma.
 static bool mayMeanEnumerator(const DeviceC &C, const Local &L,
                               SourceReader &Text) {
   // clang rejects a pointer or a class in its place.
@@ -278,10 +278,15 @@ static bool mayMeanEnumerator(const DeviceC &C, const Local &L,
     return false;
   StringRef Tag = C.tagOf(L.Name->Text);
   auto HasType = [&](const Item &I) {
-    return I.Tokens[0] != "enum" && is_contained(I.Tokens, Tag);
+    return I.Tokens[0] != "enum" &&
+           any_of(I.Tokens.drop_front(), [&](const Token &T) {
+             return T == Tag && (&T)[-1] == "enum";
+           });
   };
   auto IsArm = [](const Token &T) {
-    return (&T)[-1] == "?" || (&T)[-1] == ":";
+    // A comma between arguments has no space before it.
+    return (&T)[-1] == "?" || (&T)[-1] == ":" ||
+           ((&T)[-1] == "," && isSpace((&T)[-1].Text.begin()[-1]));
   };
   return any_of(C.items(), HasType) || any_of(mentionsOf(L), IsArm) ||
          Text.usesOf(L.Name->Text, nullptr).HasFixedType;
@@ -294,8 +299,7 @@ static bool hidesUse(const DeviceC &C, const Item &Function, const Local &L,
   if (Name.starts_with("__cuda_local_var_") || isTemporary(L) ||
       mentionsOf(L).empty())
     return false;
-  if (C.isEnumerator(Name) &&
-      (mayMeanEnumerator(C, L, Text) || mayMeanGlobal(C, Function, L, Text)))
+  if (C.isEnumerator(Name) && mayMeanEnumerator(C, L, Text))
     return true;
   for (const Local &Outer : Earlier)
     if (*Outer.Name == Name && L.Name < Outer.Scope.end() &&

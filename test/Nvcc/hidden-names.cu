@@ -164,7 +164,7 @@ __device__ int first(const int *Green) { return Green[0] + paint(Red); }
 CASE(pointerLikeEnumerator, first(&One))
 
 enum Axis { Across, Down };
-__device__ int converted(int Across) { return Down + Across; }
+__device__ int converted(int Across) { return Down + Axis::Across + Across; }
 CASE(onlyConverted, converted(One))
 
 KERNEL(loops) {
