@@ -5,16 +5,39 @@
 //===----------------------------------------------------------------------===//
 
 #include "Alignments.h"
+#include "Commands.h"
 #include "DeviceC.h"
 #include "Names.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace ptxfold;
 using namespace ptxfold::nvcc;
 
-/// The aliases whose types have an alignment. It is 0 unless a number ends the
-/// declaration, the same one for each alias of that name.
+/// What to insert at each position of a text.
+using Insertions = std::map<const char *, std::string>;
+
+static std::string inserted(StringRef Text, const Insertions &New) {
+  std::string Result;
+  const char *Copied = Text.begin();
+  for (const auto &[Position, Words] : New)
+    Result.append(std::exchange(Copied, Position), Position).append(Words);
+  return Result.append(Copied, Text.end());
+}
+
+static std::string alignedTo(const Twine &Bytes) {
+  return (" __attribute__((__aligned__(" + Bytes + "))) ").str();
+}
+
+/// nvcc ignores the alignment of an alias of a class or an enumeration.
+static bool isArithmetic(const Token &Last) {
+  return Last.Text.ends_with("_t") ||
+         is_contained({"bool", "char", "short", "int", "long", "signed",
+                       "unsigned", "float", "double"},
+                      Last.Text);
+}
+
+/// The aliases whose types have an alignment. It is 0 unless the type is
+/// arithmetic, and a number follows it, the same for each alias of that name.
 static std::map<StringRef, unsigned> findAlignedAliases(StringRef Source) {
   std::map<StringRef, unsigned> Found;
   // Most files have none, and only these statements are worth reading.
@@ -32,7 +55,7 @@ static std::map<StringRef, unsigned> findAlignedAliases(StringRef Source) {
         (Word[-1] == "::" && !Word[-2].Text.contains("gnu")))
       continue;
     unsigned Bytes = 0;
-    if (Rest.end() - Word == 6 && Rest.back() == ")")
+    if (Rest.end() - Word == 6 && Rest.back() == ")" && isArithmetic(Word[-4]))
       to_integer(Word[2].Text, Bytes);
     if (unsigned &Known = Found.try_emplace(Rest[1].Text, Bytes).first->second;
         Known != Bytes)
@@ -57,42 +80,136 @@ static bool isReplaced(const DeviceC &C, const Item &Type) {
          C.text().count(("enum " + Type.name() + " ").str()) == 1;
 }
 
-Error nvcc::restoreAlignments(std::string &Text, StringRef Source) {
+static Error alignAlias(const DeviceC &C, const Item &Type,
+                        const std::map<StringRef, unsigned> &Aliases,
+                        Insertions &New) {
+  auto Alias = find_if(Aliases, [&](const auto &Entry) {
+    return Type.name() == Entry.first ||
+           (Type.name().starts_with("_Z") &&
+            Type.name().contains(utostr(Entry.first.size()) +
+                                 Entry.first.str()));
+  });
+  if (Type.Tokens[0] != "typedef" || Alias == Aliases.end())
+    return Error::success();
+  if (!Alias->second ||
+      any_of(ArrayRef<StringRef>{"*", "[", "const", "enum", "struct", "union"},
+             [&](StringRef Word) {
+               return C.hasInType({Type.Name, Type.Tokens}, Word);
+             }))
+    return unknownAlignment(Type);
+  // A second space is left where the attribute was. Without it, this is another
+  // alias of the same name.
+  if (const char *Name = Type.Name->Text.begin();
+      StringRef(Name - 2, 2) == "  ")
+    New[Name] = alignedTo(Twine(Alias->second));
+  return Error::success();
+}
+
+/// The braces of \p I, if it defines a class.
+static ArrayRef<Token> membersOf(const Item &I) {
+  if (I.Tokens[0] != "struct" || I.Tokens.size() < 3 || I.Tokens[2] != "{")
+    return {};
+  return bracketed(I.Tokens.drop_front(2));
+}
+
+/// The alignment that follows the braces of a class, or an empty string.
+static StringRef alignmentOf(const Item &I) {
+  if (membersOf(I).empty())
+    return "";
+  const Token *Word =
+      std::find(membersOf(I).end(), I.Tokens.end(), "__aligned__");
+  return Word == I.Tokens.end() ? "" : Word[2].Text;
+}
+
+static bool isAlignedAndEmpty(const Item &I) {
+  ArrayRef<Token> Members = membersOf(I);
+  return !alignmentOf(I).empty() && count(Members, ";") == 1 &&
+         Members[2].Text.starts_with("__nv_no_debug_dummy_end_padding");
+}
+
+/// The braces of the class that is defined after a `struct` or `class`, if any.
+static ArrayRef<Token> definitionAt(ArrayRef<Token> Rest) {
+  int Depth = 0;
+  bool HasName = false, HasBases = false;
+  for (; Rest.size() > 1; Rest = Rest.drop_front(bracketed(Rest).size())) {
+    const Token &T = Rest[0];
+    if (T == "{" && Depth <= 0)
+      return bracketed(Rest);
+    if (T == ";")
+      break;
+    if (Depth || HasBases || T == "<") {
+      Depth += (T == "<") - (T == ">");
+    } else if (T == ":") {
+      HasBases = true;
+    } else if (T.isName() && Rest[1] == "(" && !HasName) {
+      // This is an attribute.
+      Rest = Rest.drop_front();
+    } else if (T == "::" || (T.isName() && !HasName)) {
+      HasName = T.isName();
+    } else if (T != "final" && (T != "[" || HasName)) {
+      break;
+    }
+  }
+  return {};
+}
+
+/// If a class asks for any alignment, the C gives the one that it really has.
+/// So cicc runs again, with each class asking for one byte.
+static Error alignClasses(const Job &J, const DeviceC &C, StringRef Source,
+                          Insertions &New) {
+  std::vector<Token> Tokens = tokenize(Source);
+  Insertions Requests;
+  for (auto [Before, T] : zip(Tokens, drop_begin(Tokens)))
+    if ((T == "struct" || T == "class") && Before != "enum")
+      if (ArrayRef<Token> Braces = definitionAt({&T + 1, &Tokens.back() + 1});
+          !Braces.empty() &&
+          none_of(ArrayRef(&T, Braces.begin()), [](const Token &Word) {
+            return is_contained({"alignas", "aligned", "__aligned__"},
+                                Word.Text);
+          })) {
+        // cicc takes only one list of attributes there.
+        if (const Token *Next = Braces.end(); *Next == "__attribute__")
+          Requests[Next[2].Text.end()] = "__aligned__(1), ";
+        else
+          Requests[Braces.back().Text.end()] = alignedTo("1");
+      }
+  Expected<std::string> Text =
+      askCicc(J, "aligned", inserted(Source, Requests));
+  if (!Text) {
+    consumeError(Text.takeError());
+    return unknownAlignment(*find_if(C.items(), isAlignedAndEmpty));
+  }
+
+  DeviceC Answer(*Text);
+  StringMap<StringRef> Real;
+  for (const Item &I : Answer.items())
+    if (StringRef Bytes = alignmentOf(I); !Bytes.empty())
+      Real[I.name()] = Bytes;
+  for (const Item &I : C.items())
+    if (!membersOf(I).empty() && alignmentOf(I).empty() &&
+        Real.contains(I.name()))
+      New[membersOf(I).back().Text.end()] = alignedTo(Real[I.name()]);
+  return Error::success();
+}
+
+Error nvcc::restoreAlignments(const Job &J, std::string &Text,
+                              StringRef Source) {
   std::map<StringRef, unsigned> Aliases = findAlignedAliases(Source);
   if (Aliases.empty() && !StringRef(Text).contains("__aligned__"))
     return Error::success();
   DeviceC C(Text);
-  std::string Result;
-  const char *Copied = Text.data();
+  Insertions New;
   for (const Item &Type : C.items()) {
     if (Type.Kind != Item::Type || !Type.Name)
       continue;
     if (isReplaced(C, Type))
       return unknownAlignment(Type);
-    auto Alias = find_if(Aliases, [&](const auto &Entry) {
-      return Type.name() == Entry.first ||
-             (Type.name().starts_with("_Z") &&
-              Type.name().contains(utostr(Entry.first.size()) +
-                                   Entry.first.str()));
-    });
-    if (Type.Tokens[0] != "typedef" || Alias == Aliases.end())
-      continue;
-    // nvcc has rules of its own for the other types.
-    if (!Alias->second ||
-        any_of(ArrayRef<StringRef>{"*", "[", "const", "struct", "union"},
-               [&](StringRef Word) {
-                 return C.hasInType({Type.Name, Type.Tokens}, Word);
-               }))
-      return unknownAlignment(Type);
-    // A second space is left where the attribute was. Without it, this is
-    // another alias of the same name.
-    const char *Name = Type.Name->Text.begin();
-    if (Name[-1] != ' ' || Name[-2] != ' ')
-      continue;
-    Result.append(Copied, Name) +=
-        formatv("__attribute__((aligned({0}))) ", Alias->second);
-    Copied = Name;
+    if (Error Failure = alignAlias(C, Type, Aliases, New))
+      return Failure;
   }
-  Text = Result + Copied;
+  if (any_of(C.items(), isAlignedAndEmpty))
+    if (Error Failure = alignClasses(J, C, Source, New))
+      return Failure;
+  Text = inserted(Text, New);
   return Error::success();
 }

@@ -4,23 +4,27 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The C keeps the alignment of a class, a member and a typedef, but not that of
-// an alias. A class with such a member would get another layout:
+// The C keeps the alignment that a class, a member or a typedef asks for. It
+// loses that of an alias, and what a class inherits from an empty base:
 //
 //   using Slot = int __attribute__((aligned(16)));   =>   typedef int Slot;
+//   struct Tile : Aligned<128> { char A[128]; };     =>   struct Tile { ... };
+//
+// A class with such a member would get another layout.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef PTXFOLD_NVCC_ALIGNMENTS_H
 #define PTXFOLD_NVCC_ALIGNMENTS_H
 
-#include "llvm/Support/Error.h"
+#include "Job.h"
 
 namespace ptxfold::nvcc {
 
 /// Adds to \p Text, the C, the alignments that only \p Source has. Fails if one
 /// is not known.
-llvm::Error restoreAlignments(std::string &Text, llvm::StringRef Source);
+llvm::Error restoreAlignments(const Job &J, std::string &Text,
+                              llvm::StringRef Source);
 
 } // namespace ptxfold::nvcc
 

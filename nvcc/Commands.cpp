@@ -96,6 +96,38 @@ Arguments nvcc::backEndCommand(const Job &J, StringRef PTXVersion) {
   return Words;
 }
 
+/// The job's cicc command, but with other files and no optimization.
+static Arguments ciccCommand(const Job &J, const std::string &Input,
+                             const std::string &Output) {
+  Arguments Words = {J.Cicc[0], "-O0", "-w"};
+  for (auto [Before, Word] : zip(J.Cicc, drop_begin(J.Cicc))) {
+    if (Before == "--gen_device_file_name")
+      Words.push_back(Output);
+    else if (is_contained({"-o", "--gen_c_file_name", "--stub_file_name"},
+                          Before))
+      Words.push_back(Output + Before);
+    else if (Word == J.Preprocessed)
+      Words.push_back(Input);
+    // The first run has written the identifier that internal names include.
+    else if (!is_contained(
+                 {"--gen_module_id_file", "-O0", "-O1", "-O2", "-O3", "-w"},
+                 Word))
+      Words.push_back(Word);
+  }
+  return Words;
+}
+
+Expected<std::string> nvcc::askCicc(const Job &J, const char *Name,
+                                    StringRef Source) {
+  std::string Input = J.file(Name) + ".ii", Output = J.file(Name) + ".gpu";
+  if (Error Failure = writeFile(Input, Source))
+    return Failure;
+  if (Error Failure =
+          capture(ciccCommand(J, Input, Output), Output + ".log").takeError())
+    return Failure;
+  return readFile(Output);
+}
+
 Error nvcc::runTool(Arguments Words, const Arguments &Inputs,
                     const std::string &Output) {
   append_range(Words, Inputs);

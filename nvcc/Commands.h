@@ -26,6 +26,11 @@ llvm::Error runTool(Arguments Words, const Arguments &Inputs,
 /// What the tool that was to write \p Output has printed.
 std::string logOf(const std::string &Output);
 
+/// The C that cicc writes for \p Source, an edited copy of the job's input. The
+/// files are called \p Name.
+llvm::Expected<std::string> askCicc(const Job &J, const char *Name,
+                                    llvm::StringRef Source);
+
 } // namespace ptxfold::nvcc
 
 #endif // PTXFOLD_NVCC_COMMANDS_H

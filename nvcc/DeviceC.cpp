@@ -22,8 +22,8 @@ static const Token *declaredName(ArrayRef<Token> Rest) {
     const Token &T = Rest.consume_front();
     if (T == "__val_param")
       return &Rest[1];
-    if (is_contained({"__attribute__", "___device__", "__launch_bounds__",
-                      "typeof", "__typeof__"},
+    if (is_contained({"__asm__", "__attribute__", "___device__",
+                      "__launch_bounds__", "typeof", "__typeof__"},
                      T.Text))
       Rest = Rest.drop_front(bracketed(Rest).size());
     else if (T.isName())

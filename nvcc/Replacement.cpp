@@ -31,7 +31,7 @@ static Expected<Unsupported> compileToBitcode(const Job &J,
   if (Error Failure =
           restoreWideIntegers(J, Text, Source, Theirs).moveInto(LeftOut))
     return Failure;
-  if (Error Failure = restoreAlignments(Text, Source))
+  if (Error Failure = restoreAlignments(J, Text, Source))
     return Failure;
   DeviceC C(Text);
   LeftOut.merge(findAmbiguousFunctions(C, Source, Theirs));

@@ -50,7 +50,8 @@ private:
 /// would choose unsigned.
 void Translator::translateEnumeration(ArrayRef<Token> Tokens) {
   const Token *Open = find(Tokens, "{");
-  if (Open != Tokens.end() && none_of(Tokens, [](const Token &T) {
+  if (Open != Tokens.end() && !is_contained(Tokens, ":") &&
+      none_of(Tokens, [](const Token &T) {
         return T == "__packed__" || (T.isNumber() && isAlpha(T.Text.back()));
       }))
     replace(*Open, ": int {");

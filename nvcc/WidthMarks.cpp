@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "WidthMarks.h"
+#include "Commands.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -41,27 +42,6 @@ static std::string markSource(StringRef Source, ArrayRef<Token> Rest) {
   return Result.append(Copied, Source.end());
 }
 
-/// The job's cicc command, but with other files and no optimization.
-static Arguments markingCommand(const Job &J, const std::string &Input,
-                                const std::string &Output) {
-  Arguments Words = {J.Cicc[0], "-O0", "-w"};
-  for (auto [Before, Word] : zip(J.Cicc, drop_begin(J.Cicc))) {
-    if (Before == "--gen_device_file_name")
-      Words.push_back(Output);
-    else if (is_contained({"-o", "--gen_c_file_name", "--stub_file_name"},
-                          Before))
-      Words.push_back(Output + Before);
-    else if (Word == J.Preprocessed)
-      Words.push_back(Input);
-    // The first run has written the identifier that internal names include.
-    else if (!is_contained(
-                 {"--gen_module_id_file", "-O0", "-O1", "-O2", "-O3", "-w"},
-                 Word))
-      Words.push_back(Word);
-  }
-  return Words;
-}
-
 /// Takes one token, or a whole `long long` with its sign.
 static const Token &takeWord(ArrayRef<Token> &Rest) {
   size_t Sign = Rest[0] == "signed" || Rest[0] == "unsigned";
@@ -96,15 +76,11 @@ static void copyMarks(const Item &I, ArrayRef<Token> Marked,
 Expected<WidthMarks> nvcc::findWidthMarks(const Job &J, const DeviceC &C,
                                           StringRef Source,
                                           ArrayRef<Token> Tokens) {
-  std::string Input = J.file("marked.ii"), Output = J.file("marked.gpu"), Text;
-  if (Error Failure = writeFile(Input, markSource(Source, Tokens)))
-    return Failure;
   WidthMarks Marks;
-  if (!expectedToOptional(
-          capture(markingCommand(J, Input, Output), Output + ".log")))
+  std::string Text;
+  if (errorToBool(
+          askCicc(J, "marked", markSource(Source, Tokens)).moveInto(Text)))
     return Marks;
-  if (Error Failure = readFile(Output).moveInto(Text))
-    return Failure;
 
   // A name's declarations come in the same order in both files.
   DeviceC Marked(Text);

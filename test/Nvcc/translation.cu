@@ -4,7 +4,7 @@
 // DEFINE: %{same} = %generate --file %s --max-unchecked 0 --
 // RUN: %{same} -std=c++11 | FileCheck %s
 // RUN: %{same} -std=c++20 -G | FileCheck %s
-// CHECK: 11 same, 0 different
+// CHECK: 12 same, 0 different
 
 #include "Inputs/Show.h"
 
@@ -75,6 +75,22 @@ KERNEL(aliases) {
   Spaced S;
   SHOW(distance(&S, &hide(&S)->B));
   SHOW(distance(&S, &hide(&S)->D));
+}
+
+template <int Bytes> struct alignas(Bytes) Aligned {};
+template <typename T> struct Tile final : Aligned<32> {
+  T Data[32];
+};
+struct Storage {
+  char Flag;
+  Tile<char> Middle;
+  char Last;
+};
+
+KERNEL(inheritedAlignment) {
+  __shared__ Storage S;
+  SHOW(distance(&S, &hide(&S)->Middle));
+  SHOW(distance(&S, &hide(&S)->Last));
 }
 
 struct __attribute__((packed)) Packed {
