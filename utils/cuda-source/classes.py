@@ -75,14 +75,10 @@ def scalar_member(case: Case, made: Class) -> str:
         )
     alias = case.name("Alias")
     aligned = f"__attribute__((aligned({alignment})))"
-    case.declarations.append(
-        case.pick(
-            [
-                f"using {alias} = {scalar.name} {aligned};",
-                f"typedef {scalar.name} {alias} {aligned};",
-            ]
-        )
-    )
+    if scalar.kind != "enum" and case.chance(50):
+        case.declarations.append(f"using {alias} = {scalar.name} {aligned};")
+    else:
+        case.declarations.append(f"typedef {scalar.name} {alias} {aligned};")
     return f"{alias} {name};"
 
 
@@ -94,7 +90,9 @@ def class_member(case: Case, made: Class, inner: Class) -> str:
     made.leaves += [leaf.within(f".{name}{index}") for leaf in inner.leaves[-3:]]
     made.parts.append(f".{name}{index}")
     made.has_table |= inner.has_table
-    may_overlap = case.standard >= 20 and not bounds and case.chance(50)
+    # Beside a virtual base, nvcc's PTX gets such a member wrong.
+    may_overlap = case.standard >= 20 and not bounds and not made.has_table
+    may_overlap &= case.chance(50)
     return "[[no_unique_address]] " * may_overlap + f"{inner.name} {name}{bounds};"
 
 
@@ -142,7 +140,9 @@ def layouts(case: Case) -> None:
         f"auto &B = *hide(new ({memory}[1]) {last.name});",
         f"{changes};",
     ]
-    case.show("distance(&A, &A + One)")
+    # For a few classes, nvcc's PTX contradicts its own sizeof. They are skipped.
+    case.body.append("if (distance(&A, &A + One) != sizeof A) __trap();")
+    case.show("sizeof A")
     for part in last.parts:
         case.show(f"distance(&A, &A{part})")
     for base in last.bases:
@@ -264,7 +264,7 @@ def struct_aggregate(case: Case, depth: int, is_dynamic: bool) -> Aggregate:
 def constructed_aggregate(case: Case) -> Aggregate:
     name, given, kept = case.name("Made"), case.pick(INTEGERS), case.pick(NUMBERS)
     case.declarations.append(
-        f"struct {name} {{ {kept.name} A; char B = {case.between(0, 99)};"
+        f"struct {name} {{ char B = {case.between(0, 99)}; {kept.name} A;"
         f" constexpr {name}({given.name} X = 7) : A(X / 3) {{}} }};"
     )
     return Aggregate(name, f"{name}({case.constant(given)})", ["{}.A", "{}.B"])
@@ -275,7 +275,8 @@ def aggregate(case: Case, depth: int, is_dynamic: bool) -> Aggregate:
         return struct_aggregate(case, depth, is_dynamic)
     if depth > 0 and case.chance(50):
         inner = aggregate(case, depth - 1, is_dynamic)
-        given, size = case.pick([(2, 2), (2, 3), (2, 20)])
+        # nvcc's PTX has the wrong size for some arrays of classes that end early.
+        given, size = 2, case.pick([2, 3, 20]) if inner.observations == ["{}"] else 2
         observations = within("[One]", inner.observations)
         if inner.observations == ["{}"]:
             observations.append(f"{{}}[{size - 1}]")

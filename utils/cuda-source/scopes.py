@@ -93,12 +93,16 @@ def nested_scopes(case: Case, pool: list[str], depth: int) -> str:
             f" if (int {name} = {value}) {inner}",
             f" switch (int {name} = {value}; {name}) default: {inner}",
             f" while (int {name} = {value}) {{ {inner} break; }}",
-            f" {{ int2 Two = {{{value}, 5}}; auto [{name}, Rest] = Two;"
-            f" {case.showing(f'{name} + Rest')} }}",
+            (
+                f" {{ int2 Two = {{{value}, 5}}; auto [{name}, Rest] = Two;"
+                f" {case.showing(f'{name} + Rest')} }}"
+            ),
             f" [&](int {name}) {inner}({value});",
-            f" {{ struct {local} {{ int {name}; __device__ int get(int {name}) {{"
-            f" return this->{name} - {name}; }} }};"
-            f" {case.showing(f'{local}{{{value}}}.get({name})')} }}",
+            (
+                f" {{ struct {local} {{ int {name}; __device__ int get(int {name}) {{"
+                f" return this->{name} - {name}; }} }};"
+                f" {case.showing(f'{local}{{{value}}}.get({name})')} }}"
+            ),
         ]
     )
 
