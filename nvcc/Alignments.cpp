@@ -121,10 +121,25 @@ static StringRef alignmentOf(const Item &I) {
   return Word == I.Tokens.end() ? "" : Word[2].Text;
 }
 
-static bool isAlignedAndEmpty(const Item &I) {
-  ArrayRef<Token> Members = membersOf(I);
-  return !alignmentOf(I).empty() && count(Members, ";") == 1 &&
-         Members[2].Text.starts_with("__nv_no_debug_dummy_end_padding");
+/// An aligned class that is a base without being a member in the C. It is left
+/// out if empty, and replaced by its own members if its padding can be reused.
+static const Item *findAlignedBase(const DeviceC &C) {
+  SmallVector<StringRef> Flattened;
+  for (const Item &I : C.items())
+    if (!membersOf(I).empty() && I.name().starts_with("__SO__"))
+      Flattened.push_back(I.name());
+  for (const Item &I : C.items()) {
+    if (alignmentOf(I).empty())
+      continue;
+    ArrayRef<Token> Members = membersOf(I);
+    StringRef Name = I.name();
+    Name.consume_front("_Z");
+    if ((count(Members, ";") == 1 &&
+         Members[2].Text.starts_with("__nv_no_debug_dummy_end_padding")) ||
+        any_of(Flattened, [&](StringRef Part) { return Part.ends_with(Name); }))
+      return &I;
+  }
+  return nullptr;
 }
 
 /// The braces of the class that is defined after a `struct` or `class`, if any.
@@ -177,7 +192,7 @@ static Error alignClasses(const Job &J, const DeviceC &C, StringRef Source,
       askCicc(J, "aligned", inserted(Source, Requests));
   if (!Text) {
     consumeError(Text.takeError());
-    return unknownAlignment(*find_if(C.items(), isAlignedAndEmpty));
+    return unknownAlignment(*findAlignedBase(C));
   }
 
   DeviceC Answer(*Text);
@@ -207,7 +222,7 @@ Error nvcc::restoreAlignments(const Job &J, std::string &Text,
     if (Error Failure = alignAlias(C, Type, Aliases, New))
       return Failure;
   }
-  if (any_of(C.items(), isAlignedAndEmpty))
+  if (findAlignedBase(C))
     if (Error Failure = alignClasses(J, C, Source, New))
       return Failure;
   Text = inserted(Text, New);

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 // The C keeps the alignment that a class, a member or a typedef asks for. It
-// loses that of an alias, and what a class inherits from an empty base:
+// loses that of an alias, and what a class inherits from some bases:
 //
 //   using Slot = int __attribute__((aligned(16)));   =>   typedef int Slot;
 //   struct Tile : Aligned<128> { char A[128]; };     =>   struct Tile { ... };

@@ -68,7 +68,7 @@ void Translator::translateMembers(ArrayRef<Token> Tokens) {
     const Token &T = Rest.consume_front();
     if (T == "{" && none_of(bracketed({&T, Rest.end()}), HasBytes))
       replace(bracketed({&T, Rest.end()}).back(), "char __ptxfold_byte; }");
-    else if (T == "char" && Rest[0].Text.starts_with("__dummy_empty"))
+    else if (T == "char" && Rest[0].Text.contains("__dummy_empty"))
       replace(Rest[0], Rest[0].Text + "[0]");
     else if (T.isName() && Rest[0] == ":")
       BitFields.insert(T.Text);

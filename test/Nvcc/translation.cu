@@ -4,7 +4,7 @@
 // DEFINE: %{same} = %generate --file %s --max-unchecked 0 --
 // RUN: %{same} -std=c++11 | FileCheck %s
 // RUN: %{same} -std=c++20 -G | FileCheck %s
-// CHECK: 12 same, 0 different
+// CHECK: 13 same, 0 different
 
 #include "Inputs/Show.h"
 
@@ -104,6 +104,21 @@ KERNEL(bitFields) {
   } F = {3U * One, 4};
   SHOW(-(One ? F.A : F.B));
   SHOW((One ? F.A : F.B) - (One ? F.B : hide(&F)->A));
+}
+
+// The C copies this base's members, with their fillers, into the derived class.
+struct Reused {
+  __device__ Reused() {}
+  int A;
+  Empty E[2];
+};
+struct Reusing : Reused {
+  char B;
+};
+
+KERNEL(flattenedBase) {
+  Reusing R;
+  SHOW(distance(&R, &hide(&R)->B));
 }
 
 union Padded {

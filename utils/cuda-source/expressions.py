@@ -177,7 +177,7 @@ class Effects:
                 f"({left} & 1 ? {right} : {cell}.{member})",
                 f"({cell}.{member} {case.pick(['=', '+=', '^='])} {right})",
                 f"({cell} = {other}).Word",
-                f"({cell} = {{{left}, {right} & 31}}).Word",
+                f"({cell} = {{0U + {left}, 31U & {right}}}).Word",
                 f"({cell} {case.pick(['<<', '+='])} {right})",
                 f"{cell}.add({left}, {right})",
                 f"({left} & 3)[Cells + 0 * {right}].Word",
