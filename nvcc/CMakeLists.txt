@@ -35,7 +35,6 @@ add_executable(ptxfold-nvcc
   Tolerance.cpp
   ToolkitAssembly.cpp
   Translate.cpp
-  UnionResults.cpp
   WideIntegers.cpp
   WidthEquations.cpp
   WidthMarks.cpp

@@ -18,7 +18,6 @@
 #include "ScopedAtomics.h"
 #include "Tolerance.h"
 #include "ToolkitAssembly.h"
-#include "UnionResults.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -210,7 +209,6 @@ Error nvcc::prepareBitcode(const Job &J, const DeviceC &C,
       GV.removeDeadConstantUsers();
     if (J.DebugInfo)
       restoreSourceNames(M);
-    returnWholeUnions(M);
     tolerateUndefinedBehavior(M);
     markRestrictedLocals(M);
     defineBuiltinVariables(M);

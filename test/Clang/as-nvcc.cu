@@ -39,6 +39,20 @@ struct Plain {
   __device__ Plain(int Value) : Value(Value) {}
 };
 
+union Padded {
+  struct {
+    char Tag;
+    int Value;
+  } Parts;
+  char Bytes[8];
+};
+__device__ Padded countFrom(int First) {
+  Padded Result;
+  for (int I = 0; I < 8; ++I)
+    Result.Bytes[I] = First + I;
+  return Result;
+}
+
 __device__ __noinline__ int direct(Cursor C) { return C.bump(); }
 __device__ int asMember(Job J) { return J.Inner.bump(); }
 __device__ __noinline__ int changesCopy(Plain P) { return ++P.Value; }
@@ -67,4 +81,6 @@ extern "C" __global__ void k(int Zero) {
   int Changed = changesCopy(Plain(Zero)) + changesCopy(One);
   // CHECK: copies 3, original 1
   printf("copies %d, original %d\n", Changed, One.Value);
+  // CHECK: union 3
+  printf("union %d\n", countFrom(Zero + 1).Bytes[2]);
 }

@@ -98,6 +98,8 @@ static void addSafeguards(PassBuilder &Builder, const Adder &Add) {
         Add(Passes, {PTXPass::HostVariables, PTXPass::ClassArguments});
         // CUDA's atomic functions are known by name, so this precedes inlining.
         Add(Passes, PTXPass::CUDAAtomics);
+        // Results still go through memory.
+        Add(Passes, PTXPass::UnionResults);
         Add(Passes, FirstSafeguards);
         // Nothing has yet moved, merged or copied code.
         Add(Passes, {PTXPass::AssemblyAccesses, PTXPass::Convergence});

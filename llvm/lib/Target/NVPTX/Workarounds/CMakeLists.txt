@@ -20,6 +20,7 @@ ptxfold_component(Workarounds
   SignOfAbs.cpp
   SignSelectors.cpp
   TestedOperands.cpp
+  UnionResults.cpp
   WideScales.cpp
   WindowCasts.cpp
   WrongFolds.cpp

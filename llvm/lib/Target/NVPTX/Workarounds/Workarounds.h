@@ -35,6 +35,7 @@ bool hidePointerDifferences(Function &F);
 bool hideStrayPointers(Function &F);
 bool revealStrayPointers(Function &F);
 bool captureReturnedPointers(Module &M);
+bool returnWholeUnions(Module &M);
 bool avoidWrongFolds(Function &F);
 bool markBarriers(Function &F);
 bool unmarkBarriers(Function &F);

@@ -3,14 +3,30 @@
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Symptom: clang gives a union the IR type of one member, and returns a value
+// of that type. Where the member has padding, the others lose their bytes.
+//
+// Seen in: clang 22.1.
+//
+// Test: test/Clang/as-nvcc.cu.
+//
+//   union { struct { char Tag; int Value; } Parts; char Bytes[8]; }
+//
+//   define { { i8, i32 } } @f()     =>   define { [2 x i32] } @f()
+//
+// The size and the alignment stay, so the PTX declares the same result.
+//
+//===----------------------------------------------------------------------===//
 
-#include "UnionResults.h"
+#include "Workarounds/Workarounds.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
-using namespace ptxfold;
+using namespace llvm::ptxfold;
 
 /// The bytes of \p Ty that are not padding.
 static uint64_t usedBytes(Type *Ty, const DataLayout &DL) {
@@ -79,12 +95,42 @@ static void retype(Function &Old, FunctionType *Ty) {
     }
 }
 
-void nvcc::returnWholeUnions(Module &M) {
+/// Whether \p I returns or receives a result with a padded union in it.
+static bool passesPaddedUnion(const Instruction &I) {
+  if (!isa<CallBase, ReturnInst>(I))
+    return false;
+  Type *Ty = isa<CallBase>(I) ? I.getType() : I.getFunction()->getReturnType();
+  return filled(Ty, I.getDataLayout()) != Ty;
+}
+
+/// Whether the result comes straight from memory or goes there, as clang has
+/// it.
+static bool isThroughMemory(const Instruction *I) {
+  if (isa<ReturnInst>(I))
+    return isa<UndefValue>(I->getOperand(0)) ||
+           (isa<LoadInst, CallBase>(I->getOperand(0)) &&
+            I->getOperand(0)->hasOneUse());
+  return all_of(I->users(), [](const User *U) {
+    auto *Part = dyn_cast<ExtractValueInst>(U);
+    return Part ? Part->getNumIndices() == 1 &&
+                      all_of(Part->users(), IsaPred<StoreInst>)
+                : isa<StoreInst, ReturnInst>(U);
+  });
+}
+
+bool ptxfold::returnWholeUnions(Module &M) {
+  SmallVector<const Instruction *> Sites;
+  for (const Function &F : M)
+    append_range(Sites, make_pointer_range(make_filter_range(
+                            instructions(F), passesPaddedUnion)));
+  // Once an optimizer has run, the bytes are gone.
+  if (Sites.empty() || !all_of(Sites, isThroughMemory))
+    return false;
+
   const DataLayout &DL = M.getDataLayout();
   for (Function &F : make_early_inc_range(M)) {
     for (Instruction &I : instructions(F))
-      if (auto *Call = dyn_cast<CallBase>(&I);
-          Call && Call->getType()->isStructTy()) {
+      if (auto *Call = dyn_cast<CallBase>(&I); Call && passesPaddedUnion(I)) {
         Call->mutateFunctionType(filled(Call->getFunctionType(), DL));
         retype(*Call, Call->getType());
       }
@@ -92,4 +138,5 @@ void nvcc::returnWholeUnions(Module &M) {
         Ty != F.getFunctionType())
       retype(F, Ty);
   }
+  return true;
 }
