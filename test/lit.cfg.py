@@ -59,6 +59,14 @@ substitute(
     "%cuda-flags", f"--cuda-path={config.cuda_path}", "-Wno-unknown-cuda-version"
 )
 substitute("%cuda-path", config.cuda_path)
+# These come before ptxfold-nvcc, and make its code differ from nvcc's.
+edited = [
+    "env",
+    "REAL_NVCC=" + os.path.realpath(os.path.join(config.cuda_path, "bin", "nvcc")),
+    f"PTXFOLD_NVCC={config.test_source_root}/Inputs/edited/nvcc",
+]
+substitute("%edited", *edited)
+substitute("%planted", *edited, "SOURCE_EDIT=/FromPTXFold = /s/false/true/")
 substitute("%cuda13-path", config.cuda13_path)
 substitute("%ptxas13", config.ptxas13)
 substitute("%nvdisasm13", os.path.join(os.path.dirname(config.ptxas13), "nvdisasm"))

@@ -1,6 +1,6 @@
 // Large launches are sampled, and the next kernel's inputs stay meaningful.
 //
-// RUN: rm -rf %t && mkdir %t && cd %t && %build %s -o app
+// RUN: rm -rf %t && mkdir %t && cd %t && %planted %build %s -o app
 // DEFINE: %{check} = not ptxfold-check --instructions 100000 -o -
 // RUN: %{check} ./app > first && FileCheck %s < first
 //

@@ -1,6 +1,6 @@
 // Planted faults are found, and rounding and races are told from them.
 //
-// RUN: rm -rf %t && mkdir -p "%t/é t" && cd %t && %build %s -o app
+// RUN: rm -rf %t && mkdir -p "%t/é t" && cd %t && %planted %build %s -o app
 // DEFINE: %{status} = sh -c 'ptxfold-check "$@" 2>&1; echo "status $?"' sh
 // RUN: env TMPDIR="é t" %{status} ./app all | FileCheck %s
 // RUN: rmdir "é t"
@@ -85,10 +85,10 @@ __global__ void unwritten() {
     Flags[2] = 7;
 }
 
-/// ptxfold-nvcc compares only the variables that the host can name.
+/// The host cannot name this variable.
 __global__ void initializer(int *P) {
-  static volatile int Start = 5 + FromPTXFold;
-  P[0] = Start;
+  static volatile int Start = 5;
+  P[0] = Start + FromPTXFold;
 }
 
 __global__ void prints() { printf("%d\n", FromPTXFold); }

@@ -2,12 +2,8 @@
 
 #include "../../Nvcc/Inputs/Expect.h"
 
-/// nvcc preprocesses with the host compiler, which lacks NVPTX's builtins.
-#if __has_builtin(__nvvm_read_ptx_sreg_tid_x)
-constexpr bool FromPTXFold = true;
-#else
+/// lit's %planted makes this true in PTXFold's code.
 constexpr bool FromPTXFold = false;
-#endif
 
 constexpr int Count = 64;
 
