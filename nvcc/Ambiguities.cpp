@@ -77,8 +77,7 @@ static void addLostNaNs(const DeviceC &C, StringRef Source,
            });
   };
   for (const Item &I : C.items())
-    if (I.Kind == Item::Variable &&
-        any_of(I.Tokens, IsLost))
+    if (I.Kind == Item::Variable && any_of(I.Tokens, IsLost))
       Tables.insert(I.name());
     else if (I.Kind == Item::Function && any_of(I.Body, IsLost))
       Found.try_emplace(I.name().str(),
