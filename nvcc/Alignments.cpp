@@ -129,7 +129,8 @@ static const Item *findAlignedBase(const DeviceC &C) {
     if (!membersOf(I).empty() && I.name().starts_with("__SO__"))
       Flattened.push_back(I.name());
   for (const Item &I : C.items()) {
-    if (alignmentOf(I).empty())
+    // A class without a name, as in std::aligned_storage, is no base.
+    if (alignmentOf(I).empty() || I.name().ends_with("Ut_E"))
       continue;
     ArrayRef<Token> Members = membersOf(I);
     StringRef Name = I.name();
