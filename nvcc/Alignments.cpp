@@ -190,7 +190,7 @@ static Error alignClasses(const Job &J, const DeviceC &C, StringRef Source,
           Requests[Braces.back().Text.end()] = alignedTo("1");
       }
   Expected<std::string> Text =
-      askCicc(J, "aligned", inserted(Source, Requests));
+      askCiccForTypes(J, "aligned", inserted(Source, Requests));
   if (!Text) {
     consumeError(Text.takeError());
     return unknownAlignment(*findAlignedBase(C));

@@ -22,6 +22,7 @@ add_executable(ptxfold-nvcc
   Images.cpp
   Interface.cpp
   Job.cpp
+  Layouts.cpp
   Main.cpp
   Measure.cpp
   Plan.cpp

@@ -128,6 +128,30 @@ Expected<std::string> nvcc::askCicc(const Job &J, const char *Name,
   return readFile(Output);
 }
 
+Expected<std::string> nvcc::askCiccForTypes(const Job &J, const char *Name,
+                                            StringRef Source) {
+  std::string Input = J.file(Name) + ".ii", Output = J.file(Name) + ".gpu";
+  if (Error Failure = writeFile(Input, Source))
+    return Failure;
+  std::optional<std::string> Types;
+  auto HasTypes = [&] {
+    std::string Text = expectedToOptional(readFile(Output)).value_or("");
+    // This line comes between the declarations and the definitions.
+    if (size_t End = Text.find("\n#include \"common_functions.h\"");
+        End != std::string::npos)
+      Types = Text.substr(0, End);
+    return Types.has_value();
+  };
+  if (Error Failure =
+          runUntil(ciccCommand(J, Input, Output), Output + ".log", HasTypes))
+    return Failure;
+  if (!Types)
+    HasTypes();
+  if (!Types)
+    return createStringError("cicc failed");
+  return *Types;
+}
+
 Error nvcc::runTool(Arguments Words, const Arguments &Inputs,
                     const std::string &Output) {
   append_range(Words, Inputs);

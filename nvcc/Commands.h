@@ -31,6 +31,10 @@ std::string logOf(const std::string &Output);
 llvm::Expected<std::string> askCicc(const Job &J, const char *Name,
                                     llvm::StringRef Source);
 
+/// The same, but stops cicc once it has written the types, long before its end.
+llvm::Expected<std::string> askCiccForTypes(const Job &J, const char *Name,
+                                            llvm::StringRef Source);
+
 } // namespace ptxfold::nvcc
 
 #endif // PTXFOLD_NVCC_COMMANDS_H

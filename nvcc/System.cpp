@@ -11,9 +11,11 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SHA256.h"
+#include <csignal>
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
+#include <thread>
 #include <unistd.h>
 
 using namespace llvm;
@@ -88,6 +90,19 @@ int nvcc::finish(pid_t Process) {
   if (sys::RetryAfterSignal(-1, waitpid, Process, &Status, 0) < 0)
     return 1;
   return WIFEXITED(Status) ? WEXITSTATUS(Status) : 128 + WTERMSIG(Status);
+}
+
+Error nvcc::runUntil(const Arguments &Words, StringRef Log,
+                     function_ref<bool()> IsEnough) {
+  Expected<pid_t> Process = start(Words, Log);
+  if (!Process)
+    return Process.takeError();
+  while (waitpid(*Process, nullptr, WNOHANG) == 0) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    if (IsEnough())
+      kill(*Process, SIGKILL);
+  }
+  return Error::success();
 }
 
 Expected<std::string> nvcc::capture(const Arguments &Words, const Twine &Log) {

@@ -8,6 +8,7 @@
 #define PTXFOLD_NVCC_SYSTEM_H
 
 #include "Launcher.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include <sys/types.h>
@@ -30,6 +31,11 @@ llvm::Expected<pid_t> start(const Arguments &Words, llvm::StringRef Log = "");
 
 /// Waits for a process, and returns its status as a shell would.
 int finish(pid_t Process);
+
+/// Runs a program until \p IsEnough, which is asked ten times a second, or to
+/// its end. Its output goes to \p Log.
+llvm::Error runUntil(const Arguments &Words, llvm::StringRef Log,
+                     llvm::function_ref<bool()> IsEnough);
 
 /// Runs a program and returns what it printed, which is kept in \p Log. If the
 /// program fails, the error is the line that says why.

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Translate.h"
+#include "Layouts.h"
 #include "Restrict.h"
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/STLExtras.h"
@@ -41,6 +42,7 @@ private:
 
   const DeviceC &C;
   StringSet<> BitFields;
+  LayoutChecks Layouts;
   /// The length of the text to replace at each position, and the new text.
   std::map<const char *, std::pair<size_t, std::string>> Edits;
 };
@@ -245,6 +247,9 @@ std::string Translator::run(const Unsupported &LeftOut,
       translateMembers(I.Tokens);
     else
       translateInitializers(I.Tokens);
+    // A class that fails is erased, and its users are then left out.
+    if (std::string Check = Layouts.assertionFor(I); !Check.empty())
+      replace(I.Tokens.back(), "; " + Check);
     // The prelude has what the toolkit's headers and the built-ins provide.
     if (I.Kind == Item::Other ? !I.Tokens[0].Text.starts_with("#pragma pack")
                               : I.has("__device_builtin__")) {
