@@ -223,6 +223,10 @@ void Translator::translateBody(const Item &Function) {
       continue;
     else if (Rest[0] != "(" && Hiding.contains(T.Text))
       replace(T, "__ptxfold_local_" + T.Text);
+    // A host function is not declared. Its call counts only if it survives.
+    else if (Rest[0] == "(" && T.Text.starts_with("_Z") && !C.find(T.Text) &&
+             !C.startsType(T.Text))
+      replace(T, "({ extern int " + T.Text + "(); " + T.Text + "; })");
     else if (Rest[0] == "(" && !T.Text.starts_with("_") &&
              !is_contained({"case", "do", "else", "for", "if", "return",
                             "sizeof", "switch", "typeof", "while"},
