@@ -55,6 +55,10 @@ std::string LayoutChecks::assertionFor(const Item &Type) {
   ArrayRef<Token> Previous;
   for (ArrayRef<Token> Member : Members) {
     MayHaveGap |= Overlaps;
+    // Nor does the C align copied members that start with a filler.
+    MayHaveGap |= any_of(Member, [](const Token &T) {
+      return T.Text.contains("___nv_no_debug_dummy0");
+    });
     bool IsOwn =
         Member.size() > 2 && Member.back() == "0" && Member.end()[-2] == ":";
     bool IsNested =

@@ -2,8 +2,9 @@
 //
 // RUN: %generate --file %s --max-unchecked 90 -- -std=c++20 | sort \
 // RUN:   | FileCheck %s --match-full-lines
-// CHECK: 1 same, 0 different, 0 rejected, 2 kept, 0 skipped
+// CHECK: 1 same, 0 different, 0 rejected, 3 kept, 0 skipped
 // CHECK-NEXT: kept: copied
+// CHECK-NEXT: kept: filled
 // CHECK-NEXT: kept: nested
 
 #include "Inputs/Show.h"
@@ -35,6 +36,18 @@ KERNEL(nested) {
 
 KERNEL(copied) {
   Holder<Padded> H;
+  SHOW(offsetOfLast(&H));
+}
+
+struct Empty {};
+struct Filled : Empty {
+  Empty Again;
+  long Wide;
+  char Tail;
+};
+
+KERNEL(filled) {
+  Holder<Filled> H;
   SHOW(offsetOfLast(&H));
 }
 
