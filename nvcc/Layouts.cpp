@@ -54,7 +54,9 @@ std::string LayoutChecks::assertionFor(const Item &Type) {
   bool MayHaveGap = false, Overlaps = false, IsZeroWidth = false;
   ArrayRef<Token> Previous;
   for (ArrayRef<Token> Member : Members) {
-    MayHaveGap |= Overlaps;
+    // A filler shows that the empty member before it has an address of its own.
+    MayHaveGap |= Overlaps && (Member.size() < 2 ||
+                               !Member[1].Text.starts_with("__dummy_empty"));
     // Nor does the C align copied members that start with a filler.
     MayHaveGap |= any_of(Member, [](const Token &T) {
       return T.Text.contains("___nv_no_debug_dummy0");
