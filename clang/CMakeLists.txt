@@ -1,46 +1,7 @@
-foreach(driver clang clang++)
-  ptxfold_launcher(${driver} clang.cpp)
-  target_compile_definitions(${driver}-launcher PRIVATE PTXFOLD_DRIVER="${driver}")
-  add_dependencies(${driver}-launcher clang-nvlink-wrapper-launcher FamilyTargets)
-endforeach()
-
-# Only the clang driver uses these files, so they are kept out of bin.
+# Only the drivers use the files in this folder, so they are kept out of bin.
 set(private "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ptxfold")
-ptxfold_launcher(clang-nvlink-wrapper clang-nvlink-wrapper.cpp)
-set_target_properties(clang-nvlink-wrapper-launcher PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY "${private}")
-foreach(file cudart.cfg SeparableCompilation.cmake cmake-fatbinary.in
-    include/__clang_cuda_cmath.h include/__clang_cuda_device_functions.h
-    include/__clang_cuda_intrinsics.h include/__clang_cuda_math.h
-    include/__clang_cuda_runtime_wrapper.h include/__ptxfold_toolkit.h)
-  configure_file(${file} "${private}/${file}" COPYONLY)
-endforeach()
 
-# pip builds only the Python package, which has no use for clang.
-find_path(PTXFOLD_CLANG_INCLUDE clang/Frontend/FrontendPluginRegistry.h
-  HINTS ${LLVM_INCLUDE_DIRS} "${LLVM_INSTALL_PREFIX}/include" NO_DEFAULT_PATH)
-if(PTXFOLD_CLANG_INCLUDE)
-  # clang's symbols come from the process that loads the plugin.
-  add_library(FrontEnd MODULE FrontEnd.cpp)
-  target_include_directories(FrontEnd SYSTEM PRIVATE "${PTXFOLD_CLANG_INCLUDE}")
-  target_link_libraries(FrontEnd PRIVATE PTXFoldLLVM ${CMAKE_DL_LIBS})
-  # clang's classes must have the layout that they have in clang.
-  target_compile_options(FrontEnd PRIVATE -fno-rtti
-    $<$<NOT:$<BOOL:${LLVM_ENABLE_ASSERTIONS}>>:-DNDEBUG>)
-  set_target_properties(FrontEnd PROPERTIES
-    PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${private}" CXX_VISIBILITY_PRESET default
-    INSTALL_RPATH "${LLVM_LIBRARY_DIR}" BUILD_WITH_INSTALL_RPATH ON)
-  add_dependencies(PTXFold FrontEnd)
-  install(TARGETS FrontEnd LIBRARY DESTINATION lib/ptxfold)
-elseif(NOT SKBUILD)
-  message(FATAL_ERROR "PTXFold needs clang's headers. Run utils/setup, or install "
-    "libclang-${PTXFOLD_LLVM_MAJOR}-dev (Debian) or clangdev (conda-forge).")
-endif()
-
-add_library(FamilyTargets MODULE FamilyTargets.cpp)
-target_link_libraries(FamilyTargets PRIVATE PTXFoldLLVM)
-set_target_properties(FamilyTargets PROPERTIES
-  PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${private}")
-foreach(tool ptxas fatbinary)
-  configure_file(family-tool "${private}/family/${tool}" COPYONLY)
-endforeach()
+add_subdirectory(lib/Headers)
+add_subdirectory(lib/FrontEnd)
+add_subdirectory(tools/driver)
+add_subdirectory(tools/ptxfold-nvcc)

@@ -15,10 +15,8 @@ install(TARGETS clang-nvlink-wrapper-launcher RUNTIME DESTINATION lib/ptxfold)
 install(TARGETS FamilyTargets LIBRARY DESTINATION lib/ptxfold)
 install(DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ptxfold/family"
   DESTINATION lib/ptxfold USE_SOURCE_PERMISSIONS)
-install(FILES clang/cudart.cfg clang/SeparableCompilation.cmake
-  clang/cmake-fatbinary.in DESTINATION lib/ptxfold)
-install(DIRECTORY clang/include DESTINATION lib/ptxfold)
-install(DIRECTORY nvcc/include/ DESTINATION lib/ptxfold/nvcc)
+install(FILES clang/tools/driver/cudart.cfg clang/tools/driver/SeparableCompilation.cmake
+  clang/tools/driver/cmake-fatbinary.in DESTINATION lib/ptxfold)
 install(FILES llvm/include/PTXFold.h DESTINATION include)
 
 set(links "${PROJECT_BINARY_DIR}/install/bin")

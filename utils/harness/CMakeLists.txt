@@ -16,7 +16,7 @@ list(TRANSFORM LLVM_INCLUDE_DIRS REPLACE "(.+)" "-isystem \"\\1\""
 list(JOIN includes " " includes)
 file(GENERATE OUTPUT flags.rsp CONTENT "\
 -std=c++17 -fno-exceptions ${includes}
--I\"${CMAKE_CURRENT_SOURCE_DIR}\" -I\"${PROJECT_SOURCE_DIR}/utils/run\"
+-I\"${CMAKE_CURRENT_SOURCE_DIR}\" -I\"${PROJECT_SOURCE_DIR}/llvm/lib/Interpreter\"
 \"$<TARGET_FILE:PTXFoldHarness>\"
 \"$<TARGET_FILE:PTXFoldInterpreter>\" \"$<TARGET_FILE:PTXFoldToolSupport>\"
 \"$<TARGET_FILE:LLVMSupport>\" \"$<TARGET_FILE:LLVMDemangle>\" -l${CMAKE_DL_LIBS}

@@ -6,7 +6,7 @@
 //
 // Loading the library takes over the targets in the shared libLLVM. A program
 // that links LLVM statically leaves this file out, and does so itself.
-// In clang, the library also loads its front-end plugin, clang/FrontEnd.cpp.
+// In clang, the library also loads its front-end plugin, clang/lib/FrontEnd.
 //
 //===----------------------------------------------------------------------===//
 

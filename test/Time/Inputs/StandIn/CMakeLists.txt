@@ -1,6 +1,6 @@
 # libcuda.so.1 for the tests of ptxfold-time. It is their runtime too.
 add_library(StandInCUDA SHARED Driver.cpp Modules.cpp Runtime.cpp Streams.cpp
-  "${PROJECT_SOURCE_DIR}/nvcc/Interface.cpp")
+  "${PROJECT_SOURCE_DIR}/clang/tools/ptxfold-nvcc/Interface.cpp")
 target_include_directories(StandInCUDA SYSTEM PRIVATE "${PTXFOLD_CUDA_PATH}/include")
 get_target_property(libraries ptxfold-run LINK_LIBRARIES)
 target_link_libraries(StandInCUDA PRIVATE PTXFoldNames PTXFoldWatch ${libraries})

@@ -9,7 +9,7 @@
 // the callee gets a copy of its bytes. A pointer into the object is then stale,
 // and the caller destroys an object that the callee has not moved from.
 //
-// A plugin cannot change clang's calling convention, so clang/FrontEnd.cpp adds
+// A plugin cannot change clang's calling convention, so clang/lib/FrontEnd adds
 // a variable of each such class. The argument is always a temporary of its own,
 // and every device function and call passes its address, as nvcc does:
 //

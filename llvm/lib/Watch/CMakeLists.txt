@@ -1,0 +1,27 @@
+# What ptxfold-time and ptxfold-check share. Its user supplies PTXFoldNames.
+add_library(PTXFoldWatch STATIC
+  Command.cpp
+  Fatbin.cpp
+  Process.cpp
+  Report.cpp
+  SharedFolder.cpp
+  Symbols.cpp
+  Verdict.cpp)
+target_include_directories(PTXFoldWatch
+  PUBLIC . "${PROJECT_SOURCE_DIR}/clang/tools/ptxfold-nvcc"
+    "${PROJECT_SOURCE_DIR}/clang/lib/Headers/nvcc")
+target_link_libraries(PTXFoldWatch PUBLIC PTXFoldInterpreter PTXFoldToolSupport)
+ptxfold_page_templates(PTXFoldWatch Report)
+set_property(SOURCE Command.cpp PROPERTY COMPILE_DEFINITIONS
+  PTXFOLD_VERSION="${PROJECT_VERSION}")
+
+# ptxfold_link_watching(<target>...)
+# Links like ptxfold-run, so that the targets can be copied to another machine.
+function(ptxfold_link_watching)
+  get_target_property(libraries ptxfold-run LINK_LIBRARIES)
+  get_target_property(options ptxfold-run LINK_OPTIONS)
+  foreach(target ${ARGN})
+    target_link_libraries(${target} PRIVATE PTXFoldNames PTXFoldWatch ${libraries})
+    target_link_options(${target} PRIVATE ${options})
+  endforeach()
+endfunction()

@@ -1,0 +1,1 @@
+ptxfold_launcher(llc llc.cpp)

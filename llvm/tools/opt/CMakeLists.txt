@@ -1,0 +1,1 @@
+ptxfold_launcher(opt opt.cpp)
