@@ -27,6 +27,7 @@ include(LocateLLVM)
 include(LocateCUDA)
 include(BuildRules)
 
+add_subdirectory(cmake/Precompiled)
 add_subdirectory(llvm)
 add_subdirectory(python)
 add_subdirectory(clang)

@@ -14,6 +14,7 @@ function(ptxfold_portable_tool tool)
     $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LLVMDemangle> Threads::Threads)
   target_link_options(${tool} PRIVATE
     -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
+  ptxfold_precompiled(Support ${tool})
 endfunction()
 
 add_subdirectory(tools/llc)

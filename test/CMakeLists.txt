@@ -19,6 +19,7 @@ add_executable(sweep Diagnostics/Inputs/Sweep.cpp
   Diagnostics/Inputs/SweepCases.cpp)
 target_include_directories(sweep PRIVATE "${PROJECT_SOURCE_DIR}/llvm/include")
 target_link_libraries(sweep PRIVATE PTXFold PTXFoldLLVM)
+ptxfold_precompiled(Compiler compare-addresses sweep)
 
 if(PTXFOLD_CUDA_PATH)
   add_subdirectory(Time/Inputs/StandIn)

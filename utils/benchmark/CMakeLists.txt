@@ -12,3 +12,4 @@ add_executable(ptxfold-benchmark
   references/Transformer.cpp
   references/Triton.cpp)
 target_link_libraries(ptxfold-benchmark PRIVATE PTXFoldHarness)
+ptxfold_precompiled(Support ptxfold-benchmark)

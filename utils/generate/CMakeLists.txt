@@ -38,3 +38,4 @@ target_compile_definitions(ptxfold-generate PRIVATE
 target_link_libraries(ptxfold-generate PRIVATE
   PTXFoldExecutor PTXFoldInterpreter PTXFoldToolSupport)
 add_dependencies(ptxfold-generate PTXFold)
+ptxfold_precompiled(Compiler PTXFoldExecutor ptxfold-generate)

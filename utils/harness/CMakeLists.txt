@@ -22,3 +22,4 @@ file(GENERATE OUTPUT flags.rsp CONTENT "\
 \"$<TARGET_FILE:LLVMSupport>\" \"$<TARGET_FILE:LLVMDemangle>\" -l${CMAKE_DL_LIBS}
 -pthread -static-libstdc++ -static-libgcc -Wl,--gc-sections,--strip-all
 ")
+ptxfold_precompiled(Support PTXFoldHarness)

@@ -8,3 +8,4 @@ add_executable(ptxfold-check-sass
   PredicateInstructions.cpp)
 target_link_libraries(ptxfold-check-sass PRIVATE
   PTXFoldInterpreter PTXFoldToolSupport PTXFoldLLVM)
+ptxfold_precompiled(Support ptxfold-check-sass)

@@ -41,3 +41,4 @@ add_executable(ptxfold-nvcc
   WidthMarks.cpp
   WidthOrigins.cpp)
 target_link_libraries(ptxfold-nvcc PRIVATE PTXFoldNames PTXFoldLauncher PTXFoldLLVM)
+ptxfold_precompiled(Compiler ptxfold-nvcc)

@@ -24,3 +24,4 @@ target_include_directories(PTXFoldInterpreter SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS}
 target_link_libraries(PTXFoldInterpreter PRIVATE ${CMAKE_DL_LIBS})
 target_compile_options(PTXFoldInterpreter
   PUBLIC -fno-exceptions PRIVATE -ffp-contract=off)
+ptxfold_precompiled(Support PTXFoldInterpreter)

@@ -26,3 +26,4 @@ set_target_properties(PTXFoldRuntime PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ptxfold")
 
 ptxfold_link_watching(ptxfold-check PTXFoldRuntime)
+ptxfold_precompiled(Support PTXFoldLedger ptxfold-check PTXFoldRuntime)

@@ -20,3 +20,4 @@ ptxfold_page_templates(ptxfold-compare Kernel Report)
 target_compile_definitions(ptxfold-compare PRIVATE
   PTXFOLD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ptxfold-compare PRIVATE PTXFoldToolSupport PTXFoldLauncher PTXFoldLLVM)
+ptxfold_precompiled(Support ptxfold-compare)

@@ -20,3 +20,4 @@ set_target_properties(PTXFoldProbe PROPERTIES
 target_link_libraries(ptxfold-time PRIVATE PTXFoldSession)
 target_link_libraries(PTXFoldProbe PRIVATE PTXFoldSession)
 ptxfold_link_watching(ptxfold-time PTXFoldProbe)
+ptxfold_precompiled(Support PTXFoldSession ptxfold-time PTXFoldProbe)

@@ -10,3 +10,4 @@ set_target_properties(StandInCUDA PROPERTIES OUTPUT_NAME cuda SOVERSION 1
 add_custom_command(TARGET StandInCUDA POST_BUILD VERBATIM
   COMMAND "${CMAKE_COMMAND}" -E create_symlink libcuda.so.1
     "$<TARGET_FILE_DIR:StandInCUDA>/libcudart.so")
+ptxfold_precompiled(Support StandInCUDA)
