@@ -11,6 +11,7 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
+include_directories("${PROJECT_SOURCE_DIR}/llvm/include")
 add_compile_options(-Wall -Wextra -Wno-unused-parameter
   -Wno-missing-field-initializers)
 if(PTXFOLD_WERROR)

@@ -17,7 +17,6 @@ target_link_libraries(compare-addresses PRIVATE PTXFoldExecutor)
 
 add_executable(sweep Diagnostics/Inputs/Sweep.cpp
   Diagnostics/Inputs/SweepCases.cpp)
-target_include_directories(sweep PRIVATE "${PROJECT_SOURCE_DIR}/llvm/include")
 target_link_libraries(sweep PRIVATE PTXFold PTXFoldLLVM)
 ptxfold_precompiled(Compiler compare-addresses sweep)
 

@@ -1,8 +1,6 @@
 add_library(PTXFold SHARED Loading.cpp)
 target_link_options(PTXFold PRIVATE LINKER:-z,defs)
 target_link_libraries(PTXFold PRIVATE PTXFoldLLVM ${CMAKE_DL_LIBS})
-set_source_files_properties(Loading.cpp Registration.cpp PROPERTIES
-  INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/llvm/include")
 
 ptxfold_tablegen(PTXFoldTables PTX.td
   PTXGenAsmWriter.inc -gen-asm-writer
