@@ -33,8 +33,10 @@ private:
   };
   static constexpr bool Required = false, Optional = true;
   static constexpr Pass Passes[] = {
+#define Switch(Flag) Optional
 #define PTXFOLD_PASS(Enumerator, Name, Title, Need, ...) {Name, Need},
 #include "Passes/Passes.def"
+#undef Switch
       {"ptxfold-promote-arrays", Optional}};
 
   std::array<unsigned, std::size(Passes)> Programs{};

@@ -27,7 +27,7 @@ using namespace llvm;
 using namespace llvm::ptxfold;
 
 static cl::opt<bool> PrintAddresses(
-    "ptxfold-print-addresses",
+    "ptxfold-print-addresses", cl::Hidden,
     cl::desc("Print the polynomial, candidates and costs of each address"));
 
 /// No proof uses them, and inline assembly cannot share a pointer that they

@@ -20,14 +20,9 @@
 #include "Assembly/SimpleAssembly.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool>
-    Enabled("ptxfold-share-cache-policies", cl::init(true),
-            cl::desc("Merge inline assembly that creates one cache policy"));
 
 static const InlineAsm *asConstantPolicy(const Instruction &I) {
   auto *Call = dyn_cast<CallInst>(&I);
@@ -48,8 +43,6 @@ static const InlineAsm *asConstantPolicy(const Instruction &I) {
 }
 
 bool ptxfold::shareCachePolicies(Function &F) {
-  if (!Enabled)
-    return false;
   SmallDenseMap<const InlineAsm *, Instruction *> Created;
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     const InlineAsm *Policy = asConstantPolicy(I);

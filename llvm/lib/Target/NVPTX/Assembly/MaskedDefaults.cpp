@@ -30,15 +30,10 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool> Enabled(
-    "ptxfold-drop-masked-defaults", cl::init(true),
-    cl::desc("Drop the unused default of a masked load in inline assembly"));
 
 namespace {
 
@@ -215,8 +210,6 @@ firstLoads(Function &F) {
 }
 
 bool ptxfold::dropMaskedDefaults(Function &F) {
-  if (!Enabled)
-    return false;
   uint64_t Registers = 0;
   bool Changed = false;
   for (const auto &[Load, Text] : firstLoads(F)) {

@@ -33,14 +33,9 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool> ExpandDivisions(
-    "ptxfold-expand-divisions", cl::init(true),
-    cl::desc("Divide by a shared reciprocal, rather than by ptxas's div"));
 
 static constexpr uint64_t MaxForEstimate = 1U << 19;
 /// 2^32 * (1 - 2^-21).
@@ -174,7 +169,7 @@ bool ptxfold::divideByReciprocals(Function &F, const LoopAnalyses &Analyses) {
     return I.isIntDivRem() && I.getType()->isIntegerTy(32) &&
            !isa<Constant>(I.getOperand(1));
   };
-  if (!ExpandDivisions || none_of(instructions(F), IsWanted))
+  if (none_of(instructions(F), IsWanted))
     return false;
 
   MapVector<DivisorKey, SmallVector<Division, 2>> ByDivisor;

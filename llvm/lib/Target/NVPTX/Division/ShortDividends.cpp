@@ -22,16 +22,11 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool>
-    Enabled("ptxfold-divide-short-dividends", cl::init(true),
-            cl::desc("Divide a 32-bit number by a 64-bit one in 32 bits"));
 
 namespace {
 
@@ -239,7 +234,7 @@ bool Divider::replaceDivisions() {
 }
 
 bool ptxfold::divideShortDividends(Function &F, const LoopAnalyses &Analyses) {
-  if (!Enabled || none_of(instructions(F), [](const Instruction &I) {
+  if (none_of(instructions(F), [](const Instruction &I) {
         return I.isIntDivRem() && I.getType()->isIntegerTy(64);
       }))
     return false;

@@ -19,16 +19,10 @@
 #include "Legalize/Legalize.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 
-static cl::opt<bool> ReadAssembly(
-    "ptxfold-read-assembly", cl::init(true),
-    cl::desc(
-        "Treat inline assembly that is plain arithmetic as not convergent"));
-
-bool ptxfold::markConvergentIntrinsics(Function &F) {
+bool ptxfold::markConvergentIntrinsics(Function &F, bool ReadAssembly) {
   bool Changed = false;
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallInst>(&I);

@@ -36,7 +36,7 @@ bool exposeHostVariables(Module &M);
 bool dropConvergenceTokens(Function &F);
 /// Replaces \p Call with a copy that lacks the bundle, if it has it.
 bool dropOperandBundle(CallBase *&Call, uint32_t ID);
-bool markConvergentIntrinsics(Function &F);
+bool markConvergentIntrinsics(Function &F, bool ReadAssembly);
 bool passClassesByAddress(Module &M);
 bool lowerVariadics(Module &M);
 

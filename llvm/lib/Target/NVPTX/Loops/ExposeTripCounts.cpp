@@ -25,16 +25,11 @@
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool> ExposeTripCounts(
-    "ptxfold-expose-constant-counts", cl::init(true),
-    cl::desc("Test a loop's counter in the form that ptxas can count"));
 
 /// The counter of \p L, if its latch compares that plus a constant with a
 /// constant, and does not use the counter's own increment.
@@ -73,7 +68,7 @@ static std::optional<APInt> finalValue(const Loop &L,
 }
 
 bool ptxfold::exposeTripCounts(const LoopAnalyses &Analyses) {
-  if (!ExposeTripCounts || !mayCountTrips(Analyses.LI))
+  if (!mayCountTrips(Analyses.LI))
     return false;
   bool Changed = false;
   for (Loop *L : Analyses.LI.getLoopsInPreorder()) {

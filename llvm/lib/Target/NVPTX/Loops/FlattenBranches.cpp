@@ -26,15 +26,10 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool> Enabled(
-    "ptxfold-flatten-chains", cl::init(true),
-    cl::desc("Use selects for the end of a short else-if chain in a loop"));
 
 /// Whether only \p Fork leads to \p Arm, which goes on to one block.
 static bool isArmOf(const BasicBlock &Arm, const BasicBlock &Fork) {
@@ -113,8 +108,6 @@ static bool flatten(BasicBlock &Fork, const LoopAnalyses &Analyses,
 
 bool ptxfold::flattenBranches(const LoopAnalyses &Analyses,
                               const MachineModel &Model) {
-  if (!Enabled)
-    return false;
   bool Changed = false;
   for (Loop *Outermost : Analyses.LI) {
     // Later blocks go first, so that a longer chain shrinks link by link.

@@ -32,7 +32,6 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -40,10 +39,6 @@
 
 using namespace llvm;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool>
-    Enabled("ptxfold-unswitch", cl::init(true),
-            cl::desc("Copy a loop for each value of a uniform condition"));
 
 /// Extends looksUniform to conditions, and to options that are read from
 /// memory, such as the fields of a parameter.
@@ -157,7 +152,7 @@ static bool unswitchWithin(unsigned Budget, Loop &L,
 bool ptxfold::unswitchLoops(Function &F, const LoopAnalyses &Analyses,
                             const MachineModel &Model) {
   // The arguments of a device function may differ between threads.
-  if (!Enabled || F.hasOptSize() || !isKernel(F) || !mayCountTrips(Analyses.LI))
+  if (F.hasOptSize() || !isKernel(F) || !mayCountTrips(Analyses.LI))
     return false;
   bool Changed = false;
   for (Loop *L : Analyses.LI.getLoopsInPreorder())

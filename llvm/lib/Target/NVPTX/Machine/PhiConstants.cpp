@@ -8,17 +8,10 @@
 #include "MCTargetDesc/MCTargetDesc.h"
 #include "Machine/DataFlow.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 
-static cl::opt<bool>
-    Enabled("ptxfold-separate-phi-zeros", cl::init(true),
-            cl::desc("Start phis from a zero that nothing else reads"));
-
 bool ptxfold::separatePhiZeros(MachineFunction &MF) {
-  if (!Enabled)
-    return false;
   MachineRegisterInfo &MRI = MF.getRegInfo();
   bool Changed = false;
   for (MachineInstr *Zero : instructionsWith(MF, {PTX::CONST_I32})) {

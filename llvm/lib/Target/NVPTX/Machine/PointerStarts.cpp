@@ -9,17 +9,10 @@
 #include "Machine/DataFlow.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 
-static cl::opt<bool> RepeatPointerStarts(
-    "ptxfold-repeat-pointer-starts", cl::init(true),
-    cl::desc("Take a symbol's address again before each loop over it"));
-
 bool ptxfold::repeatPointerStarts(MachineFunction &MF) {
-  if (!RepeatPointerStarts)
-    return false;
   MachineRegisterInfo &MRI = MF.getRegInfo();
   bool Changed = false;
   for (MachineInstr *Address :

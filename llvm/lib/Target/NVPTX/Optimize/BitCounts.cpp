@@ -18,17 +18,12 @@
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool>
-    Enabled("ptxfold-count-bits", cl::init(true),
-            cl::desc("Replace loops that count set bits with popc"));
 
 /// The word that loses its lowest set bit in each trip of \p L, until it is 0.
 static PHINode *clearedWord(const Loop &L) {
@@ -103,8 +98,6 @@ static void replaceLoop(Loop &L, PHINode &Word, const LoopAnalyses &Analyses) {
 }
 
 bool ptxfold::replaceBitCountLoops(const LoopAnalyses &Analyses) {
-  if (!Enabled)
-    return false;
   bool Changed = false;
   for (Loop *L : Analyses.LI.getLoopsInPreorder()) {
     if (!clearedWord(*L) || !onlyCounts(*L->getHeader()))

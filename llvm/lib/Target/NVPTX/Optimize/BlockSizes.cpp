@@ -18,13 +18,8 @@
 #include "Optimize/Optimize.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
-
-static cl::opt<bool>
-    Enabled("ptxfold-block-size-first", cl::init(true),
-            cl::desc("Read the block's size before the block's index"));
 
 static constexpr std::pair<Intrinsic::ID, Intrinsic::ID> Dimensions[] = {
     {Intrinsic::nvvm_read_ptx_sreg_ctaid_x,
@@ -35,8 +30,6 @@ static constexpr std::pair<Intrinsic::ID, Intrinsic::ID> Dimensions[] = {
      Intrinsic::nvvm_read_ptx_sreg_ntid_z}};
 
 bool ptxfold::readBlockSizesFirst(Function &F) {
-  if (!Enabled)
-    return false;
   bool Changed = false;
   for (BasicBlock &BB : F) {
     std::array<Instruction *, std::size(Dimensions)> Indices = {};

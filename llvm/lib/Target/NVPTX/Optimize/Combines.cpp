@@ -25,16 +25,11 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool>
-    Enabled("ptxfold-combine-arithmetic", cl::init(true),
-            cl::desc("Rewrite arithmetic in the forms that ptxas does best"));
 
 static constexpr unsigned MaxUsersSearched = 16;
 static constexpr unsigned MaxShuffles = 8;
@@ -282,8 +277,6 @@ static Value *combine(Instruction &I, const LoopInfo &LI) {
 }
 
 bool ptxfold::combineArithmetic(Function &F, const LoopInfo &LI) {
-  if (!Enabled)
-    return false;
   SmallVector<WeakTrackingVH> Replaced;
   for (Instruction &I : instructions(F))
     if (Value *Result = I.use_empty() ? nullptr : combine(I, LI)) {

@@ -18,16 +18,11 @@
 
 #include "Optimize/Optimize.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool>
-    Enabled("ptxfold-select-constants", cl::init(true),
-            cl::desc("Replace a branch that chooses constants with selects"));
 
 /// SimplifyCFG has already flattened a branch that chooses fewer.
 static constexpr unsigned MinConstants = 4;
@@ -80,8 +75,6 @@ static bool flatten(BasicBlock &Join) {
 }
 
 bool ptxfold::selectConstants(Function &F) {
-  if (!Enabled)
-    return false;
   // An arm has no phis, so none of these is deleted.
   SmallVector<BasicBlock *> Joins;
   for (BasicBlock &BB : F)

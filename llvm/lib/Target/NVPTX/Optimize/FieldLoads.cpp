@@ -22,14 +22,9 @@
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool>
-    Enabled("ptxfold-join-fields", cl::init(true),
-            cl::desc("Load the fields of an aligned struct together"));
 
 /// A field takes an address and a load.
 static constexpr unsigned MaxDistance = 8;
@@ -91,8 +86,6 @@ static SmallVector<Value *, 4> joinFrom(LoadInst &First) {
 }
 
 bool ptxfold::joinFieldLoads(Function &F) {
-  if (!Enabled)
-    return false;
   SmallPtrSet<Value *, 8> Replaced;
   for (Instruction &I : instructions(F))
     if (auto *Load = dyn_cast<LoadInst>(&I))

@@ -20,16 +20,11 @@
 #include "Support/RewriteRemark.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool> Enabled(
-    "ptxfold-share-guarded", cl::init(true),
-    cl::desc("Share slow operations that are repeated under one condition"));
 
 /// The most pairs of operands that are compared for one operation.
 static constexpr unsigned MaxComparisons = 512;
@@ -103,8 +98,6 @@ static bool shareWith(BasicBlock &First, BasicBlock &Second) {
 }
 
 bool ptxfold::shareGuardedRepeats(Function &F) {
-  if (!Enabled)
-    return false;
   // The first arm with a slow operation, for each value of each condition.
   SmallDenseMap<std::pair<Value *, unsigned>, BasicBlock *> FirstArm;
   std::optional<DominatorTree> DT;

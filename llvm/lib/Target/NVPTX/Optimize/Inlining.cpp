@@ -46,10 +46,6 @@ static cl::opt<unsigned>
               cl::desc("How many IR instructions a function may inline beyond "
                        "what LLVM does"));
 
-static cl::opt<bool>
-    IntoKernels("ptxfold-inline-into-kernels", cl::init(true),
-                cl::desc("Inline large functions into kernels"));
-
 using CallSet = SmallSetVector<CallInst *, 4>;
 
 static bool mayInline(CallInst &Call) {
@@ -175,6 +171,7 @@ bool Inliner::inlineKernelCalls() {
 }
 
 bool ptxfold::inlineLeftoverCalls(Module &M, const MachineModel &Model,
+                                  bool IntoKernels,
                                   function_ref<void(Function &)> Simplify) {
   bool Changed = false;
   for (Function &F : M) {

@@ -23,15 +23,10 @@
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool>
-    Enabled("ptxfold-deepen-loops", cl::init(true),
-            cl::desc("Unroll long loops further if they only wait for loads"));
 
 static bool streamsGlobalMemory(LoadInst &Load, const Loop &L,
                                 ScalarEvolution &SE) {
@@ -63,8 +58,6 @@ static uint64_t bytesPerTrip(const Loop &L, ScalarEvolution &SE) {
 
 bool ptxfold::deepenLoadLoops(const LoopAnalyses &Analyses,
                               const MachineModel &Model) {
-  if (!Enabled)
-    return false;
   bool Changed = false;
   for (Loop *L : Analyses.LI.getLoopsInPreorder()) {
     if (L->getNumBlocks() != 1 ||

@@ -35,14 +35,6 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace llvm::ptxfold;
 
-static cl::opt<bool>
-    Enabled("ptxfold-share-math", cl::init(true),
-            cl::desc("Share and fold calls to libdevice before inlining"));
-
-static cl::opt<bool> PairCalls(
-    "ptxfold-pair-sin-cos", cl::init(true),
-    cl::desc("Reduce an angle once for both its sine and its cosine"));
-
 static cl::opt<bool> MultiplySquares("ptxfold-multiply-squares", cl::init(true),
                                      cl::desc("Compute pow(x, 2) as x * x"));
 
@@ -176,10 +168,8 @@ static void pairSinesAndCosines(Module &M, ArrayRef<Function *> Callers,
   }
 }
 
-bool ptxfold::shareMathCalls(Module &M,
+bool ptxfold::shareMathCalls(Module &M, bool PairCalls,
                              function_ref<void(Function &)> EliminateCommon) {
-  if (!Enabled)
-    return false;
   SmallVector<std::pair<Function *, Function *>> Worklist;
   for (Function &F : M)
     if (isMathFunction(F))

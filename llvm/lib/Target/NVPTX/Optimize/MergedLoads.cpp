@@ -26,16 +26,11 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool>
-    Enabled("ptxfold-split-loads", cl::init(true),
-            cl::desc("Split loads that were merged from two state spaces"));
 
 static unsigned likelySpace(const Value *Pointer) {
   const Value *Object = getUnderlyingObject(Pointer);
@@ -122,8 +117,6 @@ static void splitLoad(LoadInst &Load, SelectInst &Select) {
 }
 
 bool ptxfold::splitMergedLoads(Function &F) {
-  if (!Enabled)
-    return false;
   bool Changed = false;
   for (BasicBlock &BB : F)
     for (Instruction &I : make_early_inc_range(BB)) {

@@ -25,16 +25,11 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool>
-    Enabled("ptxfold-link-neighbors", cl::init(true),
-            cl::desc("Address an access from its neighbor while nsw is known"));
 
 static constexpr unsigned MaxDepth = 8;
 
@@ -74,8 +69,6 @@ static bool mayAccessGlobalMemory(Instruction &I) {
 }
 
 bool ptxfold::linkNeighbors(Function &F, const LoopAnalyses &Analyses) {
-  if (!Enabled)
-    return false;
   SmallPtrSet<const Value *, 8> Arrays;
   SmallPtrSet<const BasicBlock *, 8> Blocks;
   for (BasicBlock &BB : F)

@@ -55,11 +55,12 @@ bool deepenLoadLoops(const LoopAnalyses &Analyses, const MachineModel &Model);
 /// Marks libdevice's functions as pure, folds exact powers, and pairs sines
 /// with cosines. Calls \p EliminateCommon on each function that has several
 /// calls.
-bool shareMathCalls(Module &M, function_ref<void(Function &)> EliminateCommon);
+bool shareMathCalls(Module &M, bool PairCalls,
+                    function_ref<void(Function &)> EliminateCommon);
 
 /// Inlines the calls that keep a variable in memory, or hide code from a
 /// kernel, and then calls \p Simplify on the caller.
-bool inlineLeftoverCalls(Module &M, const MachineModel &Model,
+bool inlineLeftoverCalls(Module &M, const MachineModel &Model, bool IntoKernels,
                          function_ref<void(Function &)> Simplify);
 
 /// Reuses a division or root that an earlier branch on the same condition made.

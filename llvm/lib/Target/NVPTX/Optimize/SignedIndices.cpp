@@ -27,16 +27,11 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool>
-    Enabled("ptxfold-widen-indices", cl::init(true),
-            cl::desc("Widen signed indices before their nsw flags are lost"));
 
 static constexpr unsigned MaxDepth = 6;
 
@@ -97,8 +92,6 @@ static bool mayIndexGlobalMemory(const User *U) {
 }
 
 bool ptxfold::widenSignedIndices(Function &F, const LoopInfo &LI) {
-  if (!Enabled)
-    return false;
   SmallVector<WeakTrackingVH> Replaced;
   for (Instruction &I : instructions(F)) {
     const Loop *L = LI.getLoopFor(I.getParent());

@@ -25,14 +25,9 @@
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool>
-    Enabled("ptxfold-hoist-sunk-code", cl::init(true),
-            cl::desc("Move arithmetic back to its inputs to save registers"));
 
 /// With fewer inputs than this, a block is not worth the analyses.
 static constexpr unsigned MinWaitingInputs = 12;
@@ -140,7 +135,7 @@ Placer::Placer(BasicBlock &Home, const DominatorTree &DT,
 }
 
 bool ptxfold::hoistSunkCode(Function &F, const MachineModel &Model) {
-  if (!Enabled || F.size() == 1 || none_of(F, hasWaitingInputs))
+  if (F.size() == 1 || none_of(F, hasWaitingInputs))
     return false;
   unsigned Before = RegisterPressure(F, Model).peak();
   if (residentWarps(Before, Model) == residentWarps(1, Model))

@@ -20,15 +20,10 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool> Enabled(
-    "ptxfold-expand-video", cl::init(true),
-    cl::desc("Compute SIMD video instructions with whole-word arithmetic"));
 
 namespace {
 /// Builds operations on the lanes of a word. A condition is a word in which
@@ -181,8 +176,6 @@ static Value *expand(CallInst &Call) {
 }
 
 bool ptxfold::expandVideoInstructions(Function &F) {
-  if (!Enabled)
-    return false;
   bool Changed = false;
   for (Instruction &I : make_early_inc_range(instructions(F)))
     if (auto *Call = dyn_cast<CallInst>(&I))

@@ -34,8 +34,6 @@ public:
   StringRef getPassName() const override { return Row.Title; }
 
 protected:
-  bool isOptional() const { return Row.Need == PassRow::Optional; }
-
   const PassRow &Row;
   std::shared_ptr<PassContext> Context;
 };
@@ -44,7 +42,7 @@ struct ModuleAdaptor final : Adaptor<ModulePass> {
   using Adaptor::Adaptor;
 
   bool runOnModule(Module &M) override {
-    return !(isOptional() && skipModule(M)) &&
+    return !(Row.IsOptional && skipModule(M)) &&
            std::get<PassRow::OnModule>(Row.Run)(Context.get(), M);
   }
 };
@@ -56,19 +54,6 @@ struct FunctionAdaptor final : Adaptor<FunctionPass> {
   bool runOnFunction(Function &F) override;
 };
 
-struct IdleAdaptor final : Adaptor<FunctionPass> {
-  using Adaptor::Adaptor;
-
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.setPreservesAll();
-  }
-  bool runOnFunction(Function &F) override {
-    // Bisecting numbers the passes alike, whether this one is on or off.
-    std::ignore = skipFunction(F);
-    return false;
-  }
-};
-
 struct MachineAdaptor final : Adaptor<MachineFunctionPass> {
   using Adaptor::Adaptor;
 
@@ -78,7 +63,7 @@ struct MachineAdaptor final : Adaptor<MachineFunctionPass> {
   }
 
   bool runOnMachineFunction(MachineFunction &MF) override {
-    return !(isOptional() && skipFunction(MF.getFunction())) &&
+    return !(Row.IsOptional && skipFunction(MF.getFunction())) &&
            std::get<PassRow::OnMachine>(Row.Run)(MF);
   }
 };
@@ -99,7 +84,7 @@ void FunctionAdaptor::getAnalysisUsage(AnalysisUsage &Usage) const {
 }
 
 bool FunctionAdaptor::runOnFunction(Function &F) {
-  if (F.isDeclarationForLinker() || (isOptional() && skipFunction(F)))
+  if (F.isDeclarationForLinker() || (Row.IsOptional && skipFunction(F)))
     return false;
   if (const auto *Run = std::get_if<PassRow::OnFunction>(&Row.Run))
     return (*Run)(Context.get(), F);
@@ -121,10 +106,6 @@ Pass *ptxfold::createLegacyPass(PTXPass Kind,
   if (rowOf(Kind).runs<PassRow::OnMachine>())
     return new MachineAdaptor(Kind, std::move(Context));
   return new FunctionAdaptor(Kind, std::move(Context));
-}
-
-Pass *ptxfold::createIdlePass(PTXPass Kind) {
-  return new IdleAdaptor(Kind, nullptr);
 }
 
 static void registerPass(StringRef Title, StringRef Name, const char &ID,

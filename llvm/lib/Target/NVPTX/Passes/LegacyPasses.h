@@ -20,10 +20,6 @@ void registerLegacyPasses();
 
 Pass *createLegacyPass(PTXPass Kind, std::shared_ptr<PassContext> Context);
 
-/// A pass that does nothing, under the name of \p Kind. Commands that stop at
-/// that name then work whether or not the pass is turned on.
-Pass *createIdlePass(PTXPass Kind);
-
 } // namespace ptxfold
 } // namespace llvm
 

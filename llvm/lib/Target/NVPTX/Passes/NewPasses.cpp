@@ -46,7 +46,7 @@ namespace {
 /// The new pass manager takes a pass's name from its type.
 template <PTXPass Kind> struct Adaptor {
   static StringRef name() { return rowOf(Kind).Name; }
-  static bool isRequired() { return rowOf(Kind).Need == PassRow::Required; }
+  static bool isRequired() { return !rowOf(Kind).IsOptional; }
   void printPipeline(raw_ostream &OS, function_ref<StringRef(StringRef)>) {
     OS << name();
   }
@@ -67,7 +67,8 @@ static bool addIfOfUnit(ManagerT &Passes,
                         std::is_same_v<RunT, PassRow::OnModule> ==
                             std::is_same_v<ManagerT, ModulePassManager>;
   if constexpr (Fits)
-    Passes.addPass(Adaptor<Kind>{Context});
+    if (isOn(Kind))
+      Passes.addPass(Adaptor<Kind>{Context});
   return Fits;
 }
 

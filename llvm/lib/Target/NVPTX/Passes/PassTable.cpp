@@ -38,6 +38,7 @@
 #include "Workarounds/Workarounds.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -99,6 +100,45 @@ static const MachineModel &modelOf(const PassContext *Context) {
   return Context ? Context->Model : MachineModel::generic();
 }
 
+namespace {
+/// A column of the table.
+struct PassNeed {
+  bool IsOptional;
+  StringRef Flag;
+};
+
+/// A hidden option, which is on by default.
+struct HiddenFlag : cl::opt<bool> {
+  HiddenFlag(StringRef Flag, StringRef Title)
+      : opt(Flag, cl::desc(Title), cl::init(true), cl::Hidden) {}
+};
+} // namespace
+
+static constexpr PassNeed Required = {false}, Optional = {true};
+#define Switch(Flag) (PassNeed{true, Flag})
+
+static std::unique_ptr<HiddenFlag> flagFor(PassNeed Need, StringRef Title) {
+  return Need.Flag.empty() ? nullptr
+                           : std::make_unique<HiddenFlag>(Need.Flag, Title);
+}
+
+static const std::unique_ptr<HiddenFlag> PassFlags[] = {
+#define PTXFOLD_PASS(Enumerator, Name, Title, Need, ...) flagFor(Need, Title),
+#include "Passes/Passes.def"
+};
+
+static HiddenFlag PartFlags[] = {
+#define PTXFOLD_PART(Enumerator, Flag, Title) {Flag, Title},
+#include "Passes/Passes.def"
+};
+
+bool ptxfold::isOn(PTXPass Kind) {
+  const auto &Flag = PassFlags[static_cast<size_t>(Kind)];
+  return !Flag || *Flag;
+}
+
+bool ptxfold::isOn(Part Kind) { return PartFlags[static_cast<size_t>(Kind)]; }
+
 template <typename Callable> static bool mayHaveChanged(Callable Run) {
   if constexpr (std::is_void_v<decltype(Run())>) {
     Run();
@@ -121,12 +161,11 @@ ArrayRef<PassRow> ptxfold::allPasses() {
 #define UNIT_OnEvolution F
 #define UNIT_OnMachine MF
 #define PTXFOLD_PASS(Enumerator, Name, Title, Need, Unit, Call)                \
-  {Name, "PTXFold: " Title, PassRow::Need,                                     \
+  {Name, "PTXFold: " Title, (Need).IsOptional,                                 \
    PassRow::Unit([](PARAMETERS_##Unit) {                                       \
      auto Run = [&] { return mayHaveChanged([&] { return Call; }); };          \
-     return PassRow::Need == PassRow::Optional                                 \
-                ? remarkIfChanged(Name, UNIT_##Unit, Run)                      \
-                : Run();                                                       \
+     return (Need).IsOptional ? remarkIfChanged(Name, UNIT_##Unit, Run)        \
+                              : Run();                                         \
    })},
   static const PassRow Rows[] = {
 #include "Passes/Passes.def"

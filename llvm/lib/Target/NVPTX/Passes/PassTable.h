@@ -30,8 +30,16 @@ enum class PTXPass : uint8_t {
 #include "Passes/Passes.def"
 };
 
+enum class Part : uint8_t {
+#define PTXFOLD_PART(Enumerator, ...) Enumerator,
+#include "Passes/Passes.def"
+};
+
+/// False if the user has turned it off.
+bool isOn(PTXPass Kind);
+bool isOn(Part Kind);
+
 struct PassRow {
-  enum NeedKind : uint8_t { Required, Optional };
 
   using OnModule = bool (*)(PassContext *, Module &);
   using OnFunction = bool (*)(PassContext *, Function &);
@@ -40,7 +48,7 @@ struct PassRow {
   using OnMachine = bool (*)(MachineFunction &);
 
   StringRef Name, Title;
-  NeedKind Need;
+  bool IsOptional;
   std::variant<OnModule, OnFunction, OnLoops, OnEvolution, OnMachine> Run;
 
   template <typename Unit> bool runs() const {

@@ -225,7 +225,10 @@ private:
   void addMachineSSAPasses();
 
   bool optimizes() const { return getOptLevel() != CodeGenOptLevel::None; }
-  void add(PTXPass Kind) { addPass(createLegacyPass(Kind, Context)); }
+  void add(PTXPass Kind) {
+    if (isOn(Kind))
+      addPass(createLegacyPass(Kind, Context));
+  }
   void add(AnalysisID ID) { addPass(ID); }
   template <typename FirstT, typename SecondT, typename... RestT>
   void add(FirstT First, SecondT Second, RestT... Rest) {
@@ -364,8 +367,6 @@ void Pipeline::addOptimizations() {
   // The planner's costs depend on how each loop will be unrolled.
   if (UnrollInBackEnd)
     add(PTXPass::UnrollGuarded, PTXPass::UnrollStrided);
-  else
-    addPass(createIdlePass(PTXPass::UnrollStrided));
   addPass(createLoopSimplifyPass());
   add(PTXPass::ExposeTripCounts, PTXPass::LimitUnrolling);
   add(PTXPass::PlanAddresses);

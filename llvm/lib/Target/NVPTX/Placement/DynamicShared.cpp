@@ -23,15 +23,10 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool>
-    Enabled("ptxfold-align-dynamic-shared", cl::init(true),
-            cl::desc("Align extern __shared__ arrays to 16 bytes"));
 
 static bool isDynamicShared(const GlobalVariable &GV) {
   return GV.getAddressSpace() == Space::Shared && GV.isDeclaration() &&
@@ -78,7 +73,7 @@ bool ptxfold::alignDynamicShared(
   SmallSetVector<Function *, 4> Users;
   bool Changed = false;
   for (GlobalVariable &GV : M.globals())
-    if (Enabled && isDynamicShared(GV)) {
+    if (isDynamicShared(GV)) {
       GV.setAlignment(std::max(Widest, DL.getPreferredAlign(&GV)));
       // Even if the array was aligned, a cast hid that from the middle end.
       addUsers(GV, Users);

@@ -28,14 +28,9 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool> Enabled(
-    "ptxfold-prove-loaded-pointers", cl::init(true),
-    cl::desc("Prove that a pointer which a kernel loads is a global one"));
 
 using SpaceTest = function_ref<bool(unsigned)>;
 
@@ -165,7 +160,7 @@ static bool isUnknownPointer(const Instruction &I) {
 bool ptxfold::markLoadedPointers(Module &M) {
   SmallVector<Instruction *> Loads;
   for (Function &F : M)
-    if (Enabled && isKernel(F) && !F.hasOptNone() &&
+    if (isKernel(F) && !F.hasOptNone() &&
         any_of(instructions(F), isUnknownPointer) && !launchLeaksWindows(F))
       append_range(Loads, make_pointer_range(make_filter_range(
                               instructions(F), isUnknownPointer)));

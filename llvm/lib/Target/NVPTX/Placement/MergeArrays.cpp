@@ -25,16 +25,10 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/OptimizedStructLayout.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool> MergeArrays(
-    "ptxfold-merge-arrays", cl::init(true),
-    cl::desc("Lay out a function's shared arrays, and its constant tables, as "
-             "one symbol"));
 
 /// The largest offset that a machine instruction holds.
 static constexpr uint64_t MaxMergedSize = 1 << 23;
@@ -193,8 +187,6 @@ static void merge(ArrayRef<Field> Fields, Function &User) {
 }
 
 bool ptxfold::mergeArrays(Module &M) {
-  if (!MergeArrays)
-    return false;
   MapVector<std::pair<Function *, unsigned>, SmallVector<Array>> Groups;
   for (GlobalVariable &GV : M.globals()) {
     Array A{&GV, false};

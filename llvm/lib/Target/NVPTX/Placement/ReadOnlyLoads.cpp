@@ -46,15 +46,9 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool>
-    Enabled("ptxfold-scoped-read-only", cl::init(true),
-            cl::desc("Use ld.global.nc for __restrict__ variables, and for "
-                     "such parameters of inlined functions"));
 
 using ScopeSet = SmallPtrSet<const Metadata *, 8>;
 
@@ -211,7 +205,7 @@ static Facts factsOf(const Instruction &I, const ScopeSet &Lasting) {
 
 bool ptxfold::markReadOnlyLoads(Function &F) {
   Effects Kernel;
-  if (!Enabled || !isKernel(F) ||
+  if (!isKernel(F) ||
       !Intrinsic::getDeclarationIfExists(
           F.getParent(), Intrinsic::experimental_noalias_scope_decl) ||
       !all_of(instructions(F), [&](Instruction &I) { return Kernel.add(I); }))

@@ -35,20 +35,10 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool> MoveLocal(
-    "ptxfold-move-local-tables", cl::init(true),
-    cl::desc("Move local arrays that only hold constants to global memory"));
-
-static cl::opt<bool>
-    MoveConst("ptxfold-move-const-tables", cl::init(true),
-              cl::desc("Read constant tables from global memory where each "
-                       "thread has its own index"));
 
 /// Each byte of a larger table would be written out in the PTX.
 static constexpr uint64_t MaxLocalTableBytes = 1 << 14;
@@ -156,7 +146,7 @@ bool LocalTable::move() {
 bool ptxfold::moveLocalTables(Module &M) {
   bool Changed = false;
   for (Function &F : M) {
-    if (!MoveLocal || F.isDeclaration() || F.hasOptNone())
+    if (F.isDeclaration() || F.hasOptNone())
       continue;
     SmallVector<AllocaInst *> Arrays;
     for (Instruction &I : F.getEntryBlock())
@@ -265,9 +255,8 @@ bool ptxfold::moveConstTables(Module &M) {
   bool Changed = false;
   // The host can look a visible table up by name, and write to it.
   for (GlobalVariable &Table : make_early_inc_range(M.globals()))
-    if (MoveConst && Table.getAddressSpace() == Space::Const &&
-        Table.isConstant() && Table.hasDefinitiveInitializer() &&
-        Table.isDiscardableIfUnused())
+    if (Table.getAddressSpace() == Space::Const && Table.isConstant() &&
+        Table.hasDefinitiveInitializer() && Table.isDiscardableIfUnused())
       Changed |= moveConstTable(Table);
   return Changed;
 }

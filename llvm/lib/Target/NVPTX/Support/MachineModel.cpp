@@ -16,7 +16,7 @@ using namespace llvm;
 using namespace llvm::ptxfold;
 
 static cl::opt<bool> PrintModel(
-    "ptxfold-print-machine-model",
+    "ptxfold-print-machine-model", cl::Hidden,
     cl::desc("Print what PTXFold assumes about ptxas and the subtarget"));
 
 static constexpr MachineModel Generic;

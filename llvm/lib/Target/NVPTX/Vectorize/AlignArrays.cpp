@@ -20,14 +20,9 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
-
-static cl::opt<bool>
-    Enabled("ptxfold-align-local-arrays", cl::init(true),
-            cl::desc("Align local arrays for 16-byte accesses"));
 
 /// The widest access of local memory.
 static constexpr Align Widest = Align::Constant<16>();
@@ -44,8 +39,7 @@ static bool raiseAlignment(AllocaInst &Array) {
 bool ptxfold::alignLocalArrays(Function &F) {
   SmallPtrSet<const Value *, 8> Raised;
   for (Instruction &I : F.getEntryBlock())
-    if (auto *Array = dyn_cast<AllocaInst>(&I);
-        Array && Enabled && raiseAlignment(*Array))
+    if (auto *Array = dyn_cast<AllocaInst>(&I); Array && raiseAlignment(*Array))
       Raised.insert(Array);
   if (Raised.empty())
     return false;

@@ -9,15 +9,10 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
-
-static cl::opt<bool>
-    Enabled("ptxfold-split-integer-vectors", cl::init(true),
-            cl::desc("Split vectors of words before addresses are planned"));
 
 static constexpr unsigned MaxLanes = 32;
 
@@ -71,8 +66,6 @@ static void splitLanes(Instruction &I) {
 }
 
 bool ptxfold::splitIntegerVectors(Function &F) {
-  if (!Enabled)
-    return false;
   auto Vectors = to_vector(
       make_pointer_range(make_filter_range(instructions(F), shouldSplit)));
   if (Vectors.empty())

@@ -42,9 +42,6 @@
 using namespace llvm;
 using namespace llvm::ptxfold;
 
-static cl::opt<bool>
-    TestOverlap("ptxfold-test-overlap", cl::init(true),
-                cl::desc("Version loops whose pointers may overlap"));
 static cl::opt<bool> TestAlignment(
     "ptxfold-test-alignment", cl::init(true),
     cl::desc("Give such loops a version with 16-byte accesses too"));
@@ -301,7 +298,7 @@ static void addVersions(Loop &L, const Footprint &Touched, const Plan &Chosen,
 }
 
 bool ptxfold::versionLoops(Function &F, const LoopAnalyses &Analyses) {
-  if (!TestOverlap || F.hasOptSize() ||
+  if (F.hasOptSize() ||
       F.getDataLayout().getIndexSizeInBits(Space::Global) != 64 ||
       !mayCountTrips(Analyses.LI))
     return false;
