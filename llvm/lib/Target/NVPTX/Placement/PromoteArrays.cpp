@@ -116,7 +116,8 @@ static void unrollInFull(const LoopSet &Loops, Function &F,
 
   // Inner loops go first: unrolling one deletes it, but no loop around it.
   SmallVector<std::pair<Loop *, unsigned>> Order;
-  for (Loop *L : reverse(LI.getLoopsInPreorder()))
+  SmallVector<Loop *, 4> All = LI.getLoopsInPreorder();
+  for (Loop *L : reverse(All))
     if (Loops.contains(L))
       Order.emplace_back(L, SE.getSmallConstantMaxTripCount(L));
   for (Loop *L : SmallVector<Loop *>(LI.begin(), LI.end()))
