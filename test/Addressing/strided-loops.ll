@@ -1,7 +1,7 @@
 ; Which loops the middle end unrolls in place of ptxas. llc does so only on
 ; request.
 ;
-; DEFINE: %{unroll} = opt -mtriple=nvptx64 -mcpu=sm_90 -passes=ptxfold-unroll-strided-loops %s
+; DEFINE: %{unroll} = opt -mtriple=nvptx64 -mcpu=sm_90 -passes=ptxfold-unroll-loops %s
 ; RUN: %{unroll} | %llc -mcpu=sm_90 | %assemble \
 ; RUN:   | FileCheck %s --implicit-check-not=st.global
 ; RUN: %llc -mtriple=nvptx64 -mcpu=sm_90 -ptxfold-unroll-in-back-end < %s \

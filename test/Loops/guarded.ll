@@ -2,7 +2,7 @@
 ; copies and the loop as written. `ptxfold-generate --mode=counters` runs such
 ; loops at the edges of the test.
 ;
-; DEFINE: %{unroll} = opt -mcpu=sm_90 -passes=ptxfold-mark-convergent,ptxfold-unroll-guarded-loops %s
+; DEFINE: %{unroll} = opt -mcpu=sm_90 -passes=ptxfold-mark-convergent,ptxfold-unroll-loops %s
 ; RUN: %{unroll} | %llc -mcpu=sm_90 | %assemble \
 ; RUN:   | FileCheck %s --implicit-check-not=ld.global
 ; RUN: %{unroll} -ptxfold-unroll-uncounted=false -ptxfold-split-remainders=false \

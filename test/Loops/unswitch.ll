@@ -1,8 +1,8 @@
 ; A loop gets a version for each value of a uniform condition.
 ;
-; RUN: opt -mcpu=sm_90 -passes=ptxfold-unswitch-loops -verify-dom-info -verify-loop-info -S %s \
+; RUN: opt -mcpu=sm_90 -passes=ptxfold-prepare-loops -verify-dom-info -verify-loop-info -S %s \
 ; RUN:   | FileCheck %s --implicit-check-not=loop.else:
-; RUN: opt -mcpu=sm_90 -passes=ptxfold-unswitch-loops -ptxfold-unswitch=false -S %s \
+; RUN: opt -mcpu=sm_90 -passes=ptxfold-prepare-loops -ptxfold-unswitch=false -S %s \
 ; RUN:   | FileCheck %s --check-prefix=OFF
 ; OFF-NOT: loop.else
 

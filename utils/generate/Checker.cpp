@@ -128,8 +128,8 @@ static constexpr StringLiteral OwnPipeline =
     "ptxfold-signed-indices,ptxfold-field-loads,"
     "ptxfold-bit-counts),ptxfold-inline-borrowers,"
     "function(ptxfold-assumed-spaces,ptxfold-promote-arrays,"
-    "ptxfold-unswitch-loops,ptxfold-load-loops,ptxfold-unroll-guarded-loops,"
-    "ptxfold-unroll-strided-loops,ptxfold-unmark-barriers),verify";
+    "ptxfold-prepare-loops,ptxfold-unroll-loops,ptxfold-unmark-barriers),"
+    "verify";
 
 static Error runMiddleEnd(llvm::Module &M, const Settings &S,
                           TargetMachine &Machine) {

@@ -37,7 +37,7 @@ private:
 #define PTXFOLD_PASS(Enumerator, Name, Title, Need, ...) {Name, Need},
 #include "Passes/Passes.def"
 #undef Switch
-      {"ptxfold-promote-arrays", Optional}};
+  };
 
   std::array<unsigned, std::size(Passes)> Programs{};
 };

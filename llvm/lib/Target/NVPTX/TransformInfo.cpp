@@ -8,7 +8,7 @@
 #include "Analysis/AssemblyText.h"
 #include "Intrinsics/IntrinsicTable.h"
 #include "Legalize/Legalize.h"
-#include "Loops/Unrolling.h"
+#include "Passes/PassTable.h"
 #include "Support/AddressSpaces.h"
 #include "Support/MachineModel.h"
 #include "Support/WidenedLoads.h"
@@ -63,7 +63,8 @@ public:
                                OptimizationRemarkEmitter *) const override {
     Preferences.Partial = Preferences.Runtime = true;
     Preferences.PartialThreshold = partialUnrollThreshold(
-        *L, SE, Preferences.Threshold, Model, [&](const Instruction &I) {
+        *L, SE, Preferences.Threshold, Model, loopOptions(),
+        [&](const Instruction &I) {
           SmallVector<const Value *> Operands(I.operand_values());
           return getInstructionCost(&I, Operands, TTI::TCK_CodeSize);
         });

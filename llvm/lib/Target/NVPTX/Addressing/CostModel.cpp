@@ -12,7 +12,7 @@
 #include "Addressing/CostModel.h"
 #include "Addressing/Decomposer.h"
 #include "Analysis/Liveness.h"
-#include "Analysis/UnrollPrediction.h"
+#include "Analysis/LoopSummary.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/InstIterator.h"

@@ -495,7 +495,8 @@ void Decomposer::noteInduction(const Loop &L, bool AtLatch, PHINode &Phi,
 /// step s and i does not wrap.
 void Decomposer::noteQuotientInductions(const Loop &L, PHINode &Phi) {
   std::optional<InductionVariable> Index = matchInduction(Phi, L);
-  if (!Index || !proveNoWrap(*Index->Next, /*Signed=*/false, Ranges))
+  if (!Index || !Index->hasConstantStep() ||
+      !proveNoWrap(*Index->Next, /*Signed=*/false, Ranges))
     return;
   unsigned Width = widthOf(&Phi);
   const APInt *Shift;
@@ -504,7 +505,7 @@ void Decomposer::noteQuotientInductions(const Loop &L, PHINode &Phi) {
   for (User *U : Phi.users()) {
     if (!First || !match(U, m_LShr(m_Specific(&Phi), m_APInt(Shift))) ||
         Shift->isZero() || Shift->uge(Width) ||
-        Shift->ugt(Index->Step.countr_zero()))
+        Shift->ugt(Index->constantStep().countr_zero()))
       continue;
     Polynomial Divisor(Width, uint64_t(1) << Shift->getZExtValue());
     const Atom *Quotient = Table.operation(Instruction::UDiv, Counter, Divisor);
@@ -512,7 +513,7 @@ void Decomposer::noteQuotientInductions(const Loop &L, PHINode &Phi) {
         Polynomial(Table.operation(Instruction::UDiv, *First->Form, Divisor)));
     Start.Left = First;
     Start.Flagged = First->Flagged;
-    uint64_t Each = Index->Step.lshr(*Shift).getZExtValue();
+    uint64_t Each = Index->constantStep().lshr(*Shift).getZExtValue();
     Result.Inductions[Quotient] = {&L, keep(Start), First,
                                    Table.unique(Polynomial(Width, Each))};
     if (Width == 64)

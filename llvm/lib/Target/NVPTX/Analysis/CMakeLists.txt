@@ -3,10 +3,9 @@ ptxfold_component(Analysis
   Inductions.cpp
   Liveness.cpp
   LocalArrays.cpp
-  LoopBody.cpp
+  LoopSummary.cpp
   Origin.cpp
   PointerSources.cpp
   RangeFacts.cpp
   RegisterPressure.cpp
-  Uniformity.cpp
-  UnrollPrediction.cpp)
+  Uniformity.cpp)

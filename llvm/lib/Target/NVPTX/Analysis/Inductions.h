@@ -1,4 +1,4 @@
-//===- Inductions.h - Induction variables with a constant step ------------===//
+//===- Inductions.h - A loop's counters and its exit test -------*- C++ -*-===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,7 +7,7 @@
 // An induction variable is recognized by its form alone:
 //
 //   %i = phi [%start, %predecessor], [%next, %latch]
-//   %next = add %i, 4
+//   %next = add %i, %step
 //
 // Nothing is assumed about wrapping. Unlike LLVM's InductionDescriptor, this
 // needs neither ScalarEvolution nor a preheader.
@@ -17,29 +17,54 @@
 #ifndef PTXFOLD_ANALYSIS_INDUCTIONS_H
 #define PTXFOLD_ANALYSIS_INDUCTIONS_H
 
-#include "llvm/ADT/APInt.h"
-#include <optional>
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Instructions.h"
 
-namespace llvm {
-class BinaryOperator;
-class Loop;
-class PHINode;
-class Use;
-
-namespace ptxfold {
+namespace llvm::ptxfold {
 
 struct InductionVariable {
   PHINode *Phi;
   BinaryOperator *Next;
   /// The operand of Phi on entry to the loop.
   Use *Start;
-  APInt Step;
+  /// This is invariant in the loop.
+  Value *Step;
+
+  bool hasConstantStep() const { return isa<ConstantInt>(Step); }
+  const APInt &constantStep() const {
+    return cast<ConstantInt>(Step)->getValue();
+  }
 };
 
-/// \p Phi is in the header of \p L, which has one latch and one predecessor.
-std::optional<InductionVariable> matchInduction(PHINode &Phi, const Loop &L);
+/// Fails unless \p L has one latch and one predecessor.
+std::optional<InductionVariable> matchInduction(Value &V, const Loop &L);
 
-} // namespace ptxfold
-} // namespace llvm
+/// The latch repeats the loop while `Tested Repeats Bound` holds.
+struct ExitTest {
+  InductionVariable Counter;
+  ICmpInst *Compare;
+  /// The counter, its next value, or the counter plus another constant.
+  Value *Tested;
+  CmpInst::Predicate Repeats;
+  /// This is invariant. It is wider than Tested if that is extended first.
+  Value *Bound;
+
+  bool isExtended() const { return Bound->getType() != Tested->getType(); }
+  bool hasOffset() const {
+    return Tested != Counter.Phi && Tested != Counter.Next;
+  }
+  /// Whether it has the form from which ptxas counts trips.
+  bool isPlain() const {
+    return Counter.hasConstantStep() && !isExtended() && !hasOffset();
+  }
+  bool hasConstantEnds() const {
+    return isa<Constant>(Counter.Start->get()) && isa<Constant>(Bound);
+  }
+};
+
+std::optional<ExitTest> matchExitTest(const Loop &L);
+
+} // namespace llvm::ptxfold
 
 #endif // PTXFOLD_ANALYSIS_INDUCTIONS_H

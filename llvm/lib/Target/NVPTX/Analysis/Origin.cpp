@@ -31,6 +31,18 @@ bool ptxfold::isGenericPointer(const Value &V) {
          V.getType()->getPointerAddressSpace() == Space::Generic;
 }
 
+unsigned ptxfold::spaceOfObject(const Value &Pointer) {
+  const Value *Object =
+      Pointer.getType()->getPointerAddressSpace() == Space::Generic
+          ? getUnderlyingObjectAggressive(&Pointer)
+          : &Pointer;
+  auto *Parameter = dyn_cast<Argument>(Object);
+  return isa<AllocaInst>(Object) ? Space::Local
+         : Parameter && Parameter->hasByValAttr()
+             ? Space::Param
+             : Object->getType()->getPointerAddressSpace();
+}
+
 bool ptxfold::mayPointToGlobalMemory(const Value &Pointer) {
   const Value *Object = getUnderlyingObject(&Pointer);
   return !isa<AllocaInst>(Object) &&

@@ -49,8 +49,10 @@ unsigned spaceAtSource(const Value &Pointer);
 
 bool isGenericPointer(const Value &V);
 
-/// False if the object that \p Pointer is an offset from lies in another space.
-/// This is cheaper than a trace, and needs no inferred spaces.
+/// The space of the object that \p Pointer is an offset from, or Generic. This
+/// is cheaper than a trace, and needs no inferred spaces.
+unsigned spaceOfObject(const Value &Pointer);
+
 bool mayPointToGlobalMemory(const Value &Pointer);
 
 /// The address of \p I, if it is generic and a specific one would do.

@@ -15,7 +15,8 @@
 
 using namespace llvm;
 
-static bool visit(const Value *V, SmallPtrSetImpl<const Value *> &Seen) {
+static bool visit(const Value *V, SmallPtrSetImpl<const Value *> &Seen,
+                  bool ThroughLoads) {
   constexpr unsigned MaxValues = 24;
   if (isa<Constant, Argument>(V) || !Seen.insert(V).second)
     return true;
@@ -25,13 +26,19 @@ static bool visit(const Value *V, SmallPtrSetImpl<const Value *> &Seen) {
                           Intrinsic::nvvm_read_ptx_sreg_tid_z,
                           Intrinsic::nvvm_read_ptx_sreg_laneid},
                          Call->getIntrinsicID());
-  return Seen.size() < MaxValues && isa<PHINode, BinaryOperator, CastInst>(V) &&
+  return Seen.size() < MaxValues &&
+         (isa<PHINode, BinaryOperator, CastInst>(V) ||
+          (ThroughLoads &&
+           isa<CmpInst, SelectInst, FreezeInst, LoadInst, GetElementPtrInst>(
+               V))) &&
          all_of(
              cast<User>(V)->operand_values(),
-             [&](const Value *Operand) { return visit(Operand, Seen); });
+             [&](const Value *Operand) {
+               return visit(Operand, Seen, ThroughLoads);
+             });
 }
 
-bool ptxfold::looksUniform(const Value *V) {
+bool ptxfold::looksUniform(const Value *V, bool ThroughLoads) {
   SmallPtrSet<const Value *, 16> Seen;
-  return visit(V, Seen);
+  return visit(V, Seen, ThroughLoads);
 }

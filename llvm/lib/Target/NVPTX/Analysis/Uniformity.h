@@ -19,7 +19,9 @@ namespace ptxfold {
 
 /// Whether \p V seems to be made of parameters, constants and the block's
 /// coordinates. A guess from a few operands, which affects cost alone.
-bool looksUniform(const Value *V);
+/// With \p ThroughLoads, conditions count too, as does what is read from a
+/// uniform address.
+bool looksUniform(const Value *V, bool ThroughLoads = false);
 
 } // namespace ptxfold
 } // namespace llvm

@@ -1,10 +1,14 @@
 ptxfold_component(Loops
-  Copying.cpp
+  ChooseArrays.cpp
+  ChooseVersions.cpp
+  Chooser.cpp
+  Copier.cpp
   ExposeTripCounts.cpp
+  FastLoop.cpp
   FlattenBranches.cpp
+  Footprint.cpp
   GuardedLoops.cpp
-  LimitUnrolling.cpp
+  Guards.cpp
   LoopCounters.cpp
-  StreamingLoops.cpp
-  StridedLoops.cpp
+  LoopPlanner.cpp
   Unswitch.cpp)

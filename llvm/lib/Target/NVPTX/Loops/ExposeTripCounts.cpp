@@ -20,35 +20,14 @@
 
 #include "Analysis/Inductions.h"
 #include "Analysis/RangeFacts.h"
-#include "Loops/Unrolling.h"
+#include "Loops/Loops.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 using namespace llvm::ptxfold;
-
-/// The counter of \p L, if its latch compares that plus a constant with a
-/// constant, and does not use the counter's own increment.
-static std::optional<InductionVariable> indirectlyTestedCounter(const Loop &L) {
-  ICmpInst *Exit = L.getLatchCmpInst();
-  Value *Base;
-  if (!Exit || !L.getLoopPredecessor() || !L.isLoopExiting(L.getLoopLatch()) ||
-      !match(Exit, m_ICmp(m_AddLike(m_Value(Base), m_ConstantInt()),
-                          m_ConstantInt())))
-    return std::nullopt;
-  auto *Phi = dyn_cast<PHINode>(Base);
-  if (!Phi || Phi->getParent() != L.getHeader())
-    return std::nullopt;
-  std::optional<InductionVariable> Counter = matchInduction(*Phi, L);
-  if (!Counter || Counter->Next == Exit->getOperand(0) ||
-      !isa<ConstantInt>(Counter->Start->get()))
-    return std::nullopt;
-  return Counter;
-}
 
 /// The value of \p Counter's increment when the latch exits, if the counter
 /// rises to it without wrapping as a signed or an unsigned number.
@@ -57,11 +36,12 @@ static std::optional<APInt> finalValue(const Loop &L,
                                        ScalarEvolution &SE) {
   const APInt &Start = cast<ConstantInt>(Counter.Start->get())->getValue();
   auto *Repeats = dyn_cast<SCEVConstant>(SE.getExitCount(&L, L.getLoopLatch()));
-  if (!Repeats || Start.isNegative() || !Counter.Step.isStrictlyPositive())
+  if (!Repeats || Start.isNegative() ||
+      !Counter.constantStep().isStrictlyPositive())
     return std::nullopt;
   unsigned Width = Start.getBitWidth();
   unsigned Roomy = Width + Repeats->getAPInt().getBitWidth() + 2;
-  APInt Final = Start.zext(Roomy) + Counter.Step.zext(Roomy) *
+  APInt Final = Start.zext(Roomy) + Counter.constantStep().zext(Roomy) *
                                         (Repeats->getAPInt().zext(Roomy) + 1);
   return Final.isSignedIntN(Width) ? std::optional(Final.trunc(Width))
                                    : std::nullopt;
@@ -72,9 +52,12 @@ bool ptxfold::exposeTripCounts(const LoopAnalyses &Analyses) {
     return false;
   bool Changed = false;
   for (Loop *L : Analyses.LI.getLoopsInPreorder()) {
-    std::optional<InductionVariable> Counter = indirectlyTestedCounter(*L);
-    std::optional<APInt> Final =
-        Counter ? finalValue(*L, *Counter, Analyses.SE) : std::nullopt;
+    std::optional<ExitTest> Test = matchExitTest(*L);
+    if (!Test || !Test->hasOffset() || Test->isExtended() ||
+        !Test->Counter.hasConstantStep() || !isa<ConstantInt>(Test->Bound) ||
+        !isa<ConstantInt>(Test->Counter.Start->get()))
+      continue;
+    std::optional<APInt> Final = finalValue(*L, Test->Counter, Analyses.SE);
     if (!Final)
       continue;
     auto *Branch = cast<BranchInst>(L->getLoopLatch()->getTerminator());
@@ -84,7 +67,7 @@ bool ptxfold::exposeTripCounts(const LoopAnalyses &Analyses) {
       Branch->swapSuccessors();
     IRBuilder<> Builder(Branch);
     Branch->setCondition(
-        Builder.CreateICmpNE(Counter->Next, Builder.getInt(*Final)));
+        Builder.CreateICmpNE(Test->Counter.Next, Builder.getInt(*Final)));
     RecursivelyDeleteTriviallyDeadInstructions(Old);
     Changed = true;
   }

@@ -17,7 +17,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Loops/Branches.h"
+#include "Loops/Loops.h"
 #include "Support/MachineModel.h"
 #include "Support/RewriteRemark.h"
 #include "llvm/Analysis/LoopInfo.h"

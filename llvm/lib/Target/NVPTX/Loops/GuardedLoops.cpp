@@ -26,101 +26,49 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Analysis/AssemblyText.h"
-#include "Analysis/LoopBody.h"
-#include "Analysis/RangeFacts.h"
-#include "Analysis/RegisterPressure.h"
-#include "Analysis/UnrollPrediction.h"
-#include "Loops/Copying.h"
-#include "Loops/Unrolling.h"
-#include "Support/MachineModel.h"
+#include "Loops/Copier.h"
+#include "Loops/Plan.h"
 #include "Support/RewriteRemark.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Support/CommandLine.h"
-#include "llvm/Transforms/Utils/Cloning.h"
-#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool> UnrollUncounted(
-    "ptxfold-unroll-uncounted", cl::init(true),
-    cl::desc("Unroll grid-stride loops behind a test of their counter"));
-static cl::opt<bool> SplitRemainders(
-    "ptxfold-split-remainders", cl::init(true),
-    cl::desc("Run the remainder of an unrolled inner loop in pairs of trips"));
+using namespace llvm::PatternMatch;
 
 using FoldingBuilder = IRBuilder<InstSimplifyFolder>;
 
-namespace {
-/// A loop repeats at least while Tested < Bound.
-struct ExitTest {
-  PHINode *Counter;
-  /// The counter's value for the next trip. With a constant step, LLVM may test
-  /// the counter itself.
-  Value *Tested;
-  Value *Step;
-  /// This is wider than the counter if the loop compares an extension of it.
-  Value *Bound;
-  bool IsSigned;
-
-  bool isWidened() const { return Bound->getType() != Counter->getType(); }
-  CmpInst::Predicate below() const {
-    return IsSigned && !isWidened() ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT;
-  }
-};
-} // namespace
-
-static std::optional<ExitTest> matchExitTest(const Loop &L) {
-  ICmpInst *Compare = L.getLatchCmpInst();
-  if (!Compare)
-    return std::nullopt;
-  CmpInst::Predicate Repeats =
-      L.getLoopLatch()->getTerminator()->getSuccessor(0) == L.getHeader()
-          ? Compare->getPredicate()
-          : Compare->getInversePredicate();
-  Value *Tested = Compare->getOperand(0), *Bound = Compare->getOperand(1);
-  if (L.isLoopInvariant(Tested)) {
-    std::swap(Tested, Bound);
-    Repeats = CmpInst::getSwappedPredicate(Repeats);
-  }
+bool ptxfold::canGuardCopies(const ExitTest &Test) {
   // A value that is below the bound also passes <= and !=.
-  if (!L.isLoopInvariant(Bound) ||
-      !(ICmpInst::isLT(Repeats) || ICmpInst::isLE(Repeats) ||
-        Repeats == CmpInst::ICMP_NE))
-    return std::nullopt;
-  if (isa<SExtInst, ZExtInst>(Tested))
-    Tested = cast<CastInst>(Tested)->getOperand(0);
-  if (!Tested->getType()->isIntegerTy(32) &&
-      !Tested->getType()->isIntegerTy(64))
-    return std::nullopt;
+  return (ICmpInst::isLT(Test.Repeats) || ICmpInst::isLE(Test.Repeats) ||
+          Test.Repeats == CmpInst::ICMP_NE) &&
+         is_contained({32U, 64U},
+                      Test.Tested->getType()->getIntegerBitWidth()) &&
+         (Test.Tested == Test.Counter.Next ||
+          (Test.Tested == Test.Counter.Phi &&
+           Test.Counter.hasConstantStep())) &&
+         !match(Test.Counter.Step, m_NonPositive());
+}
 
-  for (PHINode &Phi : L.getHeader()->phis()) {
-    Value *Next = Phi.getIncomingValueForBlock(L.getLoopLatch()), *Step;
-    if (match(Next, m_c_Add(m_Specific(&Phi), m_Value(Step))) &&
-        (Tested == Next || (Tested == &Phi && isa<ConstantInt>(Step))) &&
-        L.isLoopInvariant(Step) && !match(Step, m_NonPositive()))
-      return ExitTest{&Phi, Tested, Step, Bound, CmpInst::isSigned(Repeats)};
-  }
-  return std::nullopt;
+/// The order in which the counter is compared with a limit.
+static CmpInst::Predicate below(const ExitTest &Test) {
+  return CmpInst::isSigned(Test.Repeats) && !Test.isExtended()
+             ? CmpInst::ICMP_SLT
+             : CmpInst::ICMP_ULT;
 }
 
 /// The limit of the proof above, for k = \p Steps.
 static Value *emitLimit(const ExitTest &Test, unsigned Steps,
                         FoldingBuilder &Builder) {
-  auto *Ty = cast<IntegerType>(Test.Counter->getType());
+  auto *Ty = cast<IntegerType>(Test.Tested->getType());
   APInt Greatest = APInt::getSignedMaxValue(Ty->getBitWidth());
   Value *Bound = Test.Bound;
   // Between zero and Greatest, the counter equals both of its extensions.
-  if (Test.isWidened()) {
+  if (Test.isExtended()) {
     Type *WideTy = Bound->getType();
-    if (Test.IsSigned)
+    if (CmpInst::isSigned(Test.Repeats))
       Bound = Builder.CreateBinaryIntrinsic(Intrinsic::smax, Bound,
                                             ConstantInt::get(WideTy, 0));
     Bound = Builder.CreateTrunc(
@@ -134,48 +82,15 @@ static Value *emitLimit(const ExitTest &Test, unsigned Steps,
   // With 0 < Step <= Greatest / Steps, the product is exact and positive. The
   // subtraction has then overflowed unless its result is below the bound.
   Value *Limit = Builder.CreateSub(
-      Bound, Builder.CreateMul(Test.Step, ConstantInt::get(Ty, Steps)));
+      Bound, Builder.CreateMul(Test.Counter.Step, ConstantInt::get(Ty, Steps)));
   Value *IsExact = Builder.CreateAnd(
-      Builder.CreateICmpULE(Test.Step, Builder.getInt(Greatest.udiv(Steps))),
-      Builder.CreateICmp(Test.below(), Limit, Bound));
-  bool IsSigned = CmpInst::isSigned(Test.below());
+      Builder.CreateICmpULE(Test.Counter.Step,
+                            Builder.getInt(Greatest.udiv(Steps))),
+      Builder.CreateICmp(below(Test), Limit, Bound));
+  bool IsSigned = CmpInst::isSigned(below(Test));
   return Builder.CreateSelect(IsExact, Limit,
                               IsSigned ? Builder.getInt(~Greatest)
                                        : ConstantInt::get(Ty, 0));
-}
-
-/// Appends a trip of \p L to \p End, which has no terminator, and returns the
-/// block in which it ends. \p State has the values of the header's phis, which
-/// are moved on by the trip.
-static BasicBlock *appendTrip(const Loop &L, BasicBlock *End,
-                              SmallVectorImpl<Value *> &State,
-                              ValueToValueMapTy &Map,
-                              SmallVectorImpl<BasicBlock *> &Added) {
-  Map.clear();
-  SmallVector<BasicBlock *> Blocks;
-  for (BasicBlock *BB : L.blocks()) {
-    Blocks.push_back(CloneBasicBlock(BB, Map));
-    Blocks.back()->insertInto(End->getParent(), L.getLoopPreheader());
-    Map[BB] = Blocks.back();
-  }
-  for (auto [Phi, Now] : zip_equal(L.getHeader()->phis(), State)) {
-    auto *Copy = cast<PHINode>(Map[&Phi]);
-    Map[&Phi] = Now;
-    Copy->eraseFromParent();
-  }
-  auto *Latch = cast<BasicBlock>(Map[L.getLoopLatch()]);
-  Latch->getTerminator()->eraseFromParent();
-  remapInstructionsInBlocks(Blocks, Map);
-  // What restricted pointers promise within one trip does not hold across two.
-  SmallVector<MDNode *> Scopes;
-  identifyNoAliasScopesToClone(L.getBlocks(), Scopes);
-  cloneAndAdaptNoAliasScopes(Scopes, Blocks, End->getContext(), "trip");
-
-  for (auto [Phi, Now] : zip_equal(L.getHeader()->phis(), State))
-    Now = copyOf(Phi.getIncomingValueForBlock(L.getLoopLatch()), Map);
-  BranchInst::Create(Blocks.front(), End);
-  append_range(Added, Blocks);
-  return Latch;
 }
 
 /// Runs \p Copies trips at a time ahead of \p L, if that many are left: once,
@@ -194,183 +109,60 @@ static void prependTrips(Loop &L, unsigned Copies, bool Repeat,
   Guard->getTerminator()->eraseFromParent();
   Builder.SetInsertPoint(Guard);
   Builder.SetCurrentDebugLocation(OldBranch->getDebugLoc());
-  Value *Start = Test.Counter->getIncomingValueForBlock(Rest);
   Value *Limit = emitLimit(Test, Copies - 1, Builder);
   // The start is the first tested value, or one step before it.
-  Value *Enters = Builder.CreateICmp(Test.below(), Start,
-                                     Test.Tested == Test.Counter
+  Value *Enters = Builder.CreateICmp(below(Test), *Test.Counter.Start,
+                                     Test.Tested == Test.Counter.Phi
                                          ? emitLimit(Test, Copies - 2, Builder)
                                          : Limit);
   auto *Top = BasicBlock::Create(F.getContext(), "unrolled", &F, Rest);
   Builder.CreateCondBr(Enters, Top, Rest);
 
-  SmallVector<Value *> State;
-  Builder.SetInsertPoint(Top);
-  for (PHINode &Phi : L.getHeader()->phis()) {
-    PHINode *Copy = Builder.CreatePHI(Phi.getType(), 2);
-    Copy->addIncoming(Phi.getIncomingValueForBlock(Rest), Guard);
-    State.push_back(Copy);
-  }
-  ValueToValueMapTy Map;
-  SmallVector<BasicBlock *> Added = {Top};
-  BasicBlock *End = Top;
+  allowResuming(L, *Guard);
+  TripCopier Trips(L, *Guard, *Top);
   for (unsigned Copy = 0; Copy != Copies; ++Copy)
-    End = appendTrip(L, End, State, Map, Added);
-
+    Trips.appendTrip();
   auto *After = BasicBlock::Create(F.getContext(), "unrolled.end", &F, Rest);
-  Builder.SetInsertPoint(End);
-  Loop *Parent = L.getParentLoop(), *Home = Parent;
+  Builder.SetInsertPoint(Trips.end());
+  Loop *Parent = L.getParentLoop();
   if (Repeat) {
     Builder.CreateCondBr(
-        Builder.CreateICmp(Test.below(), copyOf(Test.Tested, Map), Limit), Top,
+        Builder.CreateICmp(below(Test), Trips.copyOf(Test.Tested), Limit), Top,
         After);
-    for (auto [Phi, Next] : zip_equal(Top->phis(), State))
-      Phi.addIncoming(Next, End);
-    Home = Analyses.LI.AllocateLoop();
-    Parent ? Parent->addChildLoop(Home) : Analyses.LI.addTopLevelLoop(Home);
+    Trips.closeLoop(Analyses.LI)->setLoopAlreadyUnrolled();
   } else {
     Builder.CreateBr(After);
+    Trips.addTo(*Parent, Analyses.LI);
   }
-  for (BasicBlock *BB : Added)
-    Home->addBasicBlockToLoop(BB, Analyses.LI);
   if (Parent)
     Parent->addBasicBlockToLoop(After, Analyses.LI);
 
   // The source's own test of the last trip says whether any are left.
   Builder.SetInsertPoint(After);
-  Value *Condition = copyOf(OldBranch->getCondition(), Map);
+  Value *Condition = Trips.copyOf(OldBranch->getCondition());
   if (auto *Compare = dyn_cast<Instruction>(Condition);
       Compare && Compare->use_empty())
     Compare->moveBefore(*After, After->end());
   bool RepeatsIfTrue = OldBranch->getSuccessor(0) == L.getHeader();
   Builder.CreateCondBr(Condition, RepeatsIfTrue ? Rest : Exit,
                        RepeatsIfTrue ? Exit : Rest);
-  for (PHINode &Result : Exit->phis())
-    Result.addIncoming(copyOf(Result.getIncomingValue(0), Map), After);
-  Builder.SetInsertPoint(Rest, Rest->begin());
-  for (auto [Phi, Next] : zip_equal(L.getHeader()->phis(), State)) {
-    PHINode *Resumed = Builder.CreatePHI(Phi.getType(), 2);
-    Resumed->addIncoming(Phi.getIncomingValueForBlock(Rest), Guard);
-    Resumed->addIncoming(Next, After);
-    Phi.setIncomingValueForBlock(Rest, Resumed);
-  }
-
-  mergeBlocks(Added, Analyses.LI);
-  if (Repeat)
-    Home->setLoopAlreadyUnrolled();
+  Trips.leaveFrom(*After);
+  Trips.resumeFrom(*After);
   L.setLoopAlreadyUnrolled();
   Analyses.DT.recalculate(F);
 }
 
-/// Whether ptxas will not start a later load before \p I, or \p I may keep the
-/// first trip from ending.
-static bool isInTheWay(const Instruction &I) {
-  if (auto *Call = dyn_cast<CallBase>(&I))
-    return isa<IntrinsicInst>(Call) ? !Call->willReturn()
-                                    : !isArithmeticAssembly(*Call);
-  if (auto *Update = dyn_cast<AtomicRMWInst>(&I))
-    return I.isVolatile() || Update->getOrdering() != AtomicOrdering::Monotonic;
-  // These divisions have a slow path behind a branch.
-  return I.isVolatile() || I.isAtomic() || I.getOpcode() == Instruction::FDiv ||
-         (I.isIntDivRem() && I.getType()->getScalarSizeInBits() > 32 &&
-          !isa<Constant>(I.getOperand(1)));
-}
-
-/// Whether more copies of \p L would put more loads in flight.
-static bool waitsForLoads(const Loop &L, const MachineModel &Model) {
-  LoopBody Body(L);
-  return Body.LoadsOverlap && !Body.IndexesLocalArray &&
-         Body.Size <= Model.MaxGuardedSize &&
-         none_of(L.blocks(),
-                 [](const BasicBlock *BB) { return any_of(*BB, isInTheWay); });
-}
-
-/// The most trips of \p L, if it looks like the remainder that LLVM's unroller
-/// leaves, and otherwise 0.
-static unsigned remainderTrips(const Loop &L, const ExitTest &Test,
-                               const MachineModel &Model) {
-  const APInt *Mask;
-  return match(Test.Bound, m_And(m_Value(), m_LowBitMask(Mask))) &&
-                 Mask->ult(Model.UsualCopies) && match(Test.Step, m_One()) &&
-                 Test.Tested != Test.Counter &&
-                 match(Test.Counter->getIncomingValueForBlock(
-                           L.getLoopPredecessor()),
-                       m_Zero())
-             ? Mask->getZExtValue()
-             : 0;
-}
-
-/// ptxas or ptxfold-unroll-strided-loops unrolls a signed loop with a constant
-/// step, and LLVM one whose count is cheap to find.
-static bool isLeftToOthers(const Loop &L, const ExitTest &Test) {
-  ICmpInst *Compare = L.getLatchCmpInst();
-  std::optional<InductionVariable> Counter = unrollableCounter(L);
-  return isa<Constant>(Test.Step) &&
-         (match(Test.Step, m_One()) || Compare->isEquality() ||
-          (Counter && (Compare->isSigned() || hasKnownTripCount(L, *Counter))));
-}
-
-/// The most copies of \p L whose loads fit in registers, without a loss of
-/// occupancy.
-static unsigned copiesThatFit(const Loop &L, const RegisterPressure &Pressure,
-                              const MachineModel &Model) {
-  unsigned Loaded = LoopBody(L).Loaded, Copies = Model.UnrollFactor;
-  for (; Copies > 1; Copies /= 2) {
-    unsigned Needed = Pressure.peakIn(L.getBlocks()) + (Copies - 1) * Loaded;
-    if (Needed <= registerLimit(*L.getHeader()->getParent(), Model) &&
-        residentWarps(Needed, Model) >= residentWarps(Pressure.peak(), Model))
-      break;
+void ptxfold::unrollBehindGuard(Loop &L, const LoopPlan &Plan,
+                                const LoopAnalyses &Analyses) {
+  const Instruction &At = *L.getLoopLatch()->getTerminator();
+  if (Plan.Method == LoopPlan::Guarded) {
+    remarkOnRewrite(
+        At, "guarded-loop",
+        "loop is unrolled behind a test that enough trips are left");
+    return prependTrips(L, Plan.Copies, /*Repeat=*/true, Analyses);
   }
-  return Copies;
-}
-
-bool ptxfold::unrollBehindGuards(Function &F, const LoopAnalyses &Analyses,
-                                 const MachineModel &Model) {
-  if (!mayChooseUnrollFactors() || F.hasOptSize() ||
-      !mayCountTrips(Analyses.LI))
-    return false;
-  struct Choice {
-    Loop *L;
-    unsigned Copies;
-    bool IsRemainder;
-  };
-  SmallVector<Choice> Chosen;
-  std::optional<RegisterPressure> Pressure;
-  for (Loop *L : Analyses.LI.getLoopsInPreorder()) {
-    std::optional<ExitTest> Test =
-        L->isInnermost() ? matchExitTest(*L) : std::nullopt;
-    if (!Test || !mayCopy(*L))
-      continue;
-    // The remainder of a loop that runs once is too small a part of the time.
-    if (unsigned Trips = remainderTrips(*L, *Test, Model)) {
-      if (SplitRemainders && Trips > 2 && !L->isOutermost() &&
-          hasUnrollTransformation(L) == TM_SuppressedByUser &&
-          waitsForLoads(*L, Model))
-        Chosen.push_back({L, bit_floor(Trips), true});
-      continue;
-    }
-    if (!UnrollUncounted || hasUnrollTransformation(L) & TM_Disable ||
-        isLeftToOthers(*L, *Test) || !waitsForLoads(*L, Model))
-      continue;
-    if (!Pressure)
-      Pressure.emplace(F, Model);
-    if (unsigned Copies = copiesThatFit(*L, *Pressure, Model); Copies > 1)
-      Chosen.push_back({L, Copies, false});
-  }
-
-  for (auto [L, Copies, IsRemainder] : Chosen) {
-    const Instruction &At = *L->getLoopLatch()->getTerminator();
-    if (!IsRemainder) {
-      remarkOnRewrite(
-          At, "guarded-loop",
-          "loop is unrolled behind a test that enough trips are left");
-      prependTrips(*L, Copies, /*Repeat=*/true, Analyses);
-      continue;
-    }
-    remarkOnRewrite(At, "split-remainder",
-                    "remainder of a loop runs several trips at a time");
-    for (; Copies > 1; Copies /= 2)
-      prependTrips(*L, Copies, /*Repeat=*/false, Analyses);
-  }
-  return !Chosen.empty();
+  remarkOnRewrite(At, "split-remainder",
+                  "remainder of a loop runs several trips at a time");
+  for (unsigned Copies = Plan.Copies; Copies > 1; Copies /= 2)
+    prependTrips(L, Copies, /*Repeat=*/false, Analyses);
 }

@@ -4,14 +4,30 @@
 //
 //===----------------------------------------------------------------------===//
 //
+// Unrolling can leave a loop with a counter beside its index. The index can end
+// the loop by itself:
+//
+//   before:  for (i = s, c = 0; c != n; i += 4, c += 4)
+//   after:   for (i = s; i != s + n; i += 4)
+//
+// Pointer induction variables can leave the index with nothing to do but count.
+// Counting down needs no register for the bound:
+//
+//   before:  for (c = 0; c != n; c += 4)
+//   after:   for (c = n; c != 0; c -= 4)
+//
+// The latch must exit when an induction variable equals an invariant bound. If
+// that is the only exit, code after the loop uses s + n in place of the last i.
+// All of this holds in wrapping arithmetic, so it needs no flags.
+//
 // This is the part of loop strength reduction that is not about addresses.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Loops/LoopCounters.h"
 #include "Analysis/Inductions.h"
 #include "Analysis/Liveness.h"
 #include "Analysis/Uniformity.h"
+#include "Loops/Loops.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -70,50 +86,31 @@ static void countDown(const Loop &L, ICmpInst &Exit, APInt Step,
   compareInstead(Exit, Next, ConstantInt::get(Ty, 0));
 }
 
-/// The latch's comparison, if the loop ends when it finds a bound reached.
-static ICmpInst *equalityExit(const Loop &L) {
-  ICmpInst *Exit = L.getLatchCmpInst();
-  if (!Exit || !Exit->isEquality() || !Exit->hasOneUse() ||
-      Exit->getParent() != L.getLoopLatch() ||
-      !L.isLoopInvariant(Exit->getOperand(1)))
-    return nullptr;
-  unsigned WhenEqual = Exit->getPredicate() == CmpInst::ICMP_EQ ? 0 : 1;
-  return L.contains(Exit->getParent()->getTerminator()->getSuccessor(WhenEqual))
-             ? nullptr
-             : Exit;
-}
-
 /// Leaves the old counter dead.
 static void simplifyLoopCounter(const Loop &L) {
-  ICmpInst *Exit = equalityExit(L);
-  if (!Exit || !L.getLoopPredecessor())
+  std::optional<ExitTest> Test = matchExitTest(L);
+  if (!Test || Test->Repeats != CmpInst::ICMP_NE ||
+      Test->Compare->getOperand(0) != Test->Tested ||
+      !Test->Counter.hasConstantStep() || !Test->Compare->hasOneUse() ||
+      Test->Compare->getParent() != L.getLoopLatch() ||
+      !L.getHeader()->hasNPredecessors(2))
     return;
+  const InductionVariable &Count = Test->Counter;
   SmallVector<InductionVariable> InStep;
   for (PHINode &Phi : L.getHeader()->phis())
-    if (std::optional<InductionVariable> C = matchInduction(Phi, L);
-        C && Phi.getNumIncomingValues() == 2)
+    if (auto C = matchInduction(Phi, L); C && C->Step == Count.Step)
       InStep.push_back(*C);
-  // The test may be of the counter, or of the counter plus a constant.
-  Value *Compared = Exit->getOperand(0), *Base = Compared;
-  const APInt *Ahead = nullptr;
-  if (!match(Compared, m_AddLike(m_Value(Base), m_APInt(Ahead))))
-    Base = Compared;
-  auto *Tested = find_if(
-      InStep, [&](const InductionVariable &C) { return C.Phi == Base; });
-  if (Tested == InStep.end())
-    return;
-  InductionVariable Count = *Tested;
-  erase_if(InStep, [&](const InductionVariable &C) {
-    return C.Phi->getType() != Count.Phi->getType() || C.Step != Count.Step;
-  });
 
   // How far each has gone after its last increment.
   IRBuilder<> Builder(L.getLoopPredecessor()->getTerminator());
-  Value *Distance = Exit->getOperand(1);
+  Value *Distance = Test->Bound;
   if (!match(Count.Start->get(), m_Zero()))
     Distance = Builder.CreateSub(Distance, *Count.Start);
-  if (APInt Behind = Base == Compared ? Count.Step : Count.Step - *Ahead;
-      !Behind.isZero())
+  APInt Behind = Count.constantStep();
+  if (const APInt *Ahead;
+      match(Test->Tested, m_c_BinOp(m_Specific(Count.Phi), m_APInt(Ahead))))
+    Behind -= *Ahead;
+  if (!Behind.isZero())
     Distance = Builder.CreateAdd(Distance, Builder.getInt(Behind));
   if (L.getExitingBlock())
     for (const InductionVariable &C : InStep)
@@ -121,7 +118,7 @@ static void simplifyLoopCounter(const Loop &L) {
         return !L.contains(cast<Instruction>(U.getUser()));
       });
 
-  if (Compared != Count.Phi && Compared != Count.Next && !Compared->hasOneUse())
+  if (Test->hasOffset() && !Test->Tested->hasOneUse())
     return;
   if (hasOtherUses(Count, /*Also=*/1))
     return;
@@ -131,9 +128,9 @@ static void simplifyLoopCounter(const Loop &L) {
            (!looksUniform(Distance) || looksUniform(*C.Start));
   });
   if (Index != InStep.end())
-    countByIndex(*Exit, *Index, Distance, Builder);
+    countByIndex(*Test->Compare, *Index, Distance, Builder);
   else if (!isa<Constant>(Distance))
-    countDown(L, *Exit, Count.Step, Distance, Builder);
+    countDown(L, *Test->Compare, Count.constantStep(), Distance, Builder);
 }
 
 bool ptxfold::simplifyLoopCounters(Function &F, const LoopInfo &LI) {

@@ -8,7 +8,6 @@ ptxfold_component(Optimize
   Fusion.cpp
   GuardedRepeats.cpp
   Inlining.cpp
-  LoadLoops.cpp
   MathCalls.cpp
   MergedLoads.cpp
   Neighbors.cpp

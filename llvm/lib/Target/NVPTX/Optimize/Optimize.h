@@ -49,9 +49,6 @@ bool joinFieldLoads(Function &F);
 /// Gives each state space its own load, where a phi or a select merged them.
 bool splitMergedLoads(Function &F);
 
-/// Asks LLVM's unroller for more copies of long loops that only wait for loads.
-bool deepenLoadLoops(const LoopAnalyses &Analyses, const MachineModel &Model);
-
 /// Marks libdevice's functions as pure, folds exact powers, and pairs sines
 /// with cosines. Calls \p EliminateCommon on each function that has several
 /// calls.

@@ -20,6 +20,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/Inductions.h"
 #include "Analysis/Origin.h"
 #include "Optimize/Optimize.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -36,10 +37,9 @@ using namespace llvm::ptxfold;
 static constexpr unsigned MaxDepth = 6;
 
 static bool isCounter(Value *V, const Loop &L) {
-  auto *Phi = dyn_cast<PHINode>(V);
-  return Phi && Phi->getParent() == L.getHeader() && L.getLoopLatch() &&
-         match(Phi->getIncomingValueForBlock(L.getLoopLatch()),
-               m_NSWAdd(m_Specific(Phi), m_ConstantInt()));
+  std::optional<InductionVariable> Counter = matchInduction(*V, L);
+  return Counter && Counter->hasConstantStep() &&
+         Counter->Next->hasNoSignedWrap();
 }
 
 /// Such a loop may be unrolled in full. It has not been rotated yet.

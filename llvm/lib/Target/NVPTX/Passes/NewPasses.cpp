@@ -6,7 +6,6 @@
 
 #include "Passes/NewPasses.h"
 #include "Passes/PassContext.h"
-#include "Placement/Placement.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -112,20 +111,8 @@ void ptxfold::registerPassNames(PassBuilder &Builder,
   registerParser<ModulePassManager>(Builder, Context);
   registerParser<FunctionPassManager>(Builder, Context);
 
-  // This one needs the new pass manager, and so is not in the table.
-  static constexpr StringLiteral PromoteArrays = PromoteArraysPass::Name;
-  Builder.registerPipelineParsingCallback(
-      [Context](StringRef Name, FunctionPassManager &Passes,
-                ArrayRef<PassBuilder::PipelineElement>) {
-        if (Name == PromoteArrays)
-          Passes.addPass(PromoteArraysPass(Context->Model));
-        return Name == PromoteArrays;
-      });
-
   if (PassInstrumentationCallbacks *Callbacks =
-          Builder.getPassInstrumentationCallbacks()) {
-    Callbacks->addClassToPassName(PromoteArraysPass::name(), PromoteArrays);
+          Builder.getPassInstrumentationCallbacks())
     for (const PassRow &Row : allPasses())
       Callbacks->addClassToPassName(Row.Name, Row.Name);
-  }
 }

@@ -15,9 +15,6 @@
 #include "Intrinsics/Images.h"
 #include "Legalize/InexactRemainders.h"
 #include "Legalize/Legalize.h"
-#include "Loops/Branches.h"
-#include "Loops/LoopCounters.h"
-#include "Loops/Unrolling.h"
 #include "Machine/FoldImmediates.h"
 #include "Machine/Frame.h"
 #include "Machine/PhiConstants.h"
@@ -34,7 +31,6 @@
 #include "Vectorize/SplitVectors.h"
 #include "Vectorize/VectorizeAccesses.h"
 #include "Vectorize/WidenLoads.h"
-#include "Versioning/VersionLoops.h"
 #include "Workarounds/Workarounds.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -98,6 +94,30 @@ static void inferSpaces(Function &F, PassContext &Context) {
 /// context.
 static const MachineModel &modelOf(const PassContext *Context) {
   return Context ? Context->Model : MachineModel::generic();
+}
+
+LoopOptions ptxfold::loopOptions() {
+  return {isOn(Part::WeighPromoted), isOn(Part::Unswitch),
+          isOn(Part::Deepen),        isOn(Part::Streams),
+          isOn(Part::Uncounted),     isOn(Part::SplitRemainders),
+          isOn(Part::Strided),       isOn(Part::ReunrollSums),
+          isOn(Part::TestAlignment), isOn(Part::TestWrap)};
+}
+
+static bool plan(LoopStage Stage, Function &F, const LoopAnalyses &Analyses,
+                 const PassContext *Context) {
+  return planLoops(Stage, F, Analyses, modelOf(Context), loopOptions());
+}
+
+/// This leaves DT and LI stale, which the middle end allows.
+static bool promoteArrays(Function &F, const LoopAnalyses &Analyses,
+                          PassContext &Context) {
+  if (!plan(LoopStage::Arrays, F, Analyses, &Context))
+    return false;
+  Context.run("instcombine<no-verify-fixpoint>,simplifycfg,sroa<modify-cfg>,"
+              "early-cse<memssa>,instcombine<no-verify-fixpoint>",
+              F);
+  return true;
 }
 
 namespace {

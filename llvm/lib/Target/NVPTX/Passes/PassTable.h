@@ -12,7 +12,7 @@
 #ifndef PTXFOLD_PASSES_PASSTABLE_H
 #define PTXFOLD_PASSES_PASSTABLE_H
 
-#include "Support/LoopAnalyses.h"
+#include "Loops/Loops.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <variant>
@@ -38,6 +38,7 @@ enum class Part : uint8_t {
 /// False if the user has turned it off.
 bool isOn(PTXPass Kind);
 bool isOn(Part Kind);
+LoopOptions loopOptions();
 
 struct PassRow {
 

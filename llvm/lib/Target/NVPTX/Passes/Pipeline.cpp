@@ -38,7 +38,6 @@
 #include "Passes/LegacyPasses.h"
 #include "Passes/NewPasses.h"
 #include "Passes/PassContext.h"
-#include "Placement/Placement.h"
 #include "Support/SpaceAliasAnalysis.h"
 #include "Support/StockOptions.h"
 #include "llvm/Analysis/BasicAliasAnalysis.h"
@@ -174,19 +173,15 @@ static void addOptimizations(PassBuilder &Builder, const Adder &Add) {
       [Add](FunctionPassManager &Passes, OptimizationLevel Level) {
         if (Level.getSpeedupLevel() < 2 || Level.isOptimizingForSize())
           return;
-        Passes.addPass(PromoteArraysPass(Add.Context->Model));
-        // Each version is smaller, and so gets more copies.
-        Add(Passes, PTXPass::Unswitch);
-        // Promotion would take this pass's request for a pragma.
-        Add(Passes, PTXPass::LoadLoops);
+        Add(Passes, {PTXPass::PromoteArrays, PTXPass::PrepareLoops});
       });
-  // These take the loops that LLVM's unroller has left. llc runs them only on
+  // This takes the loops that LLVM's unroller has left. llc runs it only on
   // request, since its time grows with each copy.
   Builder.registerOptimizerLastEPCallback([Add](ModulePassManager &Passes,
                                                 OptimizationLevel Level,
                                                 ThinOrFullLTOPhase) {
     if (Level.getSpeedupLevel() > 1)
-      Add(Passes, {PTXPass::UnrollGuarded, PTXPass::UnrollStrided});
+      Add(Passes, PTXPass::UnrollLoops);
   });
 }
 
@@ -366,7 +361,7 @@ void Pipeline::addOptimizations() {
 
   // The planner's costs depend on how each loop will be unrolled.
   if (UnrollInBackEnd)
-    add(PTXPass::UnrollGuarded, PTXPass::UnrollStrided);
+    add(PTXPass::UnrollLoops);
   addPass(createLoopSimplifyPass());
   add(PTXPass::ExposeTripCounts, PTXPass::LimitUnrolling);
   add(PTXPass::PlanAddresses);

@@ -6,7 +6,6 @@ ptxfold_component(Placement
   KnownSpaces.cpp
   LoadedPointers.cpp
   MergeArrays.cpp
-  PromoteArrays.cpp
   ReadOnlyLoads.cpp
   Remarks.cpp
   SpaceQueries.cpp

@@ -19,8 +19,6 @@
 
 namespace llvm::ptxfold {
 
-struct MachineModel;
-
 // State spaces.
 bool markAssumedSpaces(Function &F);
 void lowerSpaceQueries(Module &M);
@@ -48,17 +46,6 @@ bool unifyDynamicShared(Module &M);
 bool alignDynamicShared(Module &M,
                         function_ref<void(Function &)> InferAlignment);
 void remarkOnLocalArrays(Function &F);
-
-/// For the middle end: unrolls the loops that alone keep small arrays in local
-/// memory, and promotes those arrays.
-struct PromoteArraysPass : PassInfoMixin<PromoteArraysPass> {
-  static constexpr StringLiteral Name = "ptxfold-promote-arrays";
-
-  explicit PromoteArraysPass(const MachineModel &Model) : Model(Model) {}
-  PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses);
-
-  const MachineModel &Model;
-};
 
 } // namespace llvm::ptxfold
 

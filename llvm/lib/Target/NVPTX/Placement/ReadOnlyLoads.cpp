@@ -66,15 +66,9 @@ struct Effects {
 };
 } // namespace
 
-static bool mayBeGlobal(const Value &Address) {
-  return spacesMayOverlap(Address.getType()->getPointerAddressSpace(),
-                          Space::Global) &&
-         mayPointToGlobalMemory(Address);
-}
-
 bool Effects::addCall(const CallBase &Call) {
   if (auto *Block = dyn_cast<MemIntrinsic>(&Call)) {
-    if (mayBeGlobal(*Block->getRawDest()))
+    if (!isWindow(spaceOfObject(*Block->getRawDest())))
       Writes.emplace_back(Block, Block->getRawDest());
     return !Block->isVolatile();
   }
@@ -102,7 +96,7 @@ bool Effects::add(const Instruction &I) {
     return !I.mayReadOrWriteMemory();
   const Value *Address = I.getOperand(isa<StoreInst>(I));
   bool Signals = I.isVolatile() || I.isAtomic();
-  if (!mayBeGlobal(*Address)) {
+  if (isWindow(spaceOfObject(*Address))) {
     if (!Signals)
       return true;
     Barriers.push_back(&I);

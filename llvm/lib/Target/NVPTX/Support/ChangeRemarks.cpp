@@ -53,11 +53,9 @@ static hash_code fingerprint(const MachineFunction &MF) {
   return Hash;
 }
 
-void ptxfold::remarkOnChange(StringRef Pass, const Function &F) {
-  if (isEnabled(F.getContext()))
-    F.getContext().diagnose(
-        OptimizationRemarkAnalysis(ChangeRemarkKind, Pass, &F)
-        << Pass << " changed the code");
+static void remarkOnChange(StringRef Pass, const Function &F) {
+  F.getContext().diagnose(OptimizationRemarkAnalysis(ChangeRemarkKind, Pass, &F)
+                          << Pass << " changed the code");
 }
 
 template <typename UnitT>

@@ -32,8 +32,6 @@ bool remarkIfChanged(StringRef Pass, Function &F, function_ref<bool()> Run);
 bool remarkIfChanged(StringRef Pass, MachineFunction &MF,
                      function_ref<bool()> Run);
 
-void remarkOnChange(StringRef Pass, const Function &F);
-
 } // namespace ptxfold
 } // namespace llvm
 

@@ -4,10 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTXFOLD_VERSIONING_GUARDS_H
-#define PTXFOLD_VERSIONING_GUARDS_H
+#ifndef PTXFOLD_LOOPS_GUARDS_H
+#define PTXFOLD_LOOPS_GUARDS_H
 
-#include "Versioning/Footprint.h"
+#include "Loops/Footprint.h"
 
 namespace llvm::ptxfold {
 
@@ -48,4 +48,4 @@ Guards emitGuards(const Loop &L, const Footprint &Touched,
 
 } // namespace llvm::ptxfold
 
-#endif // PTXFOLD_VERSIONING_GUARDS_H
+#endif // PTXFOLD_LOOPS_GUARDS_H

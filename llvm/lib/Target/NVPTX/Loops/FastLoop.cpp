@@ -22,11 +22,16 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Versioning/FastLoop.h"
-#include "llvm/Analysis/LoopInfo.h"
+#include "Loops/Copier.h"
+#include "Loops/Plan.h"
+#include "Support/RewriteRemark.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 #include <map>
 
 using namespace llvm;
@@ -42,14 +47,18 @@ struct Variable {
   PHINode *Carried = nullptr;
 };
 
+/// Builds a version of a loop for when its guards hold. It ends at the loop's
+/// exit, or at its preheader if trips are left over.
 class FastLoopEmitter {
 public:
-  FastLoopEmitter(Loop &L, const Footprint &Touched, const Guards &G,
-                  ArrayRef<WideStream> Wide, unsigned Copies)
-      : L(L), Source(*L.getHeader()), Touched(Touched), G(G), Wide(Wide),
-        Copies(Copies), Builder(Source.getContext()), Before(newBlock("entry")),
+  FastLoopEmitter(Loop &L, const LoopPlan &Plan, const Guards &G,
+                  ArrayRef<WideStream> Wide)
+      : L(L), Source(*L.getHeader()), Touched(*Plan.Touched), G(G), Wide(Wide),
+        Copies(Plan.Copies), StopsPtxas(Plan.StopsPtxas),
+        Builder(Source.getContext()), Before(newBlock("entry")),
         Body(newBlock("loop")), After(newBlock("exit")) {}
 
+  /// Returns the first block.
   BasicBlock *emit(LoopInfo &LI);
 
 private:
@@ -57,10 +66,9 @@ private:
   void emitAddresses(unsigned Number);
   Instruction *emitAccess(const Instruction &Model, Place At, BasicBlock *In);
   void emitLoads();
-  void emitCopy(unsigned Copy);
+  void emitTrip(TripCopier &Trips, unsigned Copy);
   void emitStores();
-  void emitBranches();
-  void addToLoops(LoopInfo &LI);
+  void emitBranches(const TripCopier &Trips);
 
   BasicBlock *newBlock(StringRef Part) {
     return BasicBlock::Create(Source.getContext(),
@@ -79,13 +87,6 @@ private:
   bool isInvariant(Place At) const {
     return Touched.Streams[At.first].isInvariant();
   }
-  Value *copyOf(Value *V) const { return Latest.lookup_or(V, V); }
-  Value *nextValueOf(const PHINode &Phi) const {
-    return copyOf(Phi.getIncomingValueForBlock(&Source));
-  }
-  PHINode &startOf(const PHINode &Phi) const {
-    return *cast<PHINode>(Phi.getIncomingValueForBlock(L.getLoopPreheader()));
-  }
 
   Loop &L;
   BasicBlock &Source;
@@ -93,11 +94,10 @@ private:
   const Guards &G;
   ArrayRef<WideStream> Wide;
   unsigned Copies;
+  bool StopsPtxas;
   IRBuilder<> Builder;
   BasicBlock *Before, *Body, *After;
   std::map<Place, Variable> Variables;
-  /// The latest copy of each value of the source.
-  DenseMap<Value *, Value *> Latest;
 };
 } // namespace
 
@@ -164,23 +164,18 @@ void FastLoopEmitter::emitLoads() {
     }
 }
 
-void FastLoopEmitter::emitCopy(unsigned Copy) {
-  for (Instruction &I : make_range(Source.getFirstNonPHIIt(),
-                                   Source.getTerminator()->getIterator())) {
-    if (const auto *Entry = Touched.Places.find(&I);
-        Entry != Touched.Places.end()) {
-      Variable &V = Variables[placeIn(Copy, Entry->second)];
-      if (auto *Store = dyn_cast<StoreInst>(&I))
-        V.Current = copyOf(Store->getValueOperand());
-      else
-        Latest[&I] = V.Current;
-    } else if (!isa<AssumeInst>(I)) {
-      Instruction *New = I.clone();
-      New->insertInto(Body, Body->end());
-      for (Use &Operand : New->operands())
-        Operand = copyOf(Operand);
-      Latest[&I] = New;
-    }
+/// Appends a trip, and replaces its global accesses with variables.
+void FastLoopEmitter::emitTrip(TripCopier &Trips, unsigned Copy) {
+  Trips.appendTrip();
+  for (auto [Access, First] : Touched.Places) {
+    Variable &V = Variables[placeIn(Copy, First)];
+    auto *New =
+        cast<Instruction>(Trips.copyOf(const_cast<Instruction *>(Access)));
+    if (auto *Store = dyn_cast<StoreInst>(New))
+      V.Current = Store->getValueOperand();
+    else
+      New->replaceAllUsesWith(V.Current);
+    New->eraseFromParent();
   }
 }
 
@@ -194,7 +189,7 @@ void FastLoopEmitter::emitStores() {
   }
 }
 
-void FastLoopEmitter::emitBranches() {
+void FastLoopEmitter::emitBranches(const TripCopier &Trips) {
   Builder.SetCurrentDebugLocation(Source.getTerminator()->getDebugLoc());
   Builder.SetInsertPoint(Before);
   Value *Covered = Builder.CreateAnd(G.Trips, ~(Copies - 1));
@@ -208,32 +203,14 @@ void FastLoopEmitter::emitBranches() {
 
   Builder.SetInsertPoint(After);
   BasicBlock *Exit = L.getExitBlock();
-  for (PHINode &Phi : Exit->phis())
-    Phi.addIncoming(nextValueOf(Phi), After);
+  Trips.leaveFrom(*After);
   if (Copies == 1 || Covered == G.Trips) {
     Builder.CreateBr(Exit);
     return;
   }
-  for (PHINode &Phi : Source.phis())
-    startOf(Phi).addIncoming(nextValueOf(Phi), After);
+  Trips.resumeFrom(*After);
   Builder.CreateCondBr(Builder.CreateICmpEQ(Covered, G.Trips), Exit,
                        L.getLoopPreheader());
-}
-
-void FastLoopEmitter::addToLoops(LoopInfo &LI) {
-  Loop *Fast = LI.AllocateLoop();
-  if (Loop *Parent = L.getParentLoop()) {
-    Parent->addChildLoop(Fast);
-    Parent->addBasicBlockToLoop(Before, LI);
-    Parent->addBasicBlockToLoop(After, LI);
-  } else {
-    LI.addTopLevelLoop(Fast);
-  }
-  Fast->addBasicBlockToLoop(Body, LI);
-  Fast->setLoopID(L.getLoopID());
-  // Loads would not pass stores in the copies that ptxas makes.
-  if (Touched.storesInEachTrip())
-    Fast->setLoopAlreadyUnrolled();
 }
 
 BasicBlock *FastLoopEmitter::emit(LoopInfo &LI) {
@@ -242,35 +219,76 @@ BasicBlock *FastLoopEmitter::emit(LoopInfo &LI) {
     emitAddresses(Number);
   emitLoads();
 
-  SmallVector<PHINode *> Phis;
-  for (PHINode &Phi : Source.phis())
-    Latest[&Phi] = Phis.emplace_back(newPhi(startOf(Phi).getIncomingValue(0)));
-  emitCopy(0);
-  for (unsigned Copy = 1; Copy != Copies; ++Copy) {
-    // All phis take their next values at once.
-    SmallVector<Value *> Next;
-    for (PHINode &Phi : Source.phis())
-      Next.push_back(nextValueOf(Phi));
-    for (auto [Phi, V] : zip(Source.phis(), Next))
-      Latest[&Phi] = V;
-    emitCopy(Copy);
-  }
-  for (auto [Phi, New] : zip(Source.phis(), Phis))
-    New->addIncoming(nextValueOf(Phi), Body);
-
+  TripCopier Trips(L, *Before, *Body, /*InReverse=*/true);
+  for (unsigned Copy = 0; Copy != Copies; ++Copy)
+    emitTrip(Trips, Copy);
   emitStores();
-  emitBranches();
-  addToLoops(LI);
+  emitBranches(Trips);
 
+  Loop *Fast = Trips.closeLoop(LI);
+  Fast->setLoopID(L.getLoopID());
+  if (StopsPtxas)
+    Fast->setLoopAlreadyUnrolled();
+  if (Loop *Parent = L.getParentLoop()) {
+    Parent->addBasicBlockToLoop(Before, LI);
+    Parent->addBasicBlockToLoop(After, LI);
+  }
   // The source's addresses and exit test are no longer used.
   for (Instruction &I : make_early_inc_range(reverse(*Body)))
-    if (isInstructionTriviallyDead(&I))
+    if (isa<AssumeInst>(I) || isInstructionTriviallyDead(&I))
       I.eraseFromParent();
   return Before;
 }
 
-BasicBlock *ptxfold::emitFastLoop(Loop &L, LoopInfo &LI,
-                                  const Footprint &Touched, const Guards &G,
-                                  ArrayRef<WideStream> Wide, unsigned Copies) {
-  return FastLoopEmitter(L, Touched, G, Wide, Copies).emit(LI);
+static void remarkOnGuards(const Loop &L, const LoopPlan &Plan) {
+  const Instruction &At = *L.getHeader()->getTerminator();
+  remarkOnRewrite(At, "no-overlap",
+                  "loop has a faster version for pointers that do not overlap");
+  if (!Plan.Touched->Indices.empty())
+    remarkOnRewrite(
+        At, "no-wrap",
+        "the faster version has 64-bit addresses for indices that do not wrap");
+  if (!Plan.Wide.empty())
+    remarkOnRewrite(At, "aligned",
+                    "loop has a version with 16-byte accesses for aligned "
+                    "pointers");
+}
+
+void ptxfold::addVersions(Loop &L, const LoopPlan &Plan,
+                          const LoopAnalyses &Analyses) {
+  remarkOnGuards(L, Plan);
+  const auto &[DT, LI, SE, Assumptions, TTI] = Analyses;
+  if (!L.getLoopPreheader())
+    SplitEdge(L.getLoopPredecessor(), L.getHeader(), &DT, &LI);
+  formDedicatedExitBlocks(&L, &DT, &LI, /*MSSAU=*/nullptr,
+                          /*PreserveLCSSA=*/false);
+  Guards G = emitGuards(L, *Plan.Touched, Plan.Wide, Plan.Copies, SE);
+  formLCSSA(L, DT, &LI, &SE);
+
+  // The loop as written starts afresh, or where a fast loop has stopped.
+  BasicBlock *Guard = L.getLoopPreheader();
+  BasicBlock *Choice =
+      SplitBlock(Guard, Guard->getTerminator(), &DT, &LI, nullptr, "disjoint");
+  BasicBlock *Slow =
+      SplitBlock(Choice, Choice->getTerminator(), &DT, &LI, nullptr, "slow");
+  allowResuming(L, *Guard, /*InReverse=*/true);
+
+  BasicBlock *Fast = FastLoopEmitter(L, Plan, G, {}).emit(LI);
+  BasicBlock *Widened =
+      G.Aligned ? FastLoopEmitter(L, Plan, G, Plan.Wide).emit(LI) : nullptr;
+  ReplaceInstWithInst(Choice->getTerminator(),
+                      Widened ? BranchInst::Create(Widened, Fast, G.Aligned)
+                              : BranchInst::Create(Fast));
+  ReplaceInstWithInst(Guard->getTerminator(),
+                      BranchInst::Create(Choice, Slow, G.Disjoint));
+  L.setLoopAlreadyUnrolled();
+
+  SE.forgetAllLoops();
+  DT.recalculate(*Guard->getParent());
+  for (BasicBlock *First : {Fast, Widened})
+    if (First)
+      DeleteDeadPHIs(First->getSingleSuccessor());
+  for (Instruction &I : make_early_inc_range(reverse(*Guard)))
+    if (isInstructionTriviallyDead(&I))
+      I.eraseFromParent();
 }

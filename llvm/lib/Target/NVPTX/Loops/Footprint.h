@@ -16,8 +16,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTXFOLD_VERSIONING_FOOTPRINT_H
-#define PTXFOLD_VERSIONING_FOOTPRINT_H
+#ifndef PTXFOLD_LOOPS_FOOTPRINT_H
+#define PTXFOLD_LOOPS_FOOTPRINT_H
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVector.h"
@@ -89,4 +89,4 @@ std::optional<Footprint> findFootprint(const Loop &L, ScalarEvolution &SE);
 } // namespace ptxfold
 } // namespace llvm
 
-#endif // PTXFOLD_VERSIONING_FOOTPRINT_H
+#endif // PTXFOLD_LOOPS_FOOTPRINT_H

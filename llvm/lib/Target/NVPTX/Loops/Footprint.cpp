@@ -10,7 +10,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Versioning/Footprint.h"
+#include "Loops/Footprint.h"
 #include "Support/AddressSpaces.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"

@@ -1,0 +1,115 @@
+//===- LoopPlanner.cpp - Summarize, choose and emit -----------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/RangeFacts.h"
+#include "Loops/Chooser.h"
+#include "Loops/Copier.h"
+#include "Support/RewriteRemark.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+using namespace llvm;
+using namespace llvm::ptxfold;
+
+static cl::opt<bool> PrintLoops("ptxfold-print-loops", cl::Hidden,
+                                cl::desc("Print each loop's summary and plan"));
+
+static void print(LoopStage Stage, const LoopSummary &S, const LoopPlan &Plan,
+                  raw_ostream &OS) {
+  constexpr StringLiteral Stages[] = {"for arrays", "before the unroller",
+                                      "after the unroller", "for overlap",
+                                      "before ptxas"};
+  constexpr StringLiteral Methods[] = {
+      "as written", "in full", "by LLVM's unroller", "counted",
+      "guarded",    "halved",  "unswitched",         "versioned"};
+  OS << S.L.getHeader()->getParent()->getName() << ", loop ";
+  S.L.getHeader()->printAsOperand(OS, /*PrintType=*/false);
+  OS << ", " << Stages[static_cast<size_t>(Stage)] << ": size " << S.Size
+     << ", " << 4 * S.Loaded << " bytes loaded"
+     << (S.LoadsOverlap ? " early" : "") << " => " << Methods[Plan.Method];
+  if (Plan.Copies > 1)
+    OS << ", " << Plan.Copies << " copies";
+  if (Plan.Touched)
+    OS << ", " << Plan.Touched->Conflicts.size() << " overlap tests, "
+       << Plan.Wide.size() << " wide streams";
+  if (Plan.CopiesRemainder)
+    OS << ", remainder copied";
+  OS << (Plan.StopsPtxas ? ", not unrolled by ptxas\n" : "\n");
+}
+
+/// Returns a second version that is to be planned again, as \p L then is.
+static Loop *emit(Loop &L, const LoopPlan &Plan, const LoopAnalyses &Analyses) {
+  switch (Plan.Method) {
+  case LoopPlan::AsWritten:
+    if (Plan.StopsPtxas)
+      L.setLoopAlreadyUnrolled();
+    break;
+  case LoopPlan::InFull:
+    unrollByCount(L, Plan.Copies, /*InFull=*/true, false, Analyses);
+    break;
+  case LoopPlan::ByUnroller:
+    addStringMetadataToLoop(&L, "llvm.loop.unroll.count", Plan.Copies);
+    break;
+  case LoopPlan::Counted:
+    if (!unrollByCount(L, Plan.Copies, /*InFull=*/false, Plan.CopiesRemainder,
+                       Analyses))
+      break;
+    if (Plan.StopsPtxas)
+      L.setLoopAlreadyUnrolled();
+    remarkOnRewrite(*L.getLoopLatch()->getTerminator(), "strided-loop",
+                    "loop is unrolled, so that its strides become offsets");
+    break;
+  case LoopPlan::Guarded:
+  case LoopPlan::Halved:
+    unrollBehindGuard(L, Plan, Analyses);
+    break;
+  case LoopPlan::Unswitched:
+    return unswitch(L, Plan, Analyses);
+  case LoopPlan::Versioned:
+    addVersions(L, Plan, Analyses);
+    break;
+  }
+  return nullptr;
+}
+
+bool ptxfold::planLoops(LoopStage Stage, Function &F,
+                        const LoopAnalyses &Analyses, const MachineModel &Model,
+                        const LoopOptions &Options) {
+  bool ForArrays = Stage == LoopStage::Arrays;
+  if (Stage != LoopStage::BeforePtxas &&
+      (F.hasOptSize() || (!ForArrays && !mayCountTrips(Analyses.LI))))
+    return false;
+  LoopChooser Chooser(Stage, F, Analyses, Model, Options);
+  // Each loop, with the number of versions that it is one of. Unrolling in full
+  // deletes a loop, but none around it, so inner loops then go first.
+  SmallVector<std::pair<Loop *, unsigned>> Pending;
+  for (Loop *L : Analyses.LI.getLoopsInPreorder())
+    if (ForArrays ? Chooser.isUnrolledInFull(*L) : L->isInnermost())
+      Pending.emplace_back(L, 1);
+  if (!ForArrays)
+    std::reverse(Pending.begin(), Pending.end());
+
+  if (ForArrays && !Pending.empty()) {
+    const auto &[DT, LI, SE, Assumptions, TTI] = Analyses;
+    for (Loop *L : SmallVector<Loop *>(LI.begin(), LI.end()))
+      simplifyLoop(L, &DT, &LI, &SE, &Assumptions, nullptr, false);
+    for (Loop *L : LI)
+      formLCSSARecursively(*L, DT, &LI, &SE);
+  }
+  bool Changed = false;
+  while (!Pending.empty()) {
+    auto [L, Versions] = Pending.pop_back_val();
+    LoopSummary Summary(*L);
+    LoopPlan Plan = Chooser.choose(Summary, Versions);
+    if (PrintLoops)
+      print(Stage, Summary, Plan, errs());
+    if (Loop *Second = emit(*L, Plan, Analyses))
+      Pending.append({{Second, 2 * Versions}, {L, 2 * Versions}});
+    Changed |= Plan.Method != LoopPlan::AsWritten || Plan.StopsPtxas;
+  }
+  return Changed;
+}

@@ -1,5 +1,0 @@
-ptxfold_component(Versioning
-  FastLoop.cpp
-  Footprint.cpp
-  Guards.cpp
-  VersionLoops.cpp)
