@@ -13,7 +13,7 @@
 #include "Support/MachineModel.h"
 #include "Support/WidenedLoads.h"
 #include "TargetMachine.h"
-#include "Vectorize/VectorizeAccesses.h"
+#include "Vectorize/Vectorize.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/BasicTTIImpl.h"
 #include "llvm/IR/InlineAsm.h"

@@ -10,9 +10,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Addressing/Accesses.h"
+#include "Analysis/AssemblyText.h"
 #include "Intrinsics/IntrinsicTable.h"
 #include "Support/AddressSpaces.h"
-#include "llvm/ADT/SmallBitVector.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Instructions.h"
@@ -20,24 +20,11 @@
 using namespace llvm;
 using namespace llvm::ptxfold;
 
-/// Which of the first \p Count operands \p Text writes as `[$N` or `[${N`.
-static SmallBitVector bracketedOperands(StringRef Text, unsigned Count) {
-  SmallBitVector Bracketed(Count);
-  while (!(Text = Text.split('[').second.ltrim()).empty()) {
-    unsigned Number;
-    if ((Text.consume_front("${") || Text.consume_front("$")) &&
-        !Text.consumeInteger(10, Number) && Number < Count)
-      Bracketed.set(Number);
-  }
-  return Bracketed;
-}
-
 static void addAssemblyAccesses(CallBase &Call,
                                 SmallVectorImpl<Access> &Accesses) {
   auto *Assembly = cast<InlineAsm>(Call.getCalledOperand());
   InlineAsm::ConstraintInfoVector Constraints = Assembly->ParseConstraints();
-  SmallBitVector Bracketed =
-      bracketedOperands(Assembly->getAsmString(), Constraints.size());
+  SmallBitVector Bracketed = bracketedOperands(*Assembly, Constraints.size());
   unsigned Argument = 0;
   for (auto [Number, Constraint] : enumerate(Constraints)) {
     if (!Constraint.hasArg())

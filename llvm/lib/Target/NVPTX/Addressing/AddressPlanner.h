@@ -28,6 +28,15 @@ struct MachineModel;
 bool planAddresses(Function &F, const LoopAnalyses &Analyses,
                    const MachineModel &Model);
 
+// These run in the middle end, and save facts that LLVM would drop.
+
+/// Sums signed array indices in the pointer's width, around a loop's counter.
+bool widenSignedIndices(Function &F, const LoopInfo &LI);
+
+/// Addresses an access as a constant distance from an earlier one, where LLVM
+/// would drop the flags that prove the distance.
+bool linkNeighbors(Function &F, const LoopAnalyses &Analyses);
+
 } // namespace llvm::ptxfold
 
 #endif // PTXFOLD_ADDRESSING_ADDRESSPLANNER_H

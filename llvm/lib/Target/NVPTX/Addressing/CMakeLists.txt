@@ -4,9 +4,11 @@ ptxfold_component(Addressing
   Chooser.cpp
   CostModel.cpp
   Decomposer.cpp
+  Neighbors.cpp
   PlanPrinter.cpp
   Polynomial.cpp
   Proofs.cpp
   Recipe.cpp
   Remarks.cpp
-  Rewriter.cpp)
+  Rewriter.cpp
+  SignedIndices.cpp)

@@ -12,22 +12,39 @@
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
+using namespace llvm::ptxfold;
 
-/// Each statement starts at its predicate, its opcode or a directive's dot.
-static SmallVector<StringRef> statementsOf(const InlineAsm &Assembly) {
-  SmallVector<StringRef> Statements;
+AsmStatement::AsmStatement(StringRef Text) : Text(Text) {
+  if (Text.consume_front("@"))
+    std::tie(Guard, Text) = getToken(Text);
+  std::tie(Opcode, Operands) = getToken(Text);
+  Operands = Operands.trim();
+}
+
+bool AsmStatement::hasOperands(StringRef Wanted) const {
+  return equal(make_filter_range(Operands, [](char C) { return !isSpace(C); }),
+               Wanted);
+}
+
+SmallVector<AsmStatement, 2> ptxfold::statementsOf(const InlineAsm &Assembly) {
+  SmallVector<AsmStatement, 2> Statements;
   for (StringRef Text : split(Assembly.getAsmString(), ';'))
     if (Text = Text.ltrim("{} \t\r\n"); !Text.empty())
-      Statements.push_back(Text);
+      Statements.emplace_back(Text);
   return Statements;
+}
+
+InlineAsm *ptxfold::assemblyIn(const Instruction &I) {
+  auto *Call = dyn_cast<CallBase>(&I);
+  return Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr;
 }
 
 unsigned ptxfold::countInstructions(const InlineAsm &Assembly) {
   return count_if(statementsOf(Assembly),
-                  [](StringRef Text) { return !Text.starts_with('.'); });
+                  [](const AsmStatement &S) { return !S.isDirective(); });
 }
 
-static bool isArithmetic(StringRef Statement) {
+static bool isArithmetic(const AsmStatement &S) {
   static constexpr StringLiteral Opcodes[] = {
       "abs", "add",      "and",  "bfe",  "bfi",  "bfind", "brev",
       "clz", "copysign", "cos",  "cvt",  "div",  "dp2a",  "dp4a",
@@ -35,11 +52,8 @@ static bool isArithmetic(StringRef Statement) {
       "mov", "mul",      "neg",  "not",  "or",   "popc",  "prmt",
       "rcp", "rsqrt",    "selp", "set",  "setp", "shf",   "shl",
       "shr", "sin",      "sqrt", "sub",  "tanh", "xor"};
-  if (Statement.starts_with('@'))
-    Statement = getToken(Statement).second.ltrim();
   // The carry flag links one statement of inline assembly to the next.
-  return is_contained(Opcodes, Statement.split('.').first) &&
-         !Statement.contains(".cc");
+  return is_contained(Opcodes, S.name()) && !S.Text.contains(".cc");
 }
 
 bool ptxfold::isArithmeticAssembly(const CallBase &Call) {
@@ -52,18 +66,15 @@ bool ptxfold::isArithmeticAssembly(const CallBase &Call) {
     return false;
   // Two copies may declare the same register only in scopes of their own.
   bool IsScope = Text.starts_with('{') && Text.ends_with('}');
-  return all_of(statementsOf(*Assembly), [&](StringRef Statement) {
-    return Statement.starts_with(".reg") ? IsScope : isArithmetic(Statement);
+  return all_of(statementsOf(*Assembly), [&](const AsmStatement &S) {
+    return S.Text.starts_with(".reg") ? IsScope : isArithmetic(S);
   });
 }
 
-static ModRefInfo effectsOfStatement(StringRef Statement) {
-  if (Statement.starts_with("@"))
-    Statement = getToken(Statement).second;
-  auto [Opcode, Operands] = getToken(Statement);
-  if (Opcode.starts_with(".") || !Operands.contains('['))
+static ModRefInfo effectsOfStatement(const AsmStatement &S) {
+  if (S.isDirective() || !S.Operands.contains('['))
     return ModRefInfo::NoModRef;
-  SmallVector<StringRef> Parts(split(Opcode, '.'));
+  SmallVector<StringRef> Parts(split(S.Opcode, '.'));
   auto HasAny = [&](ArrayRef<StringRef> Words) {
     return any_of(Words, [&](StringRef W) { return is_contained(Parts, W); });
   };
@@ -79,9 +90,22 @@ static ModRefInfo effectsOfStatement(StringRef Statement) {
 
 ModRefInfo ptxfold::memoryEffectsOf(const InlineAsm &Assembly) {
   ModRefInfo Effects = ModRefInfo::NoModRef;
-  for (StringRef Statement : statementsOf(Assembly))
+  for (const AsmStatement &Statement : statementsOf(Assembly))
     Effects |= effectsOfStatement(Statement);
   return Effects;
+}
+
+SmallBitVector ptxfold::bracketedOperands(const InlineAsm &Assembly,
+                                          unsigned Count) {
+  StringRef Text = Assembly.getAsmString();
+  SmallBitVector Bracketed(Count);
+  while (!(Text = Text.split('[').second.ltrim()).empty()) {
+    unsigned Number;
+    if ((Text.consume_front("${") || Text.consume_front("$")) &&
+        !Text.consumeInteger(10, Number) && Number < Count)
+      Bracketed.set(Number);
+  }
+  return Bracketed;
 }
 
 std::string ptxfold::assemblyOf(const Module &M) {
@@ -89,10 +113,9 @@ std::string ptxfold::assemblyOf(const Module &M) {
   std::string Text = M.getModuleInlineAsm();
   for (const Function &F : M)
     for (const Instruction &I : instructions(F))
-      if (auto *Call = dyn_cast<CallBase>(&I))
-        if (auto *Assembly = dyn_cast<InlineAsm>(Call->getCalledOperand());
-            Assembly && Seen.insert(Assembly).second)
-          Text += (Assembly->getAsmString() + "\n").str();
+      if (InlineAsm *Assembly = assemblyIn(I);
+          Assembly && Seen.insert(Assembly).second)
+        Text += (Assembly->getAsmString() + "\n").str();
   return Text;
 }
 

@@ -4,24 +4,48 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// clang must assume that inline assembly is convergent, and cuda_fp16.h writes
-// every operation on halves as inline assembly. The opcodes show which of it is
-// plain arithmetic.
+// The one reader of inline assembly in the IR. clang must assume that assembly
+// is convergent, and cuda_fp16.h writes every operation on halves in it. The
+// opcodes show which of it is plain arithmetic.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef PTXFOLD_ANALYSIS_ASSEMBLYTEXT_H
 #define PTXFOLD_ANALYSIS_ASSEMBLYTEXT_H
 
+#include "llvm/ADT/SmallBitVector.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/ModRef.h"
 
 namespace llvm {
 class CallBase;
 class InlineAsm;
+class Instruction;
 class Module;
 
 namespace ptxfold {
+
+/// One statement of inline assembly, such as `@$2 ld.global.b32 $0, [$1]`.
+struct AsmStatement {
+  explicit AsmStatement(StringRef Text);
+
+  /// The opcode without its qualifiers. It is empty for a directive.
+  StringRef name() const { return Opcode.split('.').first; }
+  bool isDirective() const { return Opcode.starts_with('.'); }
+  /// \p Wanted has no spaces, and those of the statement do not count.
+  bool hasOperands(StringRef Wanted) const;
+
+  /// Text lacks the semicolon, and Guard the `@`. After a label or a comment,
+  /// Opcode is that instead.
+  StringRef Text, Guard, Opcode, Operands;
+};
+
+/// The braces of scopes are left out.
+SmallVector<AsmStatement, 2> statementsOf(const InlineAsm &Assembly);
+
+/// The assembly that \p I calls, if any.
+InlineAsm *assemblyIn(const Instruction &I);
 
 /// The statements of \p Assembly that are not directives.
 unsigned countInstructions(const InlineAsm &Assembly);
@@ -32,6 +56,9 @@ bool isArithmeticAssembly(const CallBase &Call);
 
 /// What \p Assembly does to memory that can change while a kernel runs.
 ModRefInfo memoryEffectsOf(const InlineAsm &Assembly);
+
+/// Which of its first \p Count operands \p Assembly writes as `[$N` or `[${N`.
+SmallBitVector bracketedOperands(const InlineAsm &Assembly, unsigned Count);
 
 /// All the assembly text in \p M, which may name a variable.
 std::string assemblyOf(const Module &M);

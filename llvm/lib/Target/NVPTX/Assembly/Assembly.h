@@ -24,6 +24,10 @@ bool shareCachePolicies(Function &F);
 /// Drops the default value of a masked load where nothing can observe it.
 bool dropMaskedDefaults(Function &F);
 
+/// Replaces inline assembly of an emulated SIMD video instruction with
+/// arithmetic on the whole word.
+bool expandVideoInstructions(Function &F);
+
 } // namespace ptxfold
 } // namespace llvm
 

@@ -1,4 +1,5 @@
 ptxfold_component(Assembly
   CachePolicies.cpp
   MaskedDefaults.cpp
-  SimpleAssembly.cpp)
+  SimpleAssembly.cpp
+  VideoInstructions.cpp)

@@ -25,18 +25,16 @@ using namespace llvm;
 using namespace llvm::ptxfold;
 
 static const InlineAsm *asConstantPolicy(const Instruction &I) {
-  auto *Call = dyn_cast<CallInst>(&I);
-  auto *Assembly =
-      Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr;
+  InlineAsm *Assembly = assemblyIn(I);
   if (!Assembly || Assembly->getConstraintString() != "=l")
     return nullptr;
   // A variable or a register that the text names may change, so the fraction
   // must be a number.
   std::optional<SimpleAssembly> Text = SimpleAssembly::read(I);
-  return Text && Text->Opcode.starts_with("createpolicy.fractional.") &&
-                 Text->Operands.ltrim().starts_with("$0") &&
+  return Text && Text->Main.Opcode.starts_with("createpolicy.fractional.") &&
+                 Text->Main.Operands.starts_with("$0") &&
                  all_of(
-                     Text->Operands.split(',').second.trim(),
+                     Text->Main.Operands.split(',').second.trim(),
                      [](char C) { return C == '.' || (C >= '0' && C <= '9'); })
              ? Assembly
              : nullptr;

@@ -178,11 +178,9 @@ static bool hasUnusedDefaults(const Instruction &Load,
 
 static void dropDefaults(CallInst &Call, const SimpleAssembly &Text) {
   auto *Old = cast<InlineAsm>(Call.getCalledOperand());
-  StringRef All = Old->getAsmString();
-  StringRef Load = All.substr(Text.Defaults.back().Text.end() - All.begin());
-  Call.setCalledOperand(InlineAsm::get(Old->getFunctionType(), Load.ltrim(),
-                                       Old->getConstraintString(),
-                                       Old->hasSideEffects()));
+  Call.setCalledOperand(
+      InlineAsm::get(Old->getFunctionType(), Text.Main.Text.str() + ";",
+                     Old->getConstraintString(), Old->hasSideEffects()));
 }
 
 /// The loads in assembly that come first, and do not wait for another load.
@@ -194,8 +192,8 @@ firstLoads(Function &F) {
        BB && !BB->hasNPredecessorsOrMore(2); BB = BB->getSingleSuccessor()) {
     for (Instruction &I : *BB) {
       std::optional<SimpleAssembly> Text = SimpleAssembly::read(I);
-      bool IsLoad = Text && Text->Opcode.starts_with("ld.");
-      if (Text ? !IsLoad && !Text->Opcode.starts_with("createpolicy.")
+      bool IsLoad = Text && Text->Main.Opcode.starts_with("ld.");
+      if (Text ? !IsLoad && !Text->Main.Opcode.starts_with("createpolicy.")
                : I.mayHaveSideEffects())
         return Loads;
       bool Waits = any_of(I.operand_values(),

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Assembly/SimpleAssembly.h"
+#include "Analysis/AssemblyText.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
 
@@ -19,8 +20,9 @@ public:
   Reader(const CallInst &Call, unsigned Outputs)
       : Call(Call), Outputs(Outputs) {}
 
-  std::optional<SimpleAssembly::Default> readDefault(StringRef Statement) const;
-  bool readInstruction(StringRef Text, SimpleAssembly &Result) const;
+  std::optional<SimpleAssembly::Default>
+  readDefault(const AsmStatement &S) const;
+  bool readInstruction(AsmStatement S, SimpleAssembly &Result) const;
 
 private:
   const Use *takeInput(StringRef &Text) const;
@@ -48,36 +50,31 @@ const Use *Reader::takeInput(StringRef &Text) const {
 }
 
 std::optional<SimpleAssembly::Default>
-Reader::readDefault(StringRef Statement) const {
-  auto [Opcode, Operands] = getToken(Statement.drop_back());
-  auto [Target, Source] = Operands.split(',');
+Reader::readDefault(const AsmStatement &S) const {
+  auto [Target, Source] = S.Operands.split(',');
   std::optional<unsigned> Output = takeOperand(Target);
-  if (!Opcode.starts_with("mov.") || Opcode.contains(':') || !Output ||
+  if (!S.Text.starts_with("mov.") || S.Opcode.contains(':') || !Output ||
       *Output >= Outputs || !Target.trim().empty())
     return std::nullopt;
   Source = Source.trim();
   if (!Source.empty() && isDigit(Source.front()) && all_of(Source, isAlnum))
-    return SimpleAssembly::Default{*Output, nullptr, Statement};
+    return SimpleAssembly::Default{*Output, nullptr};
   const Use *Input = takeInput(Source);
   if (!Input || !Source.empty())
     return std::nullopt;
-  return SimpleAssembly::Default{*Output, Input, Statement};
+  return SimpleAssembly::Default{*Output, Input};
 }
 
-bool Reader::readInstruction(StringRef Text, SimpleAssembly &Result) const {
-  Text = Text.ltrim();
-  if (Text.consume_front("@")) {
-    Result.Guard = takeInput(Text);
-    if (!Result.Guard)
-      return false;
-  }
-  std::tie(Result.Opcode, Result.Operands) = getToken(Text);
-  // Only qualifiers have dots, which a label lacks.
-  StringRef Name = Result.Opcode.split('.').first;
-  if (Name.empty() || Name == Result.Opcode || !all_of(Name, isAlnum))
+bool Reader::readInstruction(AsmStatement S, SimpleAssembly &Result) const {
+  if (!S.Guard.empty() &&
+      !((Result.Guard = takeInput(S.Guard)) && S.Guard.empty()))
     return false;
+  // Only qualifiers have dots, which a label lacks.
+  if (S.isDirective() || S.name() == S.Opcode || !all_of(S.name(), isAlnum))
+    return false;
+  Result.Main = S;
 
-  StringRef Rest = Result.Operands.ltrim();
+  StringRef Rest = S.Operands;
   size_t Later =
       Rest.substr(Rest.find(Rest.starts_with("{") ? '}' : ',')).size();
   while (!(Rest = Rest.substr(Rest.find('$'))).empty()) {
@@ -92,26 +89,27 @@ bool Reader::readInstruction(StringRef Text, SimpleAssembly &Result) const {
 }
 
 std::optional<SimpleAssembly> SimpleAssembly::read(const Instruction &I) {
-  auto *Call = dyn_cast<CallInst>(&I);
-  if (!Call || !Call->isInlineAsm())
+  InlineAsm *Assembly = assemblyIn(I);
+  if (!Assembly || !isa<CallInst>(I))
     return std::nullopt;
-  auto *Assembly = cast<InlineAsm>(Call->getCalledOperand());
   StringRef Text = StringRef(Assembly->getAsmString()).trim();
   StringRef Constraints = Assembly->getConstraintString();
-  if (!Text.ends_with(";") || Text.contains('/') ||
+  auto Statements = statementsOf(*Assembly);
+  if (Statements.empty() || !Text.ends_with(";") ||
+      Text.count('{') != Statements.back().Text.count('{') ||
+      Text.contains('/') ||
       Constraints.find_first_of("*0123456789|!") != StringRef::npos)
     return std::nullopt;
 
-  Reader Parts(*Call, Constraints.count('='));
+  Reader Parts(cast<CallInst>(I), Constraints.count('='));
   SimpleAssembly Result;
-  for (size_t End; (End = Text.find(';') + 1) != Text.size();
-       Text = Text.drop_front(End).ltrim()) {
-    std::optional<Default> Move = Parts.readDefault(Text.take_front(End));
+  for (const AsmStatement &S : drop_end(Statements)) {
+    std::optional<Default> Move = Parts.readDefault(S);
     if (!Move)
       return std::nullopt;
     Result.Defaults.push_back(*Move);
   }
-  if (!Parts.readInstruction(Text.drop_back(), Result))
+  if (!Parts.readInstruction(Statements.back(), Result))
     return std::nullopt;
   return Result;
 }

@@ -19,6 +19,7 @@
 #ifndef PTXFOLD_ASSEMBLY_SIMPLEASSEMBLY_H
 #define PTXFOLD_ASSEMBLY_SIMPLEASSEMBLY_H
 
+#include "Analysis/AssemblyText.h"
 #include "llvm/IR/Instructions.h"
 #include <optional>
 
@@ -29,8 +30,6 @@ struct SimpleAssembly {
     unsigned Output;
     /// Null if the value is a number in the text.
     const Use *Source;
-    /// The whole statement, within the assembly's string.
-    StringRef Text;
   };
 
   static std::optional<SimpleAssembly> read(const Instruction &I);
@@ -38,9 +37,7 @@ struct SimpleAssembly {
   SmallVector<Default, 4> Defaults;
   /// Null if the instruction always runs.
   const Use *Guard = nullptr;
-  /// With its qualifiers, as in `ld.global.b32`.
-  StringRef Opcode;
-  StringRef Operands;
+  AsmStatement Main{""};
   /// The outputs that the first operand names, and those that later ones read.
   SmallVector<unsigned, 4> Written, Read;
 };

@@ -53,6 +53,8 @@ bool lowerHints(Function &F);
 bool lowerVectorPredication(Function &F);
 bool expandVectorIntrinsics(Function &F);
 bool expandFloatIntrinsics(Function &F);
+/// Does nothing without -ptxfold-inexact-frem.
+bool expandInexactRemainders(Function &F);
 bool expandIntegerIntrinsics(Function &F);
 void expandWideIntrinsics(Function &F);
 

@@ -1,4 +1,5 @@
 ptxfold_component(Loops
+  BitCounts.cpp
   ChooseArrays.cpp
   ChooseVersions.cpp
   Chooser.cpp

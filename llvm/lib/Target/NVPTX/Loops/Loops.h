@@ -66,6 +66,9 @@ bool flattenBranches(const LoopAnalyses &Analyses, const MachineModel &Model);
 /// Rewrites exit tests so that ptxas can unroll loops of constant count.
 bool exposeTripCounts(const LoopAnalyses &Analyses);
 
+/// Replaces each loop that only counts a word's set bits with llvm.ctpop.
+bool replaceBitCountLoops(const LoopAnalyses &Analyses);
+
 bool simplifyLoopCounters(Function &F, const LoopInfo &LI);
 
 } // namespace ptxfold

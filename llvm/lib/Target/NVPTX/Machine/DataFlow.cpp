@@ -6,7 +6,7 @@
 
 #include "Machine/DataFlow.h"
 #include "MCTargetDesc/MCTargetDesc.h"
-#include "Machine/FoldImmediates.h"
+#include "Machine/MachinePasses.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/IR/Intrinsics.h"

@@ -12,8 +12,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Machine/FoldImmediates.h"
 #include "MCTargetDesc/MCTargetDesc.h"
+#include "Machine/MachinePasses.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
 using namespace llvm;

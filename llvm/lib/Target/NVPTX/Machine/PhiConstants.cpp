@@ -3,10 +3,19 @@
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// ptxas clears two registers at once (CS2R) where they are copies of one zero,
+// but not if another instruction has read that zero as an integer. A matrix
+// product's 128 accumulators then take 64 instructions more.
+//
+//   z = 0;  use(z);          z = 0;  use(z);
+//   a = z;  b = z;     =>    y = 0;  a = y;  b = y;
+//
+//===----------------------------------------------------------------------===//
 
-#include "Machine/PhiConstants.h"
 #include "MCTargetDesc/MCTargetDesc.h"
 #include "Machine/DataFlow.h"
+#include "Machine/MachinePasses.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
 using namespace llvm;

@@ -3,9 +3,17 @@
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// ptxas fuses a 64-bit shift into an add only if nothing else uses it, and does
+// so before it looks for common expressions. So sharing one costs instructions:
+//
+//   shl t, i, 2;  add p, a, t;  add q, b, t;                  6 instructions
+//   shl t, i, 2;  add p, a, t;  shl u, i, 2;  add q, b, u;    4
+//
+//===----------------------------------------------------------------------===//
 
-#include "Machine/ScaledAdds.h"
 #include "MCTargetDesc/MCTargetDesc.h"
+#include "Machine/MachinePasses.h"
 #include "Support/MachineModel.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"

@@ -3,11 +3,22 @@
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// LLVM's fneg and fabs change only the sign bit, but PTX's `neg` and `abs` may
+// return any NaN for a NaN. They are free as operands of arithmetic, which
+// cannot tell the difference. Any other user gets an integer operation instead:
+//
+//   neg.f32 %n, %x;                  neg.f32 %n, %x;
+//   add.f32 %s, %n, %y;        =>    xor.b32 %b, %x, 0x80000000;
+//   st.f32  [%p], %n;                add.f32 %s, %n, %y;
+//                                    st.f32  [%p], %b;
+//
+//===----------------------------------------------------------------------===//
 
-#include "Machine/SignOperations.h"
 #include "Intrinsics/IntrinsicTable.h"
 #include "MCTargetDesc/MCTargetDesc.h"
 #include "Machine/DataFlow.h"
+#include "Machine/MachinePasses.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"

@@ -6,7 +6,9 @@ ptxfold_component(Placement
   KnownSpaces.cpp
   LoadedPointers.cpp
   MergeArrays.cpp
+  MergedLoads.cpp
   ReadOnlyLoads.cpp
   Remarks.cpp
+  RestrictScopes.cpp
   SpaceQueries.cpp
   Tables.cpp)

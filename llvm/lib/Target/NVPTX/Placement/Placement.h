@@ -26,7 +26,12 @@ void lowerSpaceQueries(Module &M);
 void findSpaces(Function &F, function_ref<void()> Infer);
 void remarkOnGenericAccesses(Function &F);
 bool markLoadedPointers(Module &M);
+bool splitMergedLoads(Function &F);
 bool markReadOnlyLoads(Function &F);
+
+/// Replaces the markers of restricted variables with alias scopes. If there are
+/// any, \p Promote first runs SROA on \p F.
+bool makeRestrictScopes(Function &F, function_ref<void()> Promote);
 /// Casts \p Pointer to the space \p AS and back before \p At, for all its uses.
 void sendThroughSpace(unsigned AS, Value &Pointer, Instruction &At);
 

@@ -1,5 +1,6 @@
 ptxfold_component(Vectorize
   AlignArrays.cpp
+  FieldLoads.cpp
   SplitVectors.cpp
   VectorizeAccesses.cpp
   WidenLoads.cpp)

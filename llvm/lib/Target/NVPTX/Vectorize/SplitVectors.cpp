@@ -3,8 +3,19 @@
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Triton runs LLVM's SLP vectorizer, which puts indices and masks into vectors.
+// The machine has no vectors of words or predicates, so selection would split
+// them, but until then they would hide the indices from every analysis.
+//
+//   v = or <2 x i32> <x, x>, <4, 5>;            v0 = or x, 4;  v1 = or x, 5;
+//   load p[v[0]];  load p[v[1]];          =>    load p[v0];    load p[v1];
+//
+// Vectors of smaller integers, and of floating-point numbers, are left alone.
+//
+//===----------------------------------------------------------------------===//
 
-#include "Vectorize/SplitVectors.h"
+#include "Vectorize/Vectorize.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"

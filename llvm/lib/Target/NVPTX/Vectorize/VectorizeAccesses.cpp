@@ -3,10 +3,26 @@
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// LLVM's load and store vectorizer works out distances between addresses
+// itself, and some of its rules are wrong where an index wraps. Here it is
+// given only the distances that the decomposer proves. Accesses of one block
+// whose polynomials differ by a constant are rewritten from one base, which it
+// cannot look into:
+//
+//   load p[zext(x)]                     %b = strip.invariant.group(&p[zext(x)])
+//   load p[zext(x +nuw 1)]        =>    load %b
+//   load p[zext(x + 2)]                 load %b + 4
+//                                       load p[zext(x + 2)]
+//
+// It may touch no other access. Alias analysis still sees through the base.
+// When it is done, the accesses get their own addresses back, for the planner.
+//
+//===----------------------------------------------------------------------===//
 
-#include "Vectorize/VectorizeAccesses.h"
 #include "Addressing/Decomposer.h"
 #include "Support/SpaceAliasAnalysis.h"
+#include "Vectorize/Vectorize.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/BasicAliasAnalysis.h"

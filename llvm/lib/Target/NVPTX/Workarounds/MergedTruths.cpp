@@ -23,7 +23,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "MCTargetDesc/MCTargetDesc.h"
-#include "Machine/FoldImmediates.h"
+#include "Machine/MachinePasses.h"
 #include "Machine/RegisterInfo.h"
 #include "Workarounds/LateConstants.h"
 #include "Workarounds/OpaqueCopy.h"

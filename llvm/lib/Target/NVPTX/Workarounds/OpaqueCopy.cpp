@@ -6,7 +6,7 @@
 
 #include "Workarounds/OpaqueCopy.h"
 #include "MCTargetDesc/MCTargetDesc.h"
-#include "Machine/FoldImmediates.h"
+#include "Machine/MachinePasses.h"
 #include "Machine/RegisterInfo.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"

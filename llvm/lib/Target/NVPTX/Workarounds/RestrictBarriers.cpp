@@ -29,6 +29,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/AssemblyText.h"
 #include "Support/AddressSpaces.h"
 #include "Support/Signature.h"
 #include "Workarounds/Workarounds.h"
@@ -46,8 +47,7 @@ using namespace llvm::ptxfold;
 static constexpr StringLiteral MarkText = ".pragma \"ptxfold restrict\";";
 
 static bool isMark(const Instruction &I) {
-  auto *Call = dyn_cast<CallInst>(&I);
-  auto *Asm = Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr;
+  InlineAsm *Asm = ptxfold::assemblyIn(I);
   return Asm && Asm->getAsmString() == MarkText;
 }
 

@@ -1,0 +1,4 @@
+ptxfold_component(Calls
+  FunctionPairs.cpp
+  Inlining.cpp
+  MathCalls.cpp)

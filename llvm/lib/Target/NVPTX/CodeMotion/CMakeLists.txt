@@ -1,0 +1,5 @@
+ptxfold_component(CodeMotion
+  BlockSizes.cpp
+  Fusion.cpp
+  GuardedRepeats.cpp
+  SunkCode.cpp)

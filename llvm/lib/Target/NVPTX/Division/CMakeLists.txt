@@ -1,5 +1,0 @@
-ptxfold_component(Division
-  DivisionChains.cpp
-  NarrowDivisions.cpp
-  Reciprocals.cpp
-  ShortDividends.cpp)
