@@ -68,7 +68,7 @@ static const Value *globalLoadAddress(const Instruction &I) {
     Address = Copy->getRawSource();
   else if (auto *Load = dyn_cast<LoadInst>(&I))
     Address = Load->getPointerOperand();
-  return Address && !isWindow(spaceOfObject(*Address)) ? Address : nullptr;
+  return Address && mayPointToGlobalMemory(*Address) ? Address : nullptr;
 }
 
 /// The registers that the global load \p I fills.
@@ -93,7 +93,7 @@ static bool isReadOnlyLoad(const Instruction &I) {
 /// Whether \p I keeps other loads of global memory from starting before it.
 static bool holdsBackLoads(const Instruction &I) {
   const Value *Address = storedAddress(I);
-  return Address ? !isWindow(spaceOfObject(*Address))
+  return Address ? mayPointToGlobalMemory(*Address)
                  : I.mayWriteToMemory() && !isAssumeLikeIntrinsic(&I);
 }
 

@@ -43,12 +43,6 @@ unsigned ptxfold::spaceOfObject(const Value &Pointer) {
              : Object->getType()->getPointerAddressSpace();
 }
 
-bool ptxfold::mayPointToGlobalMemory(const Value &Pointer) {
-  const Value *Object = getUnderlyingObject(&Pointer);
-  return !isa<AllocaInst>(Object) &&
-         !isWindow(Object->getType()->getPointerAddressSpace());
-}
-
 Use *ptxfold::genericAddressOf(Instruction &I) {
   SmallVector<int, 1> Arguments;
   auto *Call = dyn_cast<IntrinsicInst>(&I);

@@ -53,7 +53,9 @@ bool isGenericPointer(const Value &V);
 /// is cheaper than a trace, and needs no inferred spaces.
 unsigned spaceOfObject(const Value &Pointer);
 
-bool mayPointToGlobalMemory(const Value &Pointer);
+inline bool mayPointToGlobalMemory(const Value &Pointer) {
+  return !isWindow(spaceOfObject(Pointer));
+}
 
 /// The address of \p I, if it is generic and a specific one would do.
 Use *genericAddressOf(Instruction &I);

@@ -37,12 +37,11 @@ Value *ptxfold::copyOf(Value *V, const ValueToValueMapTy &Map) {
   return Copy ? Copy : V;
 }
 
-void ptxfold::allowResuming(const Loop &L, BasicBlock &From, bool InReverse) {
+void ptxfold::allowResuming(const Loop &L, BasicBlock &From) {
   BasicBlock *Preheader = L.getLoopPreheader();
   for (PHINode &Phi : L.getHeader()->phis()) {
-    auto *Start = PHINode::Create(Phi.getType(), 2, "",
-                                  InReverse ? Preheader->begin()
-                                            : Preheader->getFirstNonPHIIt());
+    auto *Start =
+        PHINode::Create(Phi.getType(), 2, "", Preheader->getFirstNonPHIIt());
     Start->addIncoming(Phi.getIncomingValueForBlock(Preheader), &From);
     Phi.setIncomingValueForBlock(Preheader, Start);
   }
@@ -52,12 +51,10 @@ static PHINode &startOf(const PHINode &Phi, const Loop &L) {
   return *cast<PHINode>(Phi.getIncomingValueForBlock(L.getLoopPreheader()));
 }
 
-TripCopier::TripCopier(const Loop &L, BasicBlock &From, BasicBlock &Top,
-                       bool InReverse)
+TripCopier::TripCopier(const Loop &L, BasicBlock &From, BasicBlock &Top)
     : L(L), End(&Top), Blocks{&Top} {
   for (PHINode &Phi : L.getHeader()->phis()) {
-    auto *Copy = PHINode::Create(
-        Phi.getType(), 2, "", InReverse ? Top.begin() : Top.getFirstNonPHIIt());
+    auto *Copy = PHINode::Create(Phi.getType(), 2, "", Top.getFirstNonPHIIt());
     Copy->addIncoming(startOf(Phi, L).getIncomingValue(0), &From);
     Phis.push_back(Copy);
     State.emplace_back(Copy);
@@ -124,11 +121,9 @@ bool ptxfold::unrollByCount(Loop &L, unsigned Copies, bool InFull,
                             bool CopiesRemainder,
                             const LoopAnalyses &Analyses) {
   const auto &[DT, LI, SE, Assumptions, TTI] = Analyses;
-  if (!InFull) {
-    simplifyLoop(L.getOutermostLoop(), &DT, &LI, &SE, &Assumptions,
-                 /*MSSAU=*/nullptr, /*PreserveLCSSA=*/false);
-    formLCSSARecursively(*L.getOutermostLoop(), DT, &LI, &SE);
-  }
+  simplifyLoop(L.getOutermostLoop(), &DT, &LI, &SE, &Assumptions,
+               /*MSSAU=*/nullptr, /*PreserveLCSSA=*/false);
+  formLCSSARecursively(*L.getOutermostLoop(), DT, &LI, &SE);
   UnrollLoopOptions Options{};
   Options.Count = Copies;
   Options.Runtime = Options.AllowExpensiveTripCount = !InFull;

@@ -26,8 +26,7 @@ class TripCopier {
 public:
   /// The trips go at the end of \p Top, which has no terminator. Each phi of
   /// the loop's header gets one in \p Top, which takes its start from \p From.
-  TripCopier(const Loop &L, BasicBlock &From, BasicBlock &Top,
-             bool InReverse = false);
+  TripCopier(const Loop &L, BasicBlock &From, BasicBlock &Top);
 
   void appendTrip();
 
@@ -60,7 +59,7 @@ private:
 
 /// Makes each phi of \p L's header start from a phi of its preheader, so that
 /// copies can hand the remaining trips over. \p From leads to the preheader.
-void allowResuming(const Loop &L, BasicBlock &From, bool InReverse = false);
+void allowResuming(const Loop &L, BasicBlock &From);
 
 /// Has LLVM's utility make \p Copies of \p L. Unless that is the most trips
 /// that it can have, they are counted first. Returns whether it succeeded.

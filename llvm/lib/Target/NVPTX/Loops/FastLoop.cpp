@@ -219,7 +219,7 @@ BasicBlock *FastLoopEmitter::emit(LoopInfo &LI) {
     emitAddresses(Number);
   emitLoads();
 
-  TripCopier Trips(L, *Before, *Body, /*InReverse=*/true);
+  TripCopier Trips(L, *Before, *Body);
   for (unsigned Copy = 0; Copy != Copies; ++Copy)
     emitTrip(Trips, Copy);
   emitStores();
@@ -271,7 +271,7 @@ void ptxfold::addVersions(Loop &L, const LoopPlan &Plan,
       SplitBlock(Guard, Guard->getTerminator(), &DT, &LI, nullptr, "disjoint");
   BasicBlock *Slow =
       SplitBlock(Choice, Choice->getTerminator(), &DT, &LI, nullptr, "slow");
-  allowResuming(L, *Guard, /*InReverse=*/true);
+  allowResuming(L, *Guard);
 
   BasicBlock *Fast = FastLoopEmitter(L, Plan, G, {}).emit(LI);
   BasicBlock *Widened =

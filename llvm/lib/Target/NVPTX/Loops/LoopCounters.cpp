@@ -89,8 +89,7 @@ static void countDown(const Loop &L, ICmpInst &Exit, APInt Step,
 /// Leaves the old counter dead.
 static void simplifyLoopCounter(const Loop &L) {
   std::optional<ExitTest> Test = matchExitTest(L);
-  if (!Test || Test->Repeats != CmpInst::ICMP_NE ||
-      Test->Compare->getOperand(0) != Test->Tested ||
+  if (!Test || Test->Repeats != CmpInst::ICMP_NE || Test->isExtended() ||
       !Test->Counter.hasConstantStep() || !Test->Compare->hasOneUse() ||
       Test->Compare->getParent() != L.getLoopLatch() ||
       !L.getHeader()->hasNPredecessors(2))

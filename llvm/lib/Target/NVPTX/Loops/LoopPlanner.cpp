@@ -9,7 +9,6 @@
 #include "Loops/Copier.h"
 #include "Support/RewriteRemark.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
@@ -93,13 +92,6 @@ bool ptxfold::planLoops(LoopStage Stage, Function &F,
   if (!ForArrays)
     std::reverse(Pending.begin(), Pending.end());
 
-  if (ForArrays && !Pending.empty()) {
-    const auto &[DT, LI, SE, Assumptions, TTI] = Analyses;
-    for (Loop *L : SmallVector<Loop *>(LI.begin(), LI.end()))
-      simplifyLoop(L, &DT, &LI, &SE, &Assumptions, nullptr, false);
-    for (Loop *L : LI)
-      formLCSSARecursively(*L, DT, &LI, &SE);
-  }
   bool Changed = false;
   while (!Pending.empty()) {
     auto [L, Versions] = Pending.pop_back_val();

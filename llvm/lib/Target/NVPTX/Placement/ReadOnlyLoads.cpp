@@ -68,7 +68,7 @@ struct Effects {
 
 bool Effects::addCall(const CallBase &Call) {
   if (auto *Block = dyn_cast<MemIntrinsic>(&Call)) {
-    if (!isWindow(spaceOfObject(*Block->getRawDest())))
+    if (mayPointToGlobalMemory(*Block->getRawDest()))
       Writes.emplace_back(Block, Block->getRawDest());
     return !Block->isVolatile();
   }
@@ -96,7 +96,7 @@ bool Effects::add(const Instruction &I) {
     return !I.mayReadOrWriteMemory();
   const Value *Address = I.getOperand(isa<StoreInst>(I));
   bool Signals = I.isVolatile() || I.isAtomic();
-  if (isWindow(spaceOfObject(*Address))) {
+  if (!mayPointToGlobalMemory(*Address)) {
     if (!Signals)
       return true;
     Barriers.push_back(&I);
