@@ -29,7 +29,7 @@ public:
   TransformInfo(const PTXTargetMachine &TM, const Function &F,
                 TargetTransformInfo Stock, MayVectorize Which)
       : BasicTTIImplBase(&TM, F.getDataLayout()), TM(TM),
-        Model(MachineModel::get(TM.description().SM)), Stock(std::move(Stock)),
+        Model{GPULimits::of(TM.description().SM)}, Stock(std::move(Stock)),
         Which(Which) {}
 
   const Subtarget *getST() const { return &TM.subtarget(); }
@@ -206,7 +206,7 @@ public:
 
 private:
   const PTXTargetMachine &TM;
-  const MachineModel &Model;
+  const MachineModel Model;
   TargetTransformInfo Stock;
   MayVectorize Which;
 };

@@ -47,23 +47,14 @@ unsigned ptxfold::registersFor(const Value &V) {
   return divideCeil(F.getDataLayout().getTypeStoreSize(Ty).getFixedValue(), 4);
 }
 
-unsigned ptxfold::registerLimit(const Function &F, const MachineModel &Model) {
+unsigned ptxfold::registerLimit(const Function &F) {
   uint64_t Threads = std::max(launchBound(F, "nvvm.maxntid").value_or(1),
                               launchBound(F, "nvvm.reqntid").value_or(1));
   return std::min<uint64_t>(
-      {Model.RegistersPerThread,
-       launchBound(F, "nvvm.maxnreg").value_or(Model.RegistersPerThread),
-       Model.RegistersPerMultiprocessor / Threads /
+      {GPULimits::RegistersPerThread,
+       launchBound(F, "nvvm.maxnreg").value_or(GPULimits::RegistersPerThread),
+       GPULimits::Registers / Threads /
            launchBound(F, "nvvm.minctasm").value_or(1)});
-}
-
-unsigned ptxfold::residentWarps(unsigned Registers, const MachineModel &Model) {
-  constexpr unsigned WarpSize = 32;
-  unsigned PerWarp =
-      WarpSize * alignTo(std::max(Registers, 1U), Model.RegisterGranule);
-  return std::min<unsigned>(
-      Model.WarpsPerMultiprocessor,
-      alignDown(Model.RegistersPerMultiprocessor / PerWarp, Model.WarpGranule));
 }
 
 namespace {
@@ -171,7 +162,7 @@ unsigned RegisterBudget::neededIn(BasicBlock *BB) {
       continue;
     const Function *Callee = Call->getCalledFunction();
     if (!Callee || Callee->isDeclaration())
-      return Model.RegistersPerThread;
+      return GPULimits::RegistersPerThread;
     ForCalls =
         std::max(ForCalls, pressureOf(*Callee).peak() - Model.SpareRegisters);
   }
@@ -180,7 +171,7 @@ unsigned RegisterBudget::neededIn(BasicBlock *BB) {
 
 bool RegisterBudget::reserve(uint64_t Registers,
                              ArrayRef<BasicBlock *> Blocks) {
-  uint64_t Limit = registerLimit(F, Model), Total = Reserved + Registers;
+  uint64_t Limit = registerLimit(F), Total = Reserved + Registers;
   uint64_t Kept = Total - Total * Model.MaxSpilledPercent / 100;
   if (Total > Limit * Model.ArrayRegisterPercent / 100 ||
       any_of(Blocks,
@@ -194,7 +185,7 @@ void ptxfold::printRegisterPressure(Function &F, const MachineModel &Model,
                                     raw_ostream &OS) {
   RegisterPressure Pressure(F, Model);
   OS << F.getName() << ": " << Pressure.peak() << " registers of "
-     << registerLimit(F, Model) << ", " << residentWarps(Pressure.peak(), Model)
+     << registerLimit(F) << ", " << Model.GPU.residentWarps(Pressure.peak())
      << " warps\n";
   for (BasicBlock &BB : F)
     if (BB.hasName())

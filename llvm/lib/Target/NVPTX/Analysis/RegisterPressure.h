@@ -32,10 +32,7 @@ struct MachineModel;
 unsigned registersFor(const Value &V);
 
 /// The most registers that the launch bounds of \p F leave each thread.
-unsigned registerLimit(const Function &F, const MachineModel &Model);
-
-/// The warps that fit on a multiprocessor if each thread has \p Registers.
-unsigned residentWarps(unsigned Registers, const MachineModel &Model);
+unsigned registerLimit(const Function &F);
 
 /// This visits the whole function, so build it only once there is a choice to
 /// make. It describes the function as it was then.

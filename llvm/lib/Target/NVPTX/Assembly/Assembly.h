@@ -18,11 +18,13 @@ class Function;
 
 namespace ptxfold {
 
+struct MachineModel;
+
 /// Creates each constant cache policy once.
 bool shareCachePolicies(Function &F);
 
 /// Drops the default value of a masked load where nothing can observe it.
-bool dropMaskedDefaults(Function &F);
+bool dropMaskedDefaults(Function &F, const MachineModel &Model);
 
 /// Replaces inline assembly of an emulated SIMD video instruction with
 /// arithmetic on the whole word.

@@ -26,6 +26,7 @@
 
 #include "Assembly/Assembly.h"
 #include "Assembly/SimpleAssembly.h"
+#include "Support/MachineModel.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
@@ -69,8 +70,6 @@ private:
 
 static constexpr unsigned MaxMaskDepth = 3;
 static constexpr unsigned MaxUses = 2048;
-/// Half of the registers that a thread may have at full occupancy.
-static constexpr unsigned MaxRegisters = 16;
 
 void Observers::addConditions(const Value *Mask, unsigned Depth) {
   const Value *Left, *Right;
@@ -207,7 +206,7 @@ firstLoads(Function &F) {
   return Loads;
 }
 
-bool ptxfold::dropMaskedDefaults(Function &F) {
+bool ptxfold::dropMaskedDefaults(Function &F, const MachineModel &Model) {
   uint64_t Registers = 0;
   bool Changed = false;
   for (const auto &[Load, Text] : firstLoads(F)) {
@@ -215,7 +214,7 @@ bool ptxfold::dropMaskedDefaults(Function &F) {
       continue;
     Registers +=
         divideCeil(F.getDataLayout().getTypeSizeInBits(Load->getType()), 32);
-    if (Registers > MaxRegisters)
+    if (Registers > Model.MaxUndefinedRegisters)
       break;
     if (hasUnusedDefaults(*Load, Text)) {
       dropDefaults(*Load, Text);

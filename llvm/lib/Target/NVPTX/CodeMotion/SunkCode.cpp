@@ -21,6 +21,7 @@
 
 #include "Analysis/RegisterPressure.h"
 #include "CodeMotion/CodeMotion.h"
+#include "Support/MachineModel.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -29,9 +30,6 @@
 using namespace llvm;
 using namespace llvm::ptxfold;
 
-/// With fewer inputs than this, a block is not worth the analyses.
-static constexpr unsigned MinWaitingInputs = 12;
-
 static bool mayMove(const Instruction &I) {
   auto *Call = dyn_cast<CallBase>(&I);
   return !isa<PHINode>(I) && !I.mayReadOrWriteMemory() &&
@@ -39,13 +37,13 @@ static bool mayMove(const Instruction &I) {
 }
 
 /// Whether many values of other blocks are kept only for arithmetic in \p BB.
-static bool hasWaitingInputs(const BasicBlock &BB) {
+static bool hasWaitingInputs(const BasicBlock &BB, const MachineModel &Model) {
   unsigned Count = 0;
   for (const Instruction &I : BB)
     for (const Value *Operand : I.operand_values())
       if (auto *Input = dyn_cast<Instruction>(Operand))
         Count += Input->getParent() != &BB && Input->hasOneUse() && mayMove(I);
-  return Count >= MinWaitingInputs;
+  return Count >= Model.MinWaitingInputs;
 }
 
 namespace {
@@ -135,10 +133,13 @@ Placer::Placer(BasicBlock &Home, const DominatorTree &DT,
 }
 
 bool ptxfold::hoistSunkCode(Function &F, const MachineModel &Model) {
-  if (F.size() == 1 || none_of(F, hasWaitingInputs))
+  auto Waits = [&](const BasicBlock &BB) {
+    return hasWaitingInputs(BB, Model);
+  };
+  if (F.size() == 1 || none_of(F, Waits))
     return false;
   unsigned Before = RegisterPressure(F, Model).peak();
-  if (residentWarps(Before, Model) == residentWarps(1, Model))
+  if (Model.GPU.residentWarps(Before) == Model.GPU.residentWarps(1))
     return false;
 
   DominatorTree DT(F);
@@ -147,7 +148,7 @@ bool ptxfold::hoistSunkCode(Function &F, const MachineModel &Model) {
   // Each instruction that moved, and the one that followed it.
   SmallVector<std::pair<Instruction *, Instruction *>> Moved;
   for (BasicBlock &BB : F) {
-    if (!DT.isReachableFromEntry(&BB) || !hasWaitingInputs(BB))
+    if (!DT.isReachableFromEntry(&BB) || !Waits(BB))
       continue;
     Placer Places(BB, DT, PDT, LI);
     for (Instruction &I : make_early_inc_range(BB))
@@ -160,8 +161,8 @@ bool ptxfold::hoistSunkCode(Function &F, const MachineModel &Model) {
     return false;
 
   unsigned After = RegisterPressure(F, Model).peak();
-  if (residentWarps(After, Model) > residentWarps(Before, Model) ||
-      (After < Before && Before > registerLimit(F, Model)))
+  if (Model.GPU.residentWarps(After) > Model.GPU.residentWarps(Before) ||
+      (After < Before && Before > registerLimit(F)))
     return true;
   for (auto [I, Next] : reverse(Moved))
     I->moveBefore(Next->getIterator());

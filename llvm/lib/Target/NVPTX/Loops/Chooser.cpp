@@ -141,8 +141,9 @@ unsigned LoopChooser::copiesThatFit(const LoopSummary &S) {
   unsigned Copies = Model.UnrollFactor, Own = Pressure->peakIn(S.L.getBlocks());
   for (; Copies > 1; Copies /= 2) {
     unsigned Needed = Own + (Copies - 1) * S.Loaded;
-    if (Needed <= registerLimit(F, Model) &&
-        residentWarps(Needed, Model) >= residentWarps(Pressure->peak(), Model))
+    if (Needed <= registerLimit(F) &&
+        Model.GPU.residentWarps(Needed) >=
+            Model.GPU.residentWarps(Pressure->peak()))
       break;
   }
   return Copies;

@@ -57,7 +57,7 @@ static void repeatBeforeUsers(MachineInstr &Scaling, MachineRegisterInfo &MRI) {
 
 bool ptxfold::repeatScalings(MachineFunction &MF) {
   MachineRegisterInfo &MRI = MF.getRegInfo();
-  const MachineModel &Model = MachineModel::get(MF.getTarget());
+  MachineModel Model = MachineModel::get(MF.getTarget());
   SmallVector<MachineInstr *> Shared;
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : MBB)

@@ -43,7 +43,7 @@ struct PassContext::Library {
 PassContext::PassContext(TargetMachine &TM, TargetMachine &Stock,
                          const SubtargetDesc &Target,
                          TargetIRAnalysis TransformInfo)
-    : Target(Target), Model(MachineModel::get(Target.SM)),
+    : Target(Target), Model{GPULimits::of(Target.SM)},
       TransformInfo(std::move(TransformInfo)), TM(TM), Stock(Stock) {
   Model.printIfRequested();
 }

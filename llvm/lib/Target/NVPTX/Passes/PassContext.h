@@ -7,6 +7,7 @@
 #ifndef PTXFOLD_PASSES_PASSCONTEXT_H
 #define PTXFOLD_PASSES_PASSCONTEXT_H
 
+#include "Support/MachineModel.h"
 #include "Support/SubtargetDesc.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 
@@ -16,8 +17,6 @@ class TargetMachine;
 
 namespace ptxfold {
 
-struct MachineModel;
-
 /// One is shared by all the passes of a pipeline.
 class PassContext {
 public:
@@ -26,7 +25,7 @@ public:
   ~PassContext();
 
   const SubtargetDesc Target;
-  const MachineModel &Model;
+  const MachineModel Model;
   /// The machine's, but it lets LLVM's vectorizer touch only marked accesses.
   const TargetIRAnalysis TransformInfo;
 

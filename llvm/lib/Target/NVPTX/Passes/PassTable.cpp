@@ -82,7 +82,8 @@ static void inferSpaces(Function &F, PassContext &Context) {
 /// The passes of `ptxfold-addresses` run without a target, and so without a
 /// context.
 static const MachineModel &modelOf(const PassContext *Context) {
-  return Context ? Context->Model : MachineModel::generic();
+  static constexpr MachineModel Generic;
+  return Context ? Context->Model : Generic;
 }
 
 LoopOptions ptxfold::loopOptions() {

@@ -19,27 +19,8 @@ static cl::opt<bool> PrintModel(
     "ptxfold-print-machine-model", cl::Hidden,
     cl::desc("Print what PTXFold assumes about ptxas and the subtarget"));
 
-static constexpr MachineModel Generic;
-
-/// Each model with the first architecture that it serves, newest first. No
-/// architecture has been fitted separately, so all share one model.
-static constexpr std::pair<unsigned, const MachineModel *> Models[] = {
-    {0, &Generic},
-};
-
-const MachineModel &MachineModel::generic() { return Generic; }
-
-const MachineModel &MachineModel::get(unsigned SM) {
-  return *find_if(Models, [&](const auto &Row) {
-            return SM >= Row.first;
-          })->second;
-}
-
-const MachineModel &MachineModel::get(const TargetMachine &TM) {
-  StringRef Name = TM.getTargetCPU();
-  unsigned SM;
-  return Name.consume_front("sm_") && !Name.consumeInteger(10, SM) ? get(SM)
-                                                                   : generic();
+MachineModel MachineModel::get(const TargetMachine &TM) {
+  return {GPULimits::of(TM.getTargetCPU())};
 }
 
 bool MachineModel::isFreeOffset(int64_t Offset, unsigned AS) const {
@@ -50,6 +31,9 @@ bool MachineModel::isFreeOffset(int64_t Offset, unsigned AS) const {
 void MachineModel::printIfRequested() const {
   if (!PrintModel)
     return;
+  errs() << "Warps = " << GPU.Warps << "\nBlocks = " << GPU.Blocks
+         << "\nRegistersPerThread = " << GPU.RegistersPerThread
+         << "\nRegistersPerMultiprocessor = " << GPU.Registers << '\n';
 #define PTXFOLD_ASSUME(Type, Name, Value)                                      \
   errs() << #Name " = " << format("%g\n", static_cast<double>(Name));
 #include "Support/MachineModel.def"

@@ -12,6 +12,7 @@
 #ifndef PTXFOLD_SUPPORT_MACHINEMODEL_H
 #define PTXFOLD_SUPPORT_MACHINEMODEL_H
 
+#include "PTXFold/GPUs.h"
 #include <cstdint>
 
 namespace llvm {
@@ -20,14 +21,13 @@ class TargetMachine;
 namespace ptxfold {
 
 struct MachineModel {
+  /// A pass that runs without a target assumes sm_90.
+  GPULimits GPU = GPULimits::of(90);
+
 #define PTXFOLD_ASSUME(Type, Name, Value) Type Name = Value;
 #include "Support/MachineModel.def"
 
-  /// The model for a pass that runs without a target.
-  static const MachineModel &generic();
-  /// \p SM is 90 for sm_90 and sm_90a.
-  static const MachineModel &get(unsigned SM);
-  static const MachineModel &get(const TargetMachine &TM);
+  static MachineModel get(const TargetMachine &TM);
 
   /// Whether a machine instruction that accesses \p AS can hold \p Offset.
   bool isFreeOffset(int64_t Offset, unsigned AS) const;

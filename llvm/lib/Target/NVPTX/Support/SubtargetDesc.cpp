@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Support/SubtargetDesc.h"
+#include "PTXFold/GPUs.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Support/CommandLine.h"
 
@@ -17,18 +18,10 @@ static cl::opt<unsigned> LeastPTXVersion(
 
 /// The PTX version that introduced the subtarget's name.
 static unsigned firstPTXVersion(const SubtargetDesc &C) {
-  static constexpr std::pair<unsigned, unsigned> Introduced[] = {
-      {32, 40},  {37, 41},  {50, 40},  {52, 41},  {53, 42}, {60, 50},
-      {61, 50},  {62, 50},  {70, 60},  {72, 61},  {75, 63}, {80, 70},
-      {86, 71},  {87, 74},  {88, 90},  {89, 78},  {90, 78}, {100, 86},
-      {101, 86}, {103, 88}, {110, 90}, {120, 87}, {121, 88}};
   unsigned Version = C.Suffix == SubtargetDesc::Family         ? 88
                      : C.Suffix == SubtargetDesc::Architecture ? 80
                                                                : 32;
-  for (auto [SM, PTX] : Introduced)
-    if (SM == C.SM)
-      return std::max(Version, PTX);
-  return Version;
+  return std::max(Version, GPULimits::of(C.SM).FirstPTX);
 }
 
 Expected<SubtargetDesc>
