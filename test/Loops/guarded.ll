@@ -318,7 +318,8 @@ exit:
 define ptx_kernel void @remainder(ptr %p, ptr %out, i32 %rows, i32 %n) {
 entry:
   %left = and i32 %n, 7
-  br label %outer
+  %none = icmp eq i32 %left, 0
+  br i1 %none, label %exit, label %outer
 outer:
   %row = phi i32 [0, %entry], [%below, %latch]
   br label %loop
@@ -342,4 +343,5 @@ exit:
 
 !0 = distinct !{!0, !1}
 !1 = !{!"llvm.loop.unroll.disable"}
-!2 = distinct !{!2, !1}
+!2 = distinct !{!2, !1, !3}
+!3 = !{!"ptxfold.remainder"}

@@ -237,14 +237,16 @@ Value *CounterProgram::emitLoop(Value *Initial, bool IsNested) {
   BasicBlock *After = B.newBlock("done");
   BranchInst *Latch = B.CreateCondBr(Test, Inverted ? After : Header,
                                      Inverted ? Header : After);
+  // These are the marks that the planner has LLVM's unroller leave.
+  auto Mark = [&](StringRef Name) {
+    return MDNode::get(B.getContext(), MDString::get(B.getContext(), Name));
+  };
   if (C.IsRemainder)
     Latch->setMetadata(
         LLVMContext::MD_loop,
         makePostTransformationMetadata(
             B.getContext(), nullptr, {},
-            MDNode::get(
-                B.getContext(),
-                MDString::get(B.getContext(), "llvm.loop.unroll.disable"))));
+            {Mark("llvm.loop.unroll.disable"), Mark("ptxfold.remainder")}));
   Index->addIncoming(Start, Before);
   Index->addIncoming(Next, B.GetInsertBlock());
   Carried->addIncoming(Initial, Before);

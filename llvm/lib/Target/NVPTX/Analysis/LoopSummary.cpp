@@ -144,7 +144,9 @@ static unsigned featuresOf(const Instruction &I) {
   return Features;
 }
 
-LoopSummary::LoopSummary(const Loop &L) : L(L), Exit(matchExitTest(L)) {
+LoopSummary::LoopSummary(const Loop &L)
+    : L(L), Exit(matchExitTest(L)),
+      IsRemainder(getBooleanLoopAttribute(&L, RemainderMark)) {
   unsigned Waiting = 0;
   bool AlwaysLoads = false, HoldsBack = false;
   for (const BasicBlock *BB : L.blocks()) {

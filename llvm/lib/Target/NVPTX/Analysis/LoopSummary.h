@@ -23,6 +23,8 @@ namespace ptxfold {
 
 struct MachineModel;
 
+constexpr StringLiteral RemainderMark = "ptxfold.remainder";
+
 /// Whether the code stays right if the threads of a warp run different copies
 /// of \p I.
 bool mayCopy(const Instruction &I);
@@ -64,6 +66,8 @@ struct LoopSummary {
 
   const Loop &L;
   std::optional<ExitTest> Exit;
+  /// Whether LLVM's unroller left this loop, and the planner asked to see it.
+  bool IsRemainder;
   unsigned Features = 0;
   unsigned Size = 0;
   /// The part of Size that no planning of addresses removes.

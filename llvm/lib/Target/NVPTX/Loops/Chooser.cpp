@@ -20,12 +20,10 @@
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopIterator.h"
 #include "llvm/Analysis/ScalarEvolution.h"
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
-using namespace llvm::PatternMatch;
 
 LoopChooser::LoopChooser(LoopStage Stage, Function &F,
                          const LoopAnalyses &Analyses,
@@ -80,6 +78,32 @@ static bool hasInnerCycle(const Loop &L, const LoopInfo &LI) {
   return containsIrreducibleCFG<const BasicBlock *>(Order, LI);
 }
 
+/// Whether more copies would put more loads in flight. ptxas starts no later
+/// load before one of the features tested here.
+static bool waitsForLoads(const LoopSummary &S, const MachineModel &Model) {
+  using Has = LoopSummary;
+  return S.LoadsOverlap && S.Size <= Model.MaxGuardedSize &&
+         !S.hasAnyOf(Has::Calls | Has::Ordering | Has::SlowDivisions |
+                     Has::LocalIndices);
+}
+
+/// LLVM limits the number of copies, but a long loop that only sums global
+/// memory runs as fast as its loads overlap. Returns 0 for any other loop.
+unsigned LoopChooser::copiesOfLongSum(const LoopSummary &S) {
+  using Has = LoopSummary;
+  if (S.L.getNumBlocks() != 1 || sizeOf(S.L) > Model.MaxWaitingSize ||
+      hasUnrollTransformation(&S.L) != TM_Unspecified ||
+      S.hasAnyOf(Has::Calls | Has::Assembly | Has::Divisions | Has::Writes))
+    return 0;
+  uint64_t Bytes = S.streamedBytes(Analyses.SE);
+  unsigned Copies = Bytes ? bit_floor(Model.BytesInFlight / Bytes) : 0;
+  unsigned Trips = Analyses.SE.getSmallConstantTripCount(&S.L);
+  return Copies > Model.UsualCopies && Trips >= Copies * Model.MinDeepTrips &&
+                 Trips % Copies == 0
+             ? Copies
+             : 0;
+}
+
 LoopPlan LoopChooser::beforeUnroller(const LoopSummary &S, unsigned Versions) {
   const Loop &L = S.L;
   // A pragma against unrolling asks for little code.
@@ -93,21 +117,14 @@ LoopPlan LoopChooser::beforeUnroller(const LoopSummary &S, unsigned Versions) {
       mayCopy(L) && !hasInnerCycle(L, Analyses.LI))
     return Plan;
 
-  // LLVM limits the number of copies, but a long loop that only sums global
-  // memory runs as fast as its loads overlap.
-  if (!Options.Deepen || L.getNumBlocks() != 1 ||
-      sizeOf(L) > Model.MaxWaitingSize ||
-      hasUnrollTransformation(&L) != TM_Unspecified ||
-      S.hasAnyOf(LoopSummary::Calls | LoopSummary::Assembly |
-                 LoopSummary::Divisions | LoopSummary::Writes))
-    return {};
-  uint64_t Bytes = S.streamedBytes(Analyses.SE);
-  unsigned Copies = Bytes ? bit_floor(Model.BytesInFlight / Bytes) : 0;
-  unsigned Trips = Analyses.SE.getSmallConstantTripCount(&L);
-  if (Copies <= Model.UsualCopies || Trips < Copies * Model.MinDeepTrips ||
-      Trips % Copies)
-    return {};
-  return {LoopPlan::ByUnroller, Copies};
+  if (unsigned Copies = Options.Deepen ? copiesOfLongSum(S) : 0)
+    return {LoopPlan::ByUnroller, Copies};
+
+  // The remainder of a loop that runs once is too small a part of the time.
+  Plan = {};
+  Plan.CopiesRemainder =
+      Options.SplitRemainders && !L.isOutermost() && waitsForLoads(S, Model);
+  return Plan;
 }
 
 /// LLVM's unroller stops at a small size, and ptxas does too. The limit is
@@ -149,20 +166,6 @@ unsigned LoopChooser::copiesThatFit(const LoopSummary &S) {
   return Copies;
 }
 
-/// The most trips of a loop, if it looks like the remainder that LLVM's
-/// unroller leaves, and otherwise 0.
-static unsigned remainderTrips(const ExitTest &Test,
-                               const MachineModel &Model) {
-  const APInt *Mask;
-  return match(Test.Bound, m_And(m_Value(), m_LowBitMask(Mask))) &&
-                 Mask->ult(Model.UsualCopies) &&
-                 match(Test.Counter.Step, m_One()) &&
-                 Test.Tested == Test.Counter.Next &&
-                 match(Test.Counter.Start->get(), m_Zero())
-             ? Mask->getZExtValue()
-             : 0;
-}
-
 /// In the copies that ptxas makes of `for (i = lane; i < n; i += 32)`, a
 /// pointer costs four instructions a trip. In ours it costs one IMAD.WIDE, and
 /// the strides become offsets. With a 64-bit index ours would be no better.
@@ -184,7 +187,6 @@ static LoopPlan planStrided(const LoopSummary &S, const MachineModel &Model,
 }
 
 LoopPlan LoopChooser::afterUnroller(const LoopSummary &S) {
-  using Has = LoopSummary;
   if (!S.Exit)
     return {};
   const ExitTest &Test = *S.Exit;
@@ -194,18 +196,15 @@ LoopPlan LoopChooser::afterUnroller(const LoopSummary &S) {
   if (S.suitsPtxas() && CmpInst::isSigned(Test.Repeats))
     return planStrided(S, Model, Options);
 
-  // ptxas starts no later load before one of these features.
-  if (!S.LoadsOverlap || S.Size > Model.MaxGuardedSize ||
-      S.hasAnyOf(Has::Calls | Has::Ordering | Has::SlowDivisions |
-                 Has::LocalIndices) ||
-      !canGuardCopies(Test) || !mayCopy(S.L))
+  if (!waitsForLoads(S, Model) || !canGuardCopies(Test) || !mayCopy(S.L))
     return {};
-  // The remainder of a loop that runs once is too small a part of the time.
-  if (unsigned Trips = remainderTrips(Test, Model))
-    return Options.SplitRemainders && Trips > 2 && !S.L.isOutermost() &&
-                   hasUnrollTransformation(&S.L) == TM_SuppressedByUser
+  if (S.IsRemainder) {
+    unsigned Trips = Analyses.SE.getSmallConstantMaxTripCount(&S.L);
+    return Trips > 2 && Trips < Model.UsualCopies && !S.L.isOutermost() &&
+                   !Test.hasConstantEnds()
                ? LoopPlan{LoopPlan::Halved, bit_floor(Trips)}
                : LoopPlan();
+  }
 
   // LLVM's unroller could count this loop, and has declined it.
   bool IsCheapToCount =

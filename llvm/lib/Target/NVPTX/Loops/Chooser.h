@@ -39,6 +39,7 @@ private:
   LoopPlan afterUnroller(const LoopSummary &S);
   LoopPlan forOverlap(const LoopSummary &S);
   LoopPlan beforePtxas(const LoopSummary &S);
+  unsigned copiesOfLongSum(const LoopSummary &S);
   unsigned copiesThatFit(const LoopSummary &S);
 
   LoopStage Stage;

@@ -8,6 +8,7 @@
 #include "Loops/Chooser.h"
 #include "Loops/Copier.h"
 #include "Support/RewriteRemark.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
@@ -40,10 +41,32 @@ static void print(LoopStage Stage, const LoopSummary &S, const LoopPlan &Plan,
   OS << (Plan.StopsPtxas ? ", not unrolled by ptxas\n" : "\n");
 }
 
+/// Has LLVM's unroller mark the remainder of \p L, if it makes one.
+static void askForRemainder(Loop &L) {
+  LLVMContext &Context = L.getHeader()->getContext();
+  auto Named = [&](StringRef Name) {
+    return MDNode::get(Context, MDString::get(Context, Name));
+  };
+  SmallVector<Metadata *> Request = {
+      MDString::get(Context, "llvm.loop.unroll.followup_remainder")};
+  // A request replaces the attributes that the remainder would have inherited.
+  if (MDNode *Old = L.getLoopID())
+    for (Metadata *Attribute : drop_begin(Old->operands()))
+      if (isa<DILocation>(Attribute) ||
+          Attribute == Named("llvm.loop.mustprogress"))
+        Request.push_back(Attribute);
+  Request.append({Named("llvm.loop.unroll.disable"), Named(RemainderMark)});
+  L.setLoopID(makePostTransformationMetadata(
+      Context, L.getLoopID(), {"llvm.loop.unroll.followup_remainder"},
+      MDNode::get(Context, Request)));
+}
+
 /// Returns a second version that is to be planned again, as \p L then is.
 static Loop *emit(Loop &L, const LoopPlan &Plan, const LoopAnalyses &Analyses) {
   switch (Plan.Method) {
   case LoopPlan::AsWritten:
+    if (Plan.CopiesRemainder)
+      askForRemainder(L);
     if (Plan.StopsPtxas)
       L.setLoopAlreadyUnrolled();
     break;
@@ -101,7 +124,8 @@ bool ptxfold::planLoops(LoopStage Stage, Function &F,
       print(Stage, Summary, Plan, errs());
     if (Loop *Second = emit(*L, Plan, Analyses))
       Pending.append({{Second, 2 * Versions}, {L, 2 * Versions}});
-    Changed |= Plan.Method != LoopPlan::AsWritten || Plan.StopsPtxas;
+    Changed |= Plan.Method != LoopPlan::AsWritten || Plan.StopsPtxas ||
+               Plan.CopiesRemainder;
   }
   return Changed;
 }

@@ -38,7 +38,9 @@ struct LoopPlan {
 
   MethodKind Method = AsWritten;
   unsigned Copies = 1;
-  /// Whether the trips that are left over are copied too, or stay a loop.
+  /// Whether the trips that are left over are copied too, or stay a loop. For a
+  /// loop that is left as written, this is about those that LLVM's unroller
+  /// leaves.
   bool CopiesRemainder = false;
   /// Whether the loop that holds the copies is marked, so that ptxas makes no
   /// more.
