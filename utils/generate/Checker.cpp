@@ -125,8 +125,7 @@ static constexpr StringLiteral OwnPipeline =
     "ptxfold-unify-shared,function(ptxfold-hide-strays,ptxfold-avoid-folds),"
     "ptxfold-returned-pointers,ptxfold-math-calls,ptxfold-local-tables,"
     "function(ptxfold-restrict-scopes,ptxfold-neighbors,"
-    "ptxfold-signed-indices,ptxfold-field-loads,"
-    "ptxfold-bit-counts),ptxfold-inline-borrowers,"
+    "ptxfold-signed-indices),ptxfold-inline-borrowers,"
     "function(ptxfold-assumed-spaces,ptxfold-promote-arrays,"
     "ptxfold-prepare-loops,ptxfold-unroll-loops,ptxfold-unmark-barriers),"
     "verify";

@@ -119,6 +119,11 @@ public:
                                                     Right, Operands, At) *
            (InHalves ? 2 : 1);
   }
+  /// LLVM then replaces the loops that count set bits.
+  TTI::PopcntSupportKind getPopcntSupport(unsigned) const override {
+    return TTI::PSK_FastHardware;
+  }
+
   /// These are IABS and SHF, for which TargetLowering has a custom lowering.
   InstructionCost
   getIntrinsicInstrCost(const IntrinsicCostAttributes &Call,

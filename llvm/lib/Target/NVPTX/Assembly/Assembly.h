@@ -30,6 +30,9 @@ bool dropMaskedDefaults(Function &F, const MachineModel &Model);
 /// arithmetic on the whole word.
 bool expandVideoInstructions(Function &F);
 
+/// Converts bfloats to floats with shifts and masks, in place of assembly too.
+bool shiftBFloats(Function &F);
+
 } // namespace ptxfold
 } // namespace llvm
 

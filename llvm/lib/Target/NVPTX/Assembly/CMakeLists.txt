@@ -1,4 +1,5 @@
 ptxfold_component(Assembly
+  BFloats.cpp
   CachePolicies.cpp
   MaskedDefaults.cpp
   SimpleAssembly.cpp

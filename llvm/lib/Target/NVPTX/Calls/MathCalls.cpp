@@ -10,7 +10,6 @@
 //
 //   a * cos(t) + b * cos(t)   =>   c = cos(t), a * c + b * c
 //   sin(t), cos(t)            =>   one call, which reduces t once
-//   pow(x, 2.0)               =>   x * x
 //   pow(0.5, 12.0)            =>   0x1p-12
 //
 // It applies to a function of libdevice that takes numbers and returns a float,
@@ -25,17 +24,12 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool> MultiplySquares("ptxfold-multiply-squares", cl::init(true),
-                                     cl::desc("Compute pow(x, 2) as x * x"));
 
 static constexpr unsigned MaxExponent = 1024;
 
@@ -80,27 +74,6 @@ static std::optional<APFloat> exactPower(const CallInst &Call) {
       return std::nullopt;
   // A denormal could be flushed.
   return Power.isNormal() ? std::optional(Power) : std::nullopt;
-}
-
-/// A square is rounded correctly, which libdevice's pow does not promise.
-static Value *simplifyPower(CallInst &Call) {
-  if (std::optional<APFloat> Power = exactPower(Call))
-    return ConstantFP::get(Call.getContext(), *Power);
-  if (!MultiplySquares || Call.isStrictFP() || Call.arg_size() != 2 ||
-      Call.getArgOperand(0)->getType() != Call.getType() ||
-      !(Call.getType()->isFloatTy() || Call.getType()->isDoubleTy()) ||
-      !match(Call.getArgOperand(1), m_SpecificFP(2)))
-    return nullptr;
-  // A product that could be fused would keep equal squares from cancelling.
-  bool Flushes = Call.getFunction()
-                     ->getDenormalMode(APFloat::IEEEsingle())
-                     .outputsAreZero();
-  Intrinsic::ID Multiply = Call.getType()->isDoubleTy()
-                               ? Intrinsic::nvvm_mul_rn_d
-                           : Flushes ? Intrinsic::nvvm_mul_rn_ftz_f
-                                     : Intrinsic::nvvm_mul_rn_f;
-  Value *Base = Call.getArgOperand(0);
-  return IRBuilder<>(&Call).CreateIntrinsic(Multiply, {Base, Base});
 }
 
 static void markPure(CallInst &Call) {
@@ -185,8 +158,8 @@ bool ptxfold::shareMathCalls(Module &M, bool PairCalls,
     for (CallInst *Call : callsTo(*F)) {
       if (isForwarded(*Call)) {
         Worklist.emplace_back(Call->getFunction(), Original);
-      } else if (Value *Power = IsPower ? simplifyPower(*Call) : nullptr) {
-        Call->replaceAllUsesWith(Power);
+      } else if (auto Power = IsPower ? exactPower(*Call) : std::nullopt) {
+        Call->replaceAllUsesWith(ConstantFP::get(M.getContext(), *Power));
         Call->eraseFromParent();
         Changed = true;
       } else {

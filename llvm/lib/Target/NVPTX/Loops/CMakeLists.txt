@@ -1,5 +1,4 @@
 ptxfold_component(Loops
-  BitCounts.cpp
   ChooseArrays.cpp
   ChooseVersions.cpp
   Chooser.cpp

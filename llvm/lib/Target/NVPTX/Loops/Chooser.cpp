@@ -47,8 +47,6 @@ LoopPlan LoopChooser::choose(const LoopSummary &S, unsigned Versions) {
     return afterUnroller(S);
   case LoopStage::Overlap:
     return forOverlap(S);
-  case LoopStage::BeforePtxas:
-    return beforePtxas(S);
   }
   llvm_unreachable("unknown stage");
 }
@@ -216,14 +214,4 @@ LoopPlan LoopChooser::afterUnroller(const LoopSummary &S) {
   return Copies > 1 ? LoopPlan{LoopPlan::Guarded, Copies,
                                /*CopiesRemainder=*/false, /*StopsPtxas=*/true}
                     : LoopPlan();
-}
-
-LoopPlan LoopChooser::beforePtxas(const LoopSummary &S) {
-  LoopPlan Plan;
-  Plan.StopsPtxas =
-      Options.Strided && S.suitsPtxas() && !S.Exit->hasConstantEnds() &&
-      !S.hasAnyOf(LoopSummary::LocalIndices) &&
-      S.Size + Model.SlowLoadSize * S.MostWaiting > Model.MaxSizeAsWritten &&
-      S.Work <= Model.MaxUnrolledSizeWithKnownCount;
-  return Plan;
 }

@@ -38,7 +38,6 @@ private:
   LoopPlan beforeUnroller(const LoopSummary &S, unsigned Versions);
   LoopPlan afterUnroller(const LoopSummary &S);
   LoopPlan forOverlap(const LoopSummary &S);
-  LoopPlan beforePtxas(const LoopSummary &S);
   unsigned copiesOfLongSum(const LoopSummary &S);
   unsigned copiesThatFit(const LoopSummary &S);
 

@@ -21,8 +21,7 @@ static cl::opt<bool> PrintLoops("ptxfold-print-loops", cl::Hidden,
 static void print(LoopStage Stage, const LoopSummary &S, const LoopPlan &Plan,
                   raw_ostream &OS) {
   constexpr StringLiteral Stages[] = {"for arrays", "before the unroller",
-                                      "after the unroller", "for overlap",
-                                      "before ptxas"};
+                                      "after the unroller", "for overlap"};
   constexpr StringLiteral Methods[] = {
       "as written", "in full", "by LLVM's unroller", "counted",
       "guarded",    "halved",  "unswitched",         "versioned"};
@@ -67,8 +66,6 @@ static Loop *emit(Loop &L, const LoopPlan &Plan, const LoopAnalyses &Analyses) {
   case LoopPlan::AsWritten:
     if (Plan.CopiesRemainder)
       askForRemainder(L);
-    if (Plan.StopsPtxas)
-      L.setLoopAlreadyUnrolled();
     break;
   case LoopPlan::InFull:
     unrollByCount(L, Plan.Copies, /*InFull=*/true, false, Analyses);
@@ -102,8 +99,7 @@ bool ptxfold::planLoops(LoopStage Stage, Function &F,
                         const LoopAnalyses &Analyses, const MachineModel &Model,
                         const LoopOptions &Options) {
   bool ForArrays = Stage == LoopStage::Arrays;
-  if (Stage != LoopStage::BeforePtxas &&
-      (F.hasOptSize() || (!ForArrays && !mayCountTrips(Analyses.LI))))
+  if (F.hasOptSize() || (!ForArrays && !mayCountTrips(Analyses.LI)))
     return false;
   LoopChooser Chooser(Stage, F, Analyses, Model, Options);
   // Each loop, with the number of versions that it is one of. Unrolling in full
@@ -124,8 +120,7 @@ bool ptxfold::planLoops(LoopStage Stage, Function &F,
       print(Stage, Summary, Plan, errs());
     if (Loop *Second = emit(*L, Plan, Analyses))
       Pending.append({{Second, 2 * Versions}, {L, 2 * Versions}});
-    Changed |= Plan.Method != LoopPlan::AsWritten || Plan.StopsPtxas ||
-               Plan.CopiesRemainder;
+    Changed |= Plan.Method != LoopPlan::AsWritten || Plan.CopiesRemainder;
   }
   return Changed;
 }

@@ -36,10 +36,7 @@ enum class LoopStage : uint8_t {
   AfterUnroller,
   /// Once state spaces are known: makes versions for pointers that do not
   /// overlap.
-  Overlap,
-  /// Keeps ptxas from unrolling loops that only cheaper addresses bring under
-  /// its limit.
-  BeforePtxas
+  Overlap
 };
 
 /// The plans that the user allows. Passes.def says what each means.
@@ -65,9 +62,6 @@ bool flattenBranches(const LoopAnalyses &Analyses, const MachineModel &Model);
 
 /// Rewrites exit tests so that ptxas can unroll loops of constant count.
 bool exposeTripCounts(const LoopAnalyses &Analyses);
-
-/// Replaces each loop that only counts a word's set bits with llvm.ctpop.
-bool replaceBitCountLoops(const LoopAnalyses &Analyses);
 
 bool simplifyLoopCounters(Function &F, const LoopInfo &LI);
 

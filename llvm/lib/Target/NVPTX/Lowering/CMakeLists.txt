@@ -3,7 +3,6 @@ ptxfold_component(Lowering
   AddressMatcher.cpp
   Atomics.cpp
   Calls.cpp
-  Comparisons.cpp
   FloatingPoint.cpp
   InlineAsm.cpp
   Integers.cpp

@@ -21,14 +21,9 @@
 #include "Support/AddressSpaces.h"
 #include "llvm/CodeGen/Analysis.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool> PassOnByName(
-    "ptxfold-pass-on-by-name", cl::init(true),
-    cl::desc("Read a kernel's parameter with ld.param to pass it on by value"));
 
 namespace {
 /// Moves values between registers and one `.param` variable.
@@ -209,28 +204,6 @@ static CallSite describeCall(const CallBase &Call) {
   return Site;
 }
 
-/// Where to read the byval argument \p Pointer, whose value is \p Address. A
-/// kernel's own parameter is read by name, and not through its generic address.
-static std::pair<SDValue, MachinePointerInfo> byValSource(SelectionDAG &DAG,
-                                                          const SDLoc &DL,
-                                                          const Value &Pointer,
-                                                          SDValue Address) {
-  const DataLayout &Layout = DAG.getDataLayout();
-  APInt Offset(Layout.getIndexTypeSizeInBits(Pointer.getType()), 0);
-  auto *Variable =
-      dyn_cast<GlobalVariable>(Pointer.stripAndAccumulateConstantOffsets(
-          Layout, Offset, /*AllowNonInbounds=*/false));
-  if (!PassOnByName || !Variable || parameterNameOf(*Variable).empty())
-    return {Address, MachinePointerInfo(&Pointer)};
-  EVT VT = DAG.getTargetLoweringInfo().getPointerTy(
-      Layout, Variable->getAddressSpace());
-  return {DAG.getMemBasePlusOffset(
-              DAG.getGlobalAddress(Variable, DL, VT),
-              DAG.getConstant(Offset.sextOrTrunc(VT.getSizeInBits()), DL, VT),
-              DL),
-          MachinePointerInfo(Variable, Offset.getSExtValue())};
-}
-
 SDValue PTXTargetLowering::LowerCall(CallLoweringInfo &CLI,
                                      Values &InVals) const {
   SelectionDAG &DAG = CLI.DAG;
@@ -263,8 +236,8 @@ SDValue PTXTargetLowering::LowerCall(CallLoweringInfo &CLI,
     }
     Align SourceAlign = Call.getParamAlign(I).value_or(
         DAG.getDataLayout().getABITypeAlign(Call.getParamByValType(I)));
-    auto [Source, Info] = byValSource(DAG, DL, *Arg, OutVals.consume_front());
-    Param.copyFrom(Begin, Source, Info, SourceAlign, Chains);
+    Param.copyFrom(Begin, OutVals.consume_front(), MachinePointerInfo(Arg),
+                   SourceAlign, Chains);
     Outs.consume_front();
   }
 

@@ -11,7 +11,6 @@
 
 #include "Lowering/Selector.h"
 #include "Lowering/AddressMatcher.h"
-#include "Lowering/Comparisons.h"
 #include "Lowering/IntrinsicSelector.h"
 #include "Lowering/Qualifiers.h"
 #include "Lowering/TargetLowering.h"
@@ -21,15 +20,10 @@
 #include "Support/FloatModes.h"
 #include "llvm/CodeGen/SelectionDAGISel.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool>
-    PermuteBytes("ptxfold-permute-bytes", cl::init(true),
-                 cl::desc("Use shorter forms for the bytes of a word"));
 
 static uint64_t accessedBits(const SDNode *N) {
   return cast<MemSDNode>(N)->getMemoryVT().getSizeInBits();
@@ -66,7 +60,6 @@ public:
 
   void PreprocessISelDAG() override {
     revealAddresses(*CurDAG);
-    simplifyComparisons(*CurDAG);
     formWideMultiplies(*CurDAG);
   }
   void Select(SDNode *N) override;

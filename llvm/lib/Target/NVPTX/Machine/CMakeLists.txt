@@ -3,7 +3,6 @@ ptxfold_component(Machine
   FoldImmediates.cpp
   Frame.cpp
   InstrInfo.cpp
-  PhiConstants.cpp
   PointerStarts.cpp
   RegisterInfo.cpp
   ScaledAdds.cpp

@@ -23,7 +23,6 @@ bool takesImmediate(const MachineOperand &Use);
 void foldImmediates(MachineFunction &MF);
 bool repeatScalings(MachineFunction &MF);
 bool repeatPointerStarts(MachineFunction &MF);
-bool separatePhiZeros(MachineFunction &MF);
 bool preserveNaNBits(MachineFunction &MF);
 
 } // namespace ptxfold

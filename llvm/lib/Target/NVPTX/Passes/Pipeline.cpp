@@ -143,21 +143,14 @@ static void addOptimizations(PassBuilder &Builder, const Adder &Add) {
       [Add](ModulePassManager &Passes, OptimizationLevel Level,
             ThinOrFullLTOPhase) {
         if (Level != OptimizationLevel::O0)
-          Add(Passes,
-              {PTXPass::MathCalls, PTXPass::LocalTables, PTXPass::Neighbors,
-               PTXPass::SignedIndices, PTXPass::FieldLoads});
+          Add(Passes, {PTXPass::MathCalls, PTXPass::LocalTables,
+                       PTXPass::Neighbors, PTXPass::SignedIndices});
       });
   // Functions that compute an index or access memory have just been inlined.
   Builder.registerCGSCCOptimizerLateEPCallback(
       [Add](CGSCCPassManager &Passes, OptimizationLevel Level) {
         if (Level != OptimizationLevel::O0)
           Add(Passes, {PTXPass::RestrictScopes, PTXPass::Neighbors});
-      });
-  // Loops are rotated, and the inliner has yet to weigh this function.
-  Builder.registerScalarOptimizerLateEPCallback(
-      [Add](FunctionPassManager &Passes, OptimizationLevel Level) {
-        if (Level != OptimizationLevel::O0)
-          Add(Passes, PTXPass::BitCounts);
       });
   // Inlining is over, and the optimizer has not yet dropped assumptions.
   Builder.registerOptimizerEarlyEPCallback([Add](ModulePassManager &Passes,
@@ -193,9 +186,7 @@ void ptxfold::addToMiddleEnd(PassBuilder &Builder,
 }
 
 void ptxfold::addStandalonePlanner(FunctionPassManager &Passes) {
-  for (PTXPass Kind : {PTXPass::NarrowDivisions, PTXPass::LimitUnrolling,
-                       PTXPass::PlanAddresses, PTXPass::LoopCounters,
-                       PTXPass::EmptyPreheaders})
+  for (PTXPass Kind : {PTXPass::PlanAddresses, PTXPass::LoopCounters})
     addNewPass(Passes, Kind, /*Context=*/nullptr);
 }
 
@@ -266,7 +257,7 @@ void Pipeline::addPlacement() {
   add(PTXPass::Variadics, PTXPass::GenericVariables);
   // Other front ends have local tables too.
   if (optimizes())
-    add(PTXPass::LocalTables, PTXPass::ConstTables);
+    add(PTXPass::LocalTables);
   add(PTXPass::WideIntrinsics, PTXPass::Stack, PTXPass::ByValArguments);
   // The copies of by-value arguments can often live in registers.
   // What stays in memory is aligned before memset and memcpy are expanded.
@@ -276,16 +267,11 @@ void Pipeline::addPlacement() {
   // Pointers are followed between functions from here on. As a module pass,
   // this one also lets every function finish the passes above first.
   add(PTXPass::SpaceQueries);
-  if (optimizes())
-    add(PTXPass::LoadedPointers);
   // The loads and stores of a copy should have their spaces inferred too.
   add(PTXPass::MemoryIntrinsics);
-  // A load can only have one space, so a merged one is split first.
-  if (optimizes())
-    add(PTXPass::MergedLoads, PTXPass::InferSpaces, PTXPass::ReadOnlyLoads);
   // Alignment is not inferred through a cast.
   if (optimizes())
-    add(PTXPass::DynamicShared);
+    add(PTXPass::InferSpaces, PTXPass::ReadOnlyLoads, PTXPass::DynamicShared);
   // An atomic on local memory is a plain access, so ordering needs the spaces.
   add(PTXPass::ImageHandles, PTXPass::OrderAtomics);
 }
@@ -322,7 +308,7 @@ void Pipeline::addAliasAnalyses() {
 void Pipeline::addOptimizations() {
   addAliasAnalyses();
   // Neighboring expansions have parts in common, for EarlyCSE to merge.
-  add(PTXPass::VideoInstructions, PTXPass::SplitVectors);
+  add(PTXPass::VideoInstructions);
   // EarlyCSE is the first user of InstSimplify. It merges the casts that
   // inference repeats, so that equal addresses have equal polynomials.
   add(PTXPass::PointerDifferences);
@@ -331,9 +317,8 @@ void Pipeline::addOptimizations() {
   add(PTXPass::NoteFusion);
   // Equal conditions are now one value.
   add(PTXPass::GuardedRepeats, PTXPass::SunkCode);
-  // These need __nvvm_reflect's selects to be folded, and masks to be merged.
-  add(PTXPass::ConstantChoices, PTXPass::CachePolicies,
-      PTXPass::MaskedDefaults);
+  // The second needs equal masks to be merged.
+  add(PTXPass::CachePolicies, PTXPass::MaskedDefaults);
   // This precedes the first user of ScalarEvolution.
   add(PTXPass::LongChains);
 
@@ -352,25 +337,21 @@ void Pipeline::addOptimizations() {
     add(PTXPass::Vectorize);
   add(PTXPass::UnmarkBarriers, PTXPass::WidenLoads, PTXPass::MergeArrays);
 
-  // A division that is proved narrow needs no test at run time.
-  add(PTXPass::NarrowDivisions, PTXPass::ShortDividends,
-      PTXPass::DivisionChains);
-
-  // This is repeated for front ends that run their own middle end.
-  add(PTXPass::BitCounts);
+  // A division of a short number needs no test at run time.
+  add(PTXPass::ShortDividends, PTXPass::DivisionChains);
 
   // The planner's costs depend on how each loop will be unrolled.
   if (UnrollInBackEnd)
     add(PTXPass::UnrollLoops);
   addPass(createLoopSimplifyPass());
-  add(PTXPass::ExposeTripCounts, PTXPass::LimitUnrolling);
+  add(PTXPass::ExposeTripCounts);
   add(PTXPass::PlanAddresses);
   // Planning can leave an index with nothing to do but count.
-  add(PTXPass::LoopCounters, PTXPass::EmptyPreheaders);
+  add(PTXPass::LoopCounters);
   // Until here, the planner could see each quotient as a division.
   add(PTXPass::Reciprocals);
   // The blocks are final, and no analysis needs the original forms any more.
-  add(PTXPass::RestoreFusion, PTXPass::Combines, PTXPass::BlockSizes);
+  add(PTXPass::RestoreFusion, PTXPass::BFloats, PTXPass::BlockSizes);
 }
 
 // Here TargetPassConfig adds codegenprepare, and lowers invokes to calls.
@@ -394,7 +375,7 @@ void Pipeline::addMachineSSAPasses() {
         &DeadMachineInstructionElimID, &EarlyMachineLICMID,
         &MachineCSELegacyID);
     // These repeat instructions on purpose, so they follow CSE.
-    add(PTXPass::ScaledAdds, PTXPass::PointerStarts, PTXPass::PhiConstants);
+    add(PTXPass::ScaledAdds, PTXPass::PointerStarts);
   }
   // These need the final uses of each value.
   add(PTXPass::NaNBits, PTXPass::NegatedMinMax, PTXPass::SignOfAbs,

@@ -14,8 +14,7 @@
 //
 // A device function's parameter is in registers until its address is taken, so
 // it is read in place only at constant offsets within its bounds. Otherwise
-// ptxas moves it to local memory. If only some reads of a small parameter need
-// that, it is copied for those, and the others stay in place.
+// ptxas moves it to local memory.
 //
 //   %p = getelementptr i8, ptr %arg, i64 4
 //   %v = load i32, ptr %p                    =>   ld.param.u32 %v, [arg+4];
@@ -31,15 +30,9 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
-
-static cl::opt<bool> SplitReads(
-    "ptxfold-split-byval-reads", cl::init(true),
-    cl::desc("Read the fields of a device function's parameter in place, "
-             "though an array in it is indexed"));
 
 namespace {
 /// The pointers that derive from an object, and what is done through them.
@@ -280,36 +273,10 @@ static bool readsWithinBounds(const Argument &Arg, const PointerUses &Uses,
   return true;
 }
 
-/// Reads the fields of \p Arg in place, and leaves a copy for its other uses.
-static void readFieldsInPlace(Argument &Arg, const PointerUses &Uses,
-                              ParamSlot Slot) {
-  const DataLayout &DL = Arg.getParent()->getDataLayout();
-  SmallVector<std::pair<LoadInst *, uint64_t>> Fields;
-  for (Value *Pointer : Uses.Pointers)
-    if (std::optional<int64_t> Offset = Pointer->getPointerOffsetFrom(&Arg, DL);
-        Offset && uint64_t(*Offset) < Slot.Size)
-      for (User *U : Pointer->users())
-        if (auto *Load = dyn_cast<LoadInst>(U);
-            Load && Load->isSimple() &&
-            DL.getTypeStoreSize(Load->getType()) <= Slot.Size - *Offset)
-          Fields.emplace_back(Load, *Offset);
-  if (Fields.empty())
-    return;
-  GlobalVariable *Parameter = createParameterVariable(Arg);
-  for (auto [Load, Offset] : Fields)
-    Load->setOperand(LoadInst::getPointerOperandIndex(),
-                     IRBuilder<>(Load).CreateConstInBoundsGEP1_64(
-                         Type::getInt8Ty(Arg.getContext()), Parameter, Offset));
-  copyToStack(Arg);
-}
-
 static void lowerDeviceArgument(Argument &Arg, ParamSlot Slot) {
   PointerUses Uses(Arg);
   if (Uses.OnlyNamesFields && readsWithinBounds(Arg, Uses, Slot))
     readInPlace(Arg, Uses);
-  // A longer copy would be a loop, which takes the parameter's address.
-  else if (SplitReads && Uses.OnlyReads && Slot.Size <= MaxUnrolledBytes)
-    readFieldsInPlace(Arg, Uses, Slot);
 }
 
 void ptxfold::lowerByValArguments(Function &F, const SubtargetDesc &Target) {

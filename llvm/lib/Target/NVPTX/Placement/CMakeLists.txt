@@ -4,9 +4,7 @@ ptxfold_component(Placement
   DebugArguments.cpp
   DynamicShared.cpp
   KnownSpaces.cpp
-  LoadedPointers.cpp
   MergeArrays.cpp
-  MergedLoads.cpp
   ReadOnlyLoads.cpp
   Remarks.cpp
   RestrictScopes.cpp

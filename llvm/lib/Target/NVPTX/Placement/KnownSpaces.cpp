@@ -35,7 +35,8 @@ static Instruction *thereAndBack(unsigned AS, Value &Pointer,
   return new AddrSpaceCastInst(There, Pointer.getType(), "", At);
 }
 
-void ptxfold::sendThroughSpace(unsigned AS, Value &Pointer, Instruction &At) {
+/// Casts \p Pointer to the space \p AS and back before \p At, for all its uses.
+static void sendThroughSpace(unsigned AS, Value &Pointer, Instruction &At) {
   Instruction *Back = thereAndBack(AS, Pointer, At.getIterator());
   for (Use &U : make_early_inc_range(Pointer.uses()))
     if (U.getUser() != Back->getOperand(0) &&

@@ -25,15 +25,11 @@ void lowerSpaceQueries(Module &M);
 /// \p Infer runs infer-address-spaces on \p F.
 void findSpaces(Function &F, function_ref<void()> Infer);
 void remarkOnGenericAccesses(Function &F);
-bool markLoadedPointers(Module &M);
-bool splitMergedLoads(Function &F);
 bool markReadOnlyLoads(Function &F);
 
 /// Replaces the markers of restricted variables with alias scopes. If there are
 /// any, \p Promote first runs SROA on \p F.
 bool makeRestrictScopes(Function &F, function_ref<void()> Promote);
-/// Casts \p Pointer to the space \p AS and back before \p At, for all its uses.
-void sendThroughSpace(unsigned AS, Value &Pointer, Instruction &At);
 
 // By-value parameters.
 void lowerByValArguments(Function &F, const SubtargetDesc &Target);
@@ -45,7 +41,6 @@ bool isShownByDebugger(Value &Object, const Function &F);
 // Arrays.
 bool mergeArrays(Module &M);
 bool moveLocalTables(Module &M);
-bool moveConstTables(Module &M);
 bool unifyDynamicShared(Module &M);
 /// Calls \p InferAlignment on each function that uses a dynamic array.
 bool alignDynamicShared(Module &M,

@@ -19,9 +19,7 @@ class TargetIRAnalysis;
 
 namespace ptxfold {
 
-bool joinFieldLoads(Function &F);
 bool alignLocalArrays(Function &F);
-bool splitIntegerVectors(Function &F);
 bool vectorizeAccesses(Function &F, const LoopAnalyses &Analyses,
                        const TargetIRAnalysis &TransformInfo);
 bool widenLoads(Function &F);

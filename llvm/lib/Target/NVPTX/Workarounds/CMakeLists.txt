@@ -1,7 +1,6 @@
 ptxfold_component(Workarounds
   AssemblyAccesses.cpp
   ClusterOffsets.cpp
-  EmptyPreheaders.cpp
   ExtendedHalves.cpp
   FallThrough.cpp
   HighSums.cpp

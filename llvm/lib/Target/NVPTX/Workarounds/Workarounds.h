@@ -20,7 +20,6 @@
 
 namespace llvm {
 class Function;
-class LoopInfo;
 class MachineFunction;
 class Module;
 
@@ -46,7 +45,6 @@ bool declareAssemblyAccesses(Function &F);
 bool hideAddressArithmetic(Function &F, const MachineModel &Model);
 
 // Bugs in ptxas.
-bool fillEmptyPreheaders(const LoopInfo &LI);
 bool markExactAbs(Function &F);
 bool exitAfterUnreachable(MachineFunction &MF);
 bool guardNegatedMinMax(MachineFunction &MF);

@@ -18,7 +18,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Arithmetic/Arithmetic.h"
+#include "Division/Division.h"
 #include "Support/RewriteRemark.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"

@@ -24,7 +24,7 @@
 
 #include "Analysis/Hoisting.h"
 #include "Analysis/RangeFacts.h"
-#include "Arithmetic/Arithmetic.h"
+#include "Division/Division.h"
 #include "Support/RewriteRemark.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/MapVector.h"

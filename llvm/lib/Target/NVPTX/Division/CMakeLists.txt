@@ -1,0 +1,4 @@
+ptxfold_component(Division
+  DivisionChains.cpp
+  Reciprocals.cpp
+  ShortDividends.cpp)
