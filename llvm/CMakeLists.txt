@@ -1,6 +1,8 @@
+# Each library uses only those before it, which test/Passes/layers.test checks.
 add_subdirectory(lib/Target/NVPTX)
-add_subdirectory(lib/Toolkit)
 add_subdirectory(lib/ToolSupport)
+add_subdirectory(lib/Toolkit)
+add_subdirectory(lib/Launcher)
 add_subdirectory(lib/Interpreter)
 add_subdirectory(lib/Watch)
 
@@ -10,7 +12,7 @@ function(ptxfold_portable_tool tool)
   target_compile_definitions(${tool} PRIVATE PTXFOLD_VERSION="${PROJECT_VERSION}")
   # The archives themselves: their targets would bring in Z3, zlib and zstd.
   # Before glibc 2.34, the thread functions that they call are a separate library.
-  target_link_libraries(${tool} PRIVATE PTXFoldInterpreter PTXFoldToolSupport
+  target_link_libraries(${tool} PRIVATE PTXFoldInterpreter PTXFoldToolkit PTXFoldToolSupport
     $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LLVMDemangle> Threads::Threads)
   target_link_options(${tool} PRIVATE
     -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)

@@ -17,7 +17,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "BadShapes.h"
-#include "Lexer.h"
+#include "Interpreter/Module.h"
+#include "Toolkit/Lexer.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"

@@ -11,7 +11,7 @@
 
 #include "Checker.h"
 #include "BadShapes.h"
-#include "Interpreter.h"
+#include "Interpreter/Interpreter.h"
 #include "Support/ChangeRemarks.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"

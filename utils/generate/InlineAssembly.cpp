@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "InlineAssembly.h"
-#include "Interpreter.h"
+#include "Interpreter/Interpreter.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -11,11 +11,11 @@
 
 #include "BadShapes.h"
 #include "Checker.h"
-#include "Children.h"
 #include "Mutants.h"
 #include "Pack.h"
 #include "PassCounts.h"
 #include "Programs.h"
+#include "Toolkit/Children.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/InitializePasses.h"

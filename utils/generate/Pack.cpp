@@ -9,7 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Pack.h"
-#include "StagedFile.h"
+#include "ToolSupport/StagedFile.h"
 #include <map>
 
 using namespace llvm;

@@ -13,8 +13,8 @@
 #ifndef PTXFOLD_UTILS_GENERATE_PACK_H
 #define PTXFOLD_UTILS_GENERATE_PACK_H
 
+#include "Interpreter/Recording.h"
 #include "Oracle.h"
-#include "Recording.h"
 
 namespace ptxfold::generate {
 

@@ -16,9 +16,10 @@ list(TRANSFORM LLVM_INCLUDE_DIRS REPLACE "(.+)" "-isystem \"\\1\""
 list(JOIN includes " " includes)
 file(GENERATE OUTPUT flags.rsp CONTENT "\
 -std=c++17 -fno-exceptions ${includes}
--I\"${CMAKE_CURRENT_SOURCE_DIR}\" -I\"${PROJECT_SOURCE_DIR}/llvm/lib/Interpreter\"
+-I\"${CMAKE_CURRENT_SOURCE_DIR}\" -I\"${PROJECT_SOURCE_DIR}/llvm/lib\"
 \"$<TARGET_FILE:PTXFoldHarness>\"
-\"$<TARGET_FILE:PTXFoldInterpreter>\" \"$<TARGET_FILE:PTXFoldToolSupport>\"
+\"$<TARGET_FILE:PTXFoldInterpreter>\" \"$<TARGET_FILE:PTXFoldToolkit>\"
+\"$<TARGET_FILE:PTXFoldToolSupport>\"
 \"$<TARGET_FILE:LLVMSupport>\" \"$<TARGET_FILE:LLVMDemangle>\" -l${CMAKE_DL_LIBS}
 -pthread -static-libstdc++ -static-libgcc -Wl,--gc-sections,--strip-all
 ")

@@ -10,8 +10,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "GPU.h"
-#include "OutOfMemory.h"
+#include "Interpreter/GPU.h"
+#include "ToolSupport/OutOfMemory.h"
+#include "Toolkit/Interface.h"
 #include "Trial.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -66,8 +67,8 @@ static void addModule(const std::string &Path, Build &Compiled) {
   if (!File)
     OrExit(createFileError(Path, File.getError()));
   std::shared_ptr<MemoryBuffer> PTX = std::move(*File);
-  for (StringRef Rest : drop_begin(split(PTX->getBuffer(), ".entry "))) {
-    std::string Kernel = getToken(Rest, " (\n").first.str();
+  for (const std::string &Kernel :
+       Interface::parse(PTX->getBuffer()).kernels()) {
     if (!Trial::references().count(Kernel))
       OrExit(
           createStringError(Twine(Path) + ": " + Kernel + " has no reference"));

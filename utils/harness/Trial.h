@@ -21,7 +21,7 @@
 #ifndef PTXFOLD_UTILS_HARNESS_TRIAL_H
 #define PTXFOLD_UTILS_HARNESS_TRIAL_H
 
-#include "Interpreter.h"
+#include "Interpreter/Interpreter.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/MathExtras.h"

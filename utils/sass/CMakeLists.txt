@@ -6,6 +6,5 @@ add_executable(ptxfold-check-sass
   Kernel.cpp
   Main.cpp
   PredicateInstructions.cpp)
-target_link_libraries(ptxfold-check-sass PRIVATE
-  PTXFoldInterpreter PTXFoldToolSupport PTXFoldLLVM)
+target_link_libraries(ptxfold-check-sass PRIVATE PTXFoldInterpreter PTXFoldLLVM)
 ptxfold_precompiled(Support ptxfold-check-sass)

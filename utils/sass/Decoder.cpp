@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Decoder.h"
+#include "Toolkit/Listing.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -12,14 +13,14 @@ using namespace ptxfold::sass;
 
 Decoder::Decoder(StringRef Text, uint64_t Encoding, const LabelMap &Labels)
     : Encoding(Encoding), Labels(Labels) {
-  if (Text.consume_front("@"))
-    std::tie(Guard, Text) = Text.split(' ');
-  auto [Mnemonic, Rest] = Text.split(' ');
-  Opcode = Mnemonic.split('.').first;
-  SplitString(Mnemonic.drop_front(Opcode.size()), Modifiers, ".");
+  Syntax S(Text);
+  Guard = S.Guard.empty() ? "PT" : S.Guard;
+  Opcode = S.Opcode;
   Opcode.consume_front("U");
-  // A remark such as (*"BRANCH_TARGETS .L_x_1"*) may follow.
-  SplitString(Rest.split("(*").first, Operands, ", ");
+  Modifiers = S.Modifiers;
+  // A branch has no comma between its register and its offset.
+  for (StringRef Written : S.Operands)
+    SplitString(Written, Operands);
 }
 
 bool Decoder::take(StringRef Name) {

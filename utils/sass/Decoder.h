@@ -73,7 +73,7 @@ private:
   unsigned parseRegister(llvm::StringRef Text);
   void parseBankAddress(llvm::StringRef Text, Operand &Op);
 
-  llvm::StringRef Guard = "PT", Opcode;
+  llvm::StringRef Guard, Opcode;
   llvm::SmallVector<llvm::StringRef> Modifiers, Operands;
   size_t Taken = 0;
   uint64_t Encoding;

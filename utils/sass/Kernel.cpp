@@ -11,13 +11,6 @@
 using namespace llvm;
 using namespace ptxfold::sass;
 
-StringMap<StringRef> ptxfold::sass::splitListing(StringRef Listing) {
-  StringMap<StringRef> Parts;
-  for (StringRef Part : drop_begin(split(Listing, "\n.text.")))
-    Parts.insert(Part.split(":\n"));
-  return Parts;
-}
-
 static Action decodeInstruction(Decoder &D) {
   for (auto *Find : {findIntegerInstruction, findPredicateInstruction,
                      findControlInstruction, findFloatInstruction})
@@ -26,25 +19,18 @@ static Action decodeInstruction(Decoder &D) {
   return D.refuse();
 }
 
-Expected<Kernel> Kernel::decode(StringRef Name, StringRef Listing) {
-  // An instruction is `/*0010*/ TEXT ; /* 0xENCODING */`.
-  SmallVector<StringRef> Lines;
-  LabelMap Labels = {{Name, 0}};
-  for (StringRef Line : split(Listing, '\n'))
-    if (Line.consume_back(":"))
-      Labels[Line] = Lines.size();
-    else if (Line.ltrim().starts_with("/*") && Line.contains(';'))
-      Lines.push_back(Line.split("*/").second);
+Expected<Kernel> Kernel::decode(const ListedFunction &Listed) {
+  LabelMap Labels;
+  for (auto [Index, Line] : enumerate(Listed.Code))
+    for (StringRef Label : Line.Labels)
+      Labels[Label] = Index;
 
   Kernel Result;
-  for (StringRef Line : Lines) {
-    auto [Written, Comment] = Line.split(';');
-    std::string Text = join(split(Written.trim(), ".reuse"), "");
-    uint64_t Encoding = 0;
-    bool HasEncoding = to_integer(Comment.trim(" /*"), Encoding);
-    Decoder D(Text, Encoding, Labels);
+  for (const ListedInstruction &Line : Listed.Code) {
+    std::string Text = join(split(Line.Text, ".reuse"), "");
+    Decoder D(Text, Line.Encoding.value_or(0), Labels);
     Result.Code.push_back({D.guard(), decodeInstruction(D)});
-    if (!HasEncoding || !D.succeeded())
+    if (!Line.Encoding || !D.succeeded())
       return createStringError(Text);
   }
   return Result;

@@ -13,19 +13,16 @@
 #define PTXFOLD_UTILS_SASS_KERNEL_H
 
 #include "Thread.h"
+#include "Toolkit/Listing.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
 
 namespace ptxfold::sass {
 
-/// The part of \p Listing for each function, by name.
-llvm::StringMap<llvm::StringRef> splitListing(llvm::StringRef Listing);
-
 class Kernel {
 public:
   /// The error is the first instruction that is not modelled.
-  static llvm::Expected<Kernel> decode(llvm::StringRef Name,
-                                       llvm::StringRef Listing);
+  static llvm::Expected<Kernel> decode(const ListedFunction &Listed);
 
   /// Leaves \p T running if it has not ended after \p MaxSteps instructions.
   void run(Thread &T, unsigned MaxSteps) const;

@@ -9,9 +9,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Files.h"
-#include "Interpreter.h"
+#include "Interpreter/Interpreter.h"
 #include "Kernel.h"
+#include "ToolSupport/Files.h"
+#include "ToolSupport/Outputs.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/CommandLine.h"
@@ -78,7 +79,7 @@ private:
 
   Program PTX = orFail(Program::parse(orFail(readFile(PTXPath)), PTXPath));
   std::string Listing = orFail(readFile(ListingPath));
-  StringMap<StringRef> Listings = splitListing(Listing);
+  StringMap<ListedFunction> Listings;
   Bytes Input = arrayRefFromStringRef(orFail(readFile(InputPath)));
   /// The cubin's constant banks, by the names of their sections.
   StringMap<Bytes> Banks;
@@ -86,6 +87,8 @@ private:
 } // namespace
 
 Comparer::Comparer() {
+  for (const ListedFunction &Listed : readListing(Listing))
+    Listings[Listed.Name] = Listed;
   auto Cubin = orFail(object::ObjectFile::createObjectFile(CubinPath));
   for (const object::SectionRef &Section : Cubin.getBinary()->sections())
     if (StringRef Name = orFail(Section.getName());
@@ -139,7 +142,7 @@ static std::string describeRow(const Bytes &Data, size_t Row) {
 std::string Comparer::verdictOn(StringRef Name) {
   if (!Listings.contains(Name))
     fail("the listing has no kernel '" + Name + "'");
-  Expected<Kernel> Code = Kernel::decode(Name, Listings[Name]);
+  Expected<Kernel> Code = Kernel::decode(Listings[Name]);
   if (!Code)
     return "skipped: " + toString(Code.takeError()) + " is not modelled";
   Bytes Wanted, Output(Input.size());

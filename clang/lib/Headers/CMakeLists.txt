@@ -12,3 +12,8 @@ endfunction()
 
 copy_headers("${CMAKE_CURRENT_SOURCE_DIR}" include)
 copy_headers("${CMAKE_CURRENT_SOURCE_DIR}/nvcc" nvcc)
+
+# ptxfold-time and ptxfold-check implement this one.
+configure_file("${PROJECT_SOURCE_DIR}/llvm/include/PTXFold/Probe.h"
+  "${private}/nvcc/__ptxfold_probe.h" COPYONLY)
+install(FILES "${private}/nvcc/__ptxfold_probe.h" DESTINATION lib/ptxfold/nvcc)

@@ -11,7 +11,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Launcher.h"
+#include "Launcher/Launcher.h"
 
 using namespace ptxfold;
 

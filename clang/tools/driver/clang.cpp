@@ -9,8 +9,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Launcher.h"
-#include "Toolkit.h"
+#include "Launcher/Launcher.h"
+#include "PTXFold/GPUs.h"
+#include "Toolkit/CUDA.h"
+#include "Toolkit/Targets.h"
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
@@ -18,6 +20,7 @@
 #include <unistd.h>
 
 using namespace ptxfold;
+using llvm::ptxfold::GPULimits;
 
 static bool startsWith(std::string_view Text, std::string_view Prefix) {
   return Text.substr(0, Prefix.size()) == Prefix;
@@ -112,12 +115,13 @@ static Arguments targetFlags(Arguments &Words, const Toolkit &CUDA) {
   std::string Families;
   forEachTarget(Words, [&](const std::string &Target, char &Suffix) {
     Targets.push_back(Target);
-    if (startsWith(Target, "sm_88") || startsWith(Target, "sm_110"))
-      Flags.emplace_back("--cuda-feature=+ptx90");
-    if (startsWith(Target, "sm_1") && Suffix == 'f') {
+    unsigned SM = architectureOf(Target);
+    if (unsigned PTX = GPULimits::of(SM).FirstPTX; PTX > NewestDefaultPTX)
+      Flags.push_back(clangFlagForPTX(PTX));
+    if (std::string Known = targetForClang(Target); Known != Target) {
       Families += Target + " ";
-      Flags.push_back("-D__PTXFOLD_FAMILY_" + Target.substr(3, 3) + "0=1");
-      Suffix = 'a';
+      Flags.push_back("-D__PTXFOLD_FAMILY_" + std::to_string(SM) + "0=1");
+      Suffix = Known.back();
     }
   });
   if (Families.empty())

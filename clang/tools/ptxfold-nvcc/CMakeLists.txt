@@ -1,44 +1,53 @@
-# ptxfold-time shows nvcc's names too.
-add_library(PTXFoldNames OBJECT Names.cpp)
-target_include_directories(PTXFoldNames INTERFACE .)
-target_include_directories(PTXFoldNames SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_compile_options(PTXFoldNames PRIVATE -fno-exceptions)
-
+# Each folder uses only those before it, which test/Passes/layers.test checks.
 add_executable(ptxfold-nvcc
-  Alignments.cpp
-  Ambiguities.cpp
-  Assembler.cpp
-  Bind.cpp
-  BuiltinVariables.cpp
-  Commands.cpp
-  DebugNames.cpp
-  DeviceC.cpp
-  DeviceSteps.cpp
-  Driver.cpp
-  Editing.cpp
-  FrontEnd.cpp
-  Graft.cpp
-  HiddenNames.cpp
-  Images.cpp
-  Interface.cpp
-  Job.cpp
-  Layouts.cpp
-  Main.cpp
-  Measure.cpp
-  Plan.cpp
-  Prepare.cpp
-  Replacement.cpp
-  Report.cpp
-  Restrict.cpp
-  ScopedAtomics.cpp
-  System.cpp
-  Tokens.cpp
-  Tolerance.cpp
-  ToolkitAssembly.cpp
-  Translate.cpp
-  WideIntegers.cpp
-  WidthEquations.cpp
-  WidthMarks.cpp
-  WidthOrigins.cpp)
-target_link_libraries(ptxfold-nvcc PRIVATE PTXFoldNames PTXFoldLauncher PTXFoldLLVM)
+  # What nvcc asks for, and the commands that do it.
+  Jobs/Commands.cpp
+  Jobs/Job.cpp
+  Jobs/Plan.cpp
+
+  # Reading the preprocessed source, and nvcc's C.
+  Source/DeviceC.cpp
+  Source/Tokens.cpp
+
+  # Which `long long` in that C stands for `__int128`.
+  Widths/WideIntegers.cpp
+  Widths/WidthEquations.cpp
+  Widths/WidthMarks.cpp
+  Widths/WidthOrigins.cpp
+
+  # What else the C lacks, and its translation for clang.
+  Translation/Alignments.cpp
+  Translation/Ambiguities.cpp
+  Translation/FrontEnd.cpp
+  Translation/HiddenNames.cpp
+  Translation/Layouts.cpp
+  Translation/Restrict.cpp
+  Translation/Translate.cpp
+
+  # Edits of clang's IR, before and after optimization.
+  Bitcode/Bind.cpp
+  Bitcode/BuiltinVariables.cpp
+  Bitcode/DebugNames.cpp
+  Bitcode/Editing.cpp
+  Bitcode/Images.cpp
+  Bitcode/Prepare.cpp
+  Bitcode/ScopedAtomics.cpp
+  Bitcode/Tolerance.cpp
+  Bitcode/ToolkitAssembly.cpp
+
+  # Checking and assembling the PTX, and adding nvcc's kernels.
+  PTX/Assembler.cpp
+  PTX/Compatibility.cpp
+  PTX/Graft.cpp
+  PTX/Measure.cpp
+
+  # Running nvcc, and taking the place of its steps.
+  Driver/DeviceSteps.cpp
+  Driver/Driver.cpp
+  Driver/Replacement.cpp
+  Driver/Report.cpp
+
+  Main.cpp)
+target_include_directories(ptxfold-nvcc PRIVATE .)
+target_link_libraries(ptxfold-nvcc PRIVATE PTXFoldLauncher PTXFoldLLVM)
 ptxfold_precompiled(Compiler ptxfold-nvcc)

@@ -4,8 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Report.h"
-#include "Steps.h"
+#include "Driver/Report.h"
+#include "Driver/Steps.h"
+#include "Launcher/Launcher.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"

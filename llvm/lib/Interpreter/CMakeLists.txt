@@ -1,5 +1,6 @@
 # Its user supplies LLVM's Support library, statically or within libLLVM.
 add_library(PTXFoldInterpreter STATIC
+  Constants.cpp
   ControlInstructions.cpp
   ConversionInstructions.cpp
   Decoder.cpp
@@ -8,7 +9,6 @@ add_library(PTXFoldInterpreter STATIC
   GPU.cpp
   IntegerInstructions.cpp
   Interpreter.cpp
-  Lexer.cpp
   Machine.cpp
   MatrixInstructions.cpp
   Memory.cpp
@@ -19,9 +19,6 @@ add_library(PTXFoldInterpreter STATIC
   Recording.cpp
   Timer.cpp
   WarpInstructions.cpp)
-target_include_directories(PTXFoldInterpreter INTERFACE .)
-target_include_directories(PTXFoldInterpreter SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
-target_link_libraries(PTXFoldInterpreter PRIVATE ${CMAKE_DL_LIBS})
-target_compile_options(PTXFoldInterpreter
-  PUBLIC -fno-exceptions PRIVATE -ffp-contract=off)
+target_link_libraries(PTXFoldInterpreter PUBLIC PTXFoldToolkit PRIVATE ${CMAKE_DL_LIBS})
+target_compile_options(PTXFoldInterpreter PRIVATE -ffp-contract=off)
 ptxfold_precompiled(Support PTXFoldInterpreter)

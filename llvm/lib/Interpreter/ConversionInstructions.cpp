@@ -8,8 +8,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Decoder.h"
-#include "FloatFormats.h"
+#include "Interpreter/Decoder.h"
+#include "Interpreter/FloatFormats.h"
 #include "llvm/ADT/StringSwitch.h"
 #include <algorithm>
 #include <cmath>

@@ -14,8 +14,8 @@
 #ifndef PTXFOLD_INTERPRETER_DECODER_H
 #define PTXFOLD_INTERPRETER_DECODER_H
 
-#include "Lexer.h"
-#include "Machine.h"
+#include "Interpreter/Constants.h"
+#include "Interpreter/Machine.h"
 
 namespace ptxfold {
 

@@ -8,7 +8,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Driver.h"
+#include "Interpreter/Driver.h"
 #include <dlfcn.h>
 
 using namespace llvm;

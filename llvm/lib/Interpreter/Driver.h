@@ -55,7 +55,7 @@ template <typename... Parameters> struct EntryPoint {
   inline constexpr EntryPoint<__VA_ARGS__> Name{#Symbol};
 #define DRIVER_CONSTANT(Name, Value, Original)                                 \
   inline constexpr int Name = Value;
-#include "DriverAPI.def"
+#include "Interpreter/DriverAPI.def"
 
 } // namespace cu
 

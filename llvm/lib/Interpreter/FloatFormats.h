@@ -12,7 +12,7 @@
 #ifndef PTXFOLD_INTERPRETER_FLOATFORMATS_H
 #define PTXFOLD_INTERPRETER_FLOATFORMATS_H
 
-#include "Module.h"
+#include "Interpreter/Module.h"
 #include "llvm/ADT/APFloat.h"
 
 namespace ptxfold {

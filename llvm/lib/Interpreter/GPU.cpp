@@ -8,8 +8,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "GPU.h"
-#include "Timer.h"
+#include "Interpreter/GPU.h"
+#include "Interpreter/Timer.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

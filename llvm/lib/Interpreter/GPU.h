@@ -11,7 +11,7 @@
 #ifndef PTXFOLD_INTERPRETER_GPU_H
 #define PTXFOLD_INTERPRETER_GPU_H
 
-#include "Interpreter.h"
+#include "Interpreter/Interpreter.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 

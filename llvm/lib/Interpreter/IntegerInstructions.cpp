@@ -9,7 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Decoder.h"
+#include "Interpreter/Decoder.h"
 #include "llvm/ADT/StringSwitch.h"
 #include <algorithm>
 

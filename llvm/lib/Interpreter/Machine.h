@@ -12,7 +12,7 @@
 #ifndef PTXFOLD_INTERPRETER_MACHINE_H
 #define PTXFOLD_INTERPRETER_MACHINE_H
 
-#include "Memory.h"
+#include "Interpreter/Memory.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace ptxfold {

@@ -8,7 +8,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Memory.h"
+#include "Interpreter/Memory.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

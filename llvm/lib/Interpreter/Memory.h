@@ -13,7 +13,7 @@
 #ifndef PTXFOLD_INTERPRETER_MEMORY_H
 #define PTXFOLD_INTERPRETER_MEMORY_H
 
-#include "Module.h"
+#include "Interpreter/Module.h"
 #include <array>
 
 namespace ptxfold {

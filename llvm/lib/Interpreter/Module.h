@@ -12,7 +12,7 @@
 #ifndef PTXFOLD_INTERPRETER_MODULE_H
 #define PTXFOLD_INTERPRETER_MODULE_H
 
-#include "Interpreter.h"
+#include "Interpreter/Interpreter.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/FloatingPointMode.h"
 #include "llvm/ADT/SmallVector.h"

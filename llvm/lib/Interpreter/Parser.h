@@ -12,7 +12,7 @@
 #ifndef PTXFOLD_INTERPRETER_PARSER_H
 #define PTXFOLD_INTERPRETER_PARSER_H
 
-#include "Decoder.h"
+#include "Interpreter/Decoder.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringSwitch.h"

@@ -20,7 +20,7 @@
 #ifndef PTXFOLD_INTERPRETER_RECORDING_H
 #define PTXFOLD_INTERPRETER_RECORDING_H
 
-#include "Interpreter.h"
+#include "Interpreter/Interpreter.h"
 #include "llvm/Support/MemoryBufferRef.h"
 
 namespace ptxfold {

@@ -8,7 +8,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Timer.h"
+#include "Interpreter/Timer.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

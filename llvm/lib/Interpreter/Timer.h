@@ -18,7 +18,7 @@
 #ifndef PTXFOLD_INTERPRETER_TIMER_H
 #define PTXFOLD_INTERPRETER_TIMER_H
 
-#include "Driver.h"
+#include "Interpreter/Driver.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace ptxfold {

@@ -11,13 +11,13 @@ endfunction()
 
 # Its user supplies LLVM's Support library, statically or within libLLVM.
 add_library(PTXFoldToolSupport STATIC
-  Children.cpp
   Files.cpp
   OutOfMemory.cpp
+  Outputs.cpp
   Reporting.cpp
   StagedFile.cpp)
-target_include_directories(PTXFoldToolSupport INTERFACE .)
+target_include_directories(PTXFoldToolSupport PUBLIC ..)
 target_include_directories(PTXFoldToolSupport SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
-target_compile_options(PTXFoldToolSupport PRIVATE -fno-exceptions)
+target_compile_options(PTXFoldToolSupport PUBLIC -fno-exceptions)
 ptxfold_page_templates(PTXFoldToolSupport Head)
 ptxfold_precompiled(Support PTXFoldToolSupport)

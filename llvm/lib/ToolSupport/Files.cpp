@@ -1,56 +1,18 @@
-//===- Files.cpp - Inputs, outputs and scratch files ----------------------===//
+//===- Files.cpp - Reading and writing plain files ------------------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// An output is written beside its destination and then renamed, unless that
-// would replace something other than a regular file.
-//
-//===----------------------------------------------------------------------===//
 
-#include "Files.h"
-#include "StagedFile.h"
+#include "ToolSupport/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
-#include "llvm/Support/Program.h"
-#include "llvm/Support/Signals.h"
-#include "llvm/Support/WithColor.h"
-#include <mutex>
-#include <unistd.h>
+#include "llvm/Support/raw_ostream.h"
+#include <cstdlib>
 
 using namespace llvm;
 
-namespace ptxfold {
-
-void fail(const Twine &Message) {
-  WithColor::error(errs(), ToolName) << Message << '\n';
-  sys::RunInterruptHandlers();
-  sys::Process::Exit(1, /*NoCleanup=*/true);
-}
-
-ScratchFile::ScratchFile(StringRef Extension, StringRef Contents) {
-  SmallString<128> Name;
-  std::error_code Failure =
-      sys::fs::createTemporaryFile(ToolName, Extension, Name);
-  if (!Failure) {
-    Path = Name.str();
-    sys::RemoveFileOnSignal(Path);
-    Failure = sys::writeFileWithEncoding(Path, Contents);
-  }
-  if (Failure)
-    fail("cannot write a temporary file: " + Failure.message() +
-         "; set TMPDIR to a writable folder");
-}
-
-ScratchFile::~ScratchFile() {
-  std::ignore = sys::fs::remove(Path);
-  sys::DontRemoveFileOnSignal(Path);
-}
-
-Expected<std::string> readFile(const Twine &Path) {
+Expected<std::string> ptxfold::readFile(const Twine &Path) {
   if (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path))
     return createStringError("'" + Path + "' is not a regular file");
   auto Buffer = MemoryBuffer::getFile(Path);
@@ -59,95 +21,35 @@ Expected<std::string> readFile(const Twine &Path) {
   return (*Buffer)->getBuffer().str();
 }
 
-static std::error_code flush(raw_fd_ostream &OS) {
-  OS.flush();
-  std::error_code Failure = OS.error();
-  OS.clear_error();
-  return Failure;
+std::string ptxfold::readFileOrEmpty(const Twine &Path) {
+  return expectedToOptional(readFile(Path)).value_or("");
 }
 
-void flushStandardOutput() {
-  if (std::error_code Failure = flush(outs()))
-    fail("cannot write to standard output: " + Failure.message());
-}
-
-/// Opening such a path again would discard what has been printed.
-static bool isStandardOutput(StringRef Path) {
-  sys::fs::file_status Named, Output;
-  return Path == "-" || (!sys::fs::status(Path, Named) &&
-                         !sys::fs::status(STDOUT_FILENO, Output) &&
-                         sys::fs::equivalent(Named, Output));
-}
-
-/// The regular file to rename an output to, which need not exist yet. There is
-/// none for a FIFO, a device or a link whose target is missing.
-static std::optional<std::string> findReplaceableFile(StringRef Path) {
-  SmallString<128> Real;
-  if (sys::fs::is_regular_file(Path) && !sys::fs::real_path(Path, Real))
-    return Real.str().str();
-  if (sys::fs::exists(Path) || sys::fs::is_symlink_file(Path))
-    return std::nullopt;
-  return Path.str();
-}
-
-static Error createParentFolder(StringRef Path) {
-  StringRef Folder = sys::path::parent_path(Path);
-  if (!Folder.empty())
-    if (std::error_code Failure = sys::fs::create_directories(Folder))
-      return createFileError(Folder, Failure);
-  return Error::success();
-}
-
-Error replaceFile(StringRef Path, StringRef Contents) {
-  if (Error Failure = createParentFolder(Path))
-    return Failure;
-  StagedFile File(Path);
-  std::error_code Failure = File.write(Contents);
-  if (!Failure)
-    Failure = File.commit();
-  return Failure ? createFileError(Path, Failure) : Error::success();
-}
-
-static Error writeInPlace(StringRef Path, StringRef Contents) {
+static Error writeOnce(const Twine &Path, StringRef Contents,
+                       sys::fs::OpenFlags Flags) {
   std::error_code Failure;
-  raw_fd_ostream OS(Path, Failure);
+  raw_fd_ostream OS(Path.str(), Failure, Flags);
   if (!Failure) {
+    OS.SetUnbuffered();
     OS << Contents;
-    Failure = flush(OS);
+    Failure = OS.error();
+    OS.clear_error();
   }
   return Failure ? createFileError(Path, Failure) : Error::success();
 }
 
-Error writeFile(const Twine &Path, StringRef Contents) {
-  std::string Name = Path.str();
-  if (isStandardOutput(Name)) {
-    static std::mutex Printing;
-    std::lock_guard Lock(Printing);
-    outs() << Contents;
-    flushStandardOutput();
-    return Error::success();
-  }
-  if (sys::fs::exists(Name))
-    if (std::error_code Failure =
-            sys::fs::access(Name, sys::fs::AccessMode::Write))
-      return createFileError(Name, Failure);
-  std::optional<std::string> File = findReplaceableFile(Name);
-  return File ? replaceFile(*File, Contents) : writeInPlace(Name, Contents);
+Error ptxfold::writeFile(const Twine &Path, StringRef Contents) {
+  return writeOnce(Path, Contents, sys::fs::OF_None);
 }
 
-bool canWriteFile(StringRef Path) {
-  if (isStandardOutput(Path))
-    return true;
-  if (sys::fs::exists(Path) &&
-      (sys::fs::is_directory(Path) || !sys::fs::can_write(Path)))
-    return false;
-  std::optional<std::string> File = findReplaceableFile(Path);
-  if (!File)
-    return true;
-  StringRef Folder = sys::path::parent_path(*File);
-  if (Folder.empty())
-    Folder = ".";
-  return sys::fs::is_directory(Folder) && sys::fs::can_write(Folder);
+Error ptxfold::appendToFile(const Twine &Path, StringRef Contents) {
+  return writeOnce(Path, Contents, sys::fs::OF_Append);
 }
 
-} // namespace ptxfold
+Expected<std::string> ptxfold::makeFolder(const Twine &Prefix) {
+  // sys::fs::createUniqueDirectory would take a '%' for a placeholder.
+  std::string Path = (Prefix + "-XXXXXX").str();
+  if (!mkdtemp(Path.data()))
+    return createFileError(Prefix, errnoAsErrorCode());
+  return Path;
+}

@@ -1,10 +1,11 @@
-//===- Files.h - Inputs, outputs and scratch files --------------*- C++ -*-===//
+//===- Files.h - Reading and writing plain files ----------------*- C++ -*-===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// Reads and writes files, and removes the temporary ones however the run ends.
+// Nothing here installs a signal handler or ends the process, so it may run
+// inside a user's program. Outputs.h writes the files that a user names.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,47 +13,23 @@
 #define PTXFOLD_TOOLSUPPORT_FILES_H
 
 #include "llvm/Support/Error.h"
-#include <string>
 
 namespace ptxfold {
-
-/// A tool that uses this file defines its name, for errors and scratch files.
-extern const char ToolName[];
 
 /// Reads a regular file. Any other kind is an error, as it might never end.
 llvm::Expected<std::string> readFile(const llvm::Twine &Path);
 
-/// Puts a regular file in place of whatever Path names, in one step, and
-/// creates its folder if necessary.
-llvm::Error replaceFile(llvm::StringRef Path, llvm::StringRef Contents);
+/// The same, but a file that cannot be read counts as empty.
+std::string readFileOrEmpty(const llvm::Twine &Path);
 
-/// Writes an output that the user named, and creates its folder if necessary.
-/// A regular file is replaced completely or not at all, and keeps its
-/// permissions. Links are followed, and a FIFO or device is written to.
+/// Writes in place, so \p Path may be a stream.
 llvm::Error writeFile(const llvm::Twine &Path, llvm::StringRef Contents);
 
-/// Whether writeFile can be expected to succeed without creating a folder.
-bool canWriteFile(llvm::StringRef Path);
+/// Several processes may append to one file.
+llvm::Error appendToFile(const llvm::Twine &Path, llvm::StringRef Contents);
 
-/// Flushes standard output, and exits if it could not be written.
-void flushStandardOutput();
-
-/// A temporary file, removed on destruction or on a signal.
-class ScratchFile {
-public:
-  explicit ScratchFile(llvm::StringRef Extension,
-                       llvm::StringRef Contents = "");
-  ScratchFile(const ScratchFile &) = delete;
-  ~ScratchFile();
-
-  const std::string &path() const { return Path; }
-
-private:
-  std::string Path;
-};
-
-/// Prints an error and exits, removing the scratch files.
-[[noreturn]] void fail(const llvm::Twine &Message);
+/// Creates a private folder whose name begins with \p Prefix.
+llvm::Expected<std::string> makeFolder(const llvm::Twine &Prefix);
 
 } // namespace ptxfold
 

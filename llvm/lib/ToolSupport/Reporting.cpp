@@ -8,8 +8,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Reporting.h"
-#include "Files.h"
+#include "ToolSupport/Reporting.h"
+#include "ToolSupport/Outputs.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -48,7 +48,7 @@ std::string renderPage(StringRef Template, ArrayRef<PartialTemplate> Partials,
 
 void checkReportPath(StringRef Option, StringRef Path,
                      ArrayRef<std::string> Inputs) {
-  if (!canWriteFile(Path))
+  if (!canWriteOutput(Path))
     fail("cannot write '" + Path + "'; give --" + Option +
          " a file in a writable folder");
   for (StringRef File : Inputs)
@@ -57,7 +57,7 @@ void checkReportPath(StringRef Option, StringRef Path,
 }
 
 void writeReport(StringRef Path, StringRef Contents) {
-  if (Error Failure = writeFile(Path, Contents))
+  if (Error Failure = writeOutput(Path, Contents))
     fail("cannot write " + toString(std::move(Failure)));
 }
 

@@ -1,32 +1,20 @@
-set(script "${PROJECT_SOURCE_DIR}/cmake/Fingerprint.cmake")
-add_custom_command(OUTPUT Fingerprint.cpp
-  COMMAND "${CMAKE_COMMAND}" -DINPUT=$<TARGET_FILE:PTXFold>
-    -DTEMPLATE=${CMAKE_CURRENT_SOURCE_DIR}/Fingerprint.cpp.in
-    -DOUTPUT=Fingerprint.cpp -P "${script}"
-  DEPENDS PTXFold Fingerprint.cpp.in "${script}"
-  VERBATIM)
+# How the commands find NVIDIA's tools, run programs and read what those write.
+# Its user supplies LLVM's Support library, statically or within libLLVM.
+add_library(PTXFoldToolkit STATIC
+  Children.cpp
+  Commands.cpp
+  CUDA.cpp
+  Fatbin.cpp
+  Interface.cpp
+  Lexer.cpp
+  Listing.cpp
+  Names.cpp
+  Process.cpp
+  Resources.cpp)
+target_link_libraries(PTXFoldToolkit PUBLIC PTXFoldToolSupport)
+ptxfold_precompiled(Support PTXFoldToolkit)
+set_property(SOURCE CUDA.cpp PROPERTY COMPILE_DEFINITIONS
+  PTXFOLD_CUDA_PATH="$<$<BOOL:${PTXFOLD_CUDA_PATH}>:${PTXFOLD_CUDA_PATH}>")
 
-set(PTXFOLD_LLVM_BIN "" CACHE STRING
-  "The stock tools' folder, if not LLVM's own; it may be relative to the prefix")
-if(NOT PTXFOLD_LLVM_BIN)
-  set(PTXFOLD_LLVM_BIN "${LLVM_TOOLS_BINARY_DIR}")
-endif()
-
-add_library(PTXFoldLauncher STATIC Launcher.cpp Toolkit.cpp Fingerprint.cpp)
-target_include_directories(PTXFoldLauncher INTERFACE .)
-target_compile_definitions(PTXFoldLauncher PRIVATE
-  PTXFOLD_VERSION="${PROJECT_VERSION}"
-  PTXFOLD_CUDA_PATH="$<$<BOOL:${PTXFOLD_CUDA_PATH}>:${PTXFOLD_CUDA_PATH}>"
-  PTXFOLD_LLVM_BIN="${PTXFOLD_LLVM_BIN}"
-  PTXFOLD_LLVM_RELEASE="${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}"
-  PTXFOLD_LLVM_SONAME="$<TARGET_SONAME_FILE_NAME:LLVM>")
-
-# ptxfold_launcher(<tool> <source>)
-function(ptxfold_launcher tool source)
-  add_executable(${tool}-launcher ${source})
-  set_target_properties(${tool}-launcher PROPERTIES OUTPUT_NAME ${tool})
-  target_link_libraries(${tool}-launcher PRIVATE PTXFoldLauncher)
-  # Loading libstdc++ would take longer than all the rest of a launcher's work.
-  target_link_options(${tool}-launcher PRIVATE
-    -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
-endfunction()
+# The launchers use these two files, and link nothing of LLVM.
+set_source_files_properties(CUDA.cpp Process.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)

@@ -1,16 +1,11 @@
-# What ptxfold-time and ptxfold-check share. Its user supplies PTXFoldNames.
+# What ptxfold-time and ptxfold-check share.
 add_library(PTXFoldWatch STATIC
   Command.cpp
-  Fatbin.cpp
-  Process.cpp
   Report.cpp
   SharedFolder.cpp
   Symbols.cpp
   Verdict.cpp)
-target_include_directories(PTXFoldWatch
-  PUBLIC . "${PROJECT_SOURCE_DIR}/clang/tools/ptxfold-nvcc"
-    "${PROJECT_SOURCE_DIR}/clang/lib/Headers/nvcc")
-target_link_libraries(PTXFoldWatch PUBLIC PTXFoldInterpreter PTXFoldToolSupport)
+target_link_libraries(PTXFoldWatch PUBLIC PTXFoldInterpreter)
 ptxfold_page_templates(PTXFoldWatch Report)
 set_property(SOURCE Command.cpp PROPERTY COMPILE_DEFINITIONS
   PTXFOLD_VERSION="${PROJECT_VERSION}")
@@ -21,7 +16,7 @@ function(ptxfold_link_watching)
   get_target_property(libraries ptxfold-run LINK_LIBRARIES)
   get_target_property(options ptxfold-run LINK_OPTIONS)
   foreach(target ${ARGN})
-    target_link_libraries(${target} PRIVATE PTXFoldNames PTXFoldWatch ${libraries})
+    target_link_libraries(${target} PRIVATE PTXFoldWatch ${libraries})
     target_link_options(${target} PRIVATE ${options})
   endforeach()
 endfunction()

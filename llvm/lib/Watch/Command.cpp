@@ -4,9 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Command.h"
-#include "Files.h"
-#include "Reporting.h"
+#include "Watch/Command.h"
+#include "ToolSupport/Files.h"
+#include "ToolSupport/Outputs.h"
+#include "ToolSupport/Reporting.h"
+#include "Toolkit/Process.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
@@ -76,12 +78,11 @@ static void checkOutputs(const std::string &Program,
     fail("--html and --output both name '" + HTMLPath + "'");
 }
 
-std::string ptxfold::findProgram(ArrayRef<std::string> Command) {
+void ptxfold::checkProgram(ArrayRef<std::string> Command) {
   ErrorOr<std::string> Path = sys::findProgramByName(Command[0]);
   if (!Path)
     fail("cannot find '" + Command[0] + "' on PATH");
   checkOutputs(*Path, Command);
-  return *Path;
 }
 
 std::string ptxfold::findLibrary(StringRef Name) {
@@ -95,18 +96,26 @@ std::string ptxfold::findLibrary(StringRef Name) {
   return Path;
 }
 
-std::string ptxfold::makeFolder() {
+int ptxfold::inTemporaryFolder(
+    function_ref<Expected<int>(const std::string &)> Work) {
+  catchSignals({SIGHUP, SIGTERM}, /*Dropped=*/{SIGINT, SIGQUIT});
   SmallString<128> Parent;
   sys::path::system_temp_directory(/*ErasedOnReboot=*/true, Parent);
   // The program may change its directory.
   std::error_code Failure = sys::fs::make_absolute(Parent);
-  std::string Folder = (Parent + "/" + ToolName + "-XXXXXX").str();
-  if (!Failure && !mkdtemp(Folder.data()))
-    Failure = errnoAsErrorCode();
+  std::string Folder;
+  if (!Failure)
+    Failure =
+        errorToErrorCode(makeFolder(Parent + "/" + ToolName).moveInto(Folder));
   if (Failure)
     fail("cannot make a folder in '" + Parent + "': " + Failure.message() +
          "; set TMPDIR to a writable folder");
-  return Folder;
+
+  Expected<int> Status = Work(Folder);
+  std::ignore = sys::fs::remove_directories(Folder);
+  if (!Status)
+    fail(toString(Status.takeError()));
+  return *Status;
 }
 
 bool ptxfold::writeReports(const Report &R, ArrayRef<std::string> Command,

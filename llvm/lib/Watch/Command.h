@@ -14,7 +14,7 @@
 #ifndef PTXFOLD_WATCH_COMMAND_H
 #define PTXFOLD_WATCH_COMMAND_H
 
-#include "Report.h"
+#include "Watch/Report.h"
 #include "llvm/Support/CommandLine.h"
 
 namespace ptxfold {
@@ -26,14 +26,18 @@ llvm::cl::OptionCategory &toolOptions();
 std::vector<std::string> parseCommandLine(int Argc, char **Argv,
                                           llvm::StringRef Overview);
 
-/// Returns the program's path, once the reports are known to be writable.
-std::string findProgram(llvm::ArrayRef<std::string> Command);
+/// Checks that the program exists, and that the reports can be written.
+void checkProgram(llvm::ArrayRef<std::string> Command);
 
 /// Returns the path of a library that was installed with the tool.
 std::string findLibrary(llvm::StringRef Name);
 
-/// Makes a temporary folder, and returns its absolute path.
-std::string makeFolder();
+/// Calls \p Work with the absolute path of a temporary folder, and returns its
+/// result. The folder may hold gigabytes, so the tool outlives its children and
+/// removes it. It passes SIGTERM and SIGHUP on to them, and ignores SIGINT and
+/// SIGQUIT, which a terminal sends to them too.
+int inTemporaryFolder(
+    llvm::function_ref<llvm::Expected<int>(const std::string &)> Work);
 
 /// Returns false if standard error could not be written.
 bool writeReports(const Report &R, llvm::ArrayRef<std::string> Command,

@@ -8,9 +8,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Report.h"
-#include "Names.h"
-#include "Reporting.h"
+#include "Watch/Report.h"
+#include "ToolSupport/Reporting.h"
+#include "Toolkit/Names.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -62,7 +62,7 @@ std::string renderTable(const Report &R) {
     for (auto [Heading, Cell] : zip_equal(R.Headings, Row.Cells))
       printCell(Heading, Cell, OS);
     printCell(VerdictHeading, nameOf(Row.Result), OS);
-    OS << "  " << nvcc::sourceName(Row.Symbol) << '\n';
+    OS << "  " << sourceName(Row.Symbol) << '\n';
     for (const std::string &Note : Row.Notes)
       OS.indent(R.Headings[0].size() + 4) << Note << '\n';
   }
@@ -72,7 +72,7 @@ std::string renderTable(const Report &R) {
 
 /// The values that the JSON and the page both have.
 static json::Object describe(const ReportRow &Row, json::Object Values) {
-  Values["name"] = text(nvcc::sourceName(Row.Symbol));
+  Values["name"] = text(sourceName(Row.Symbol));
   Values["symbol"] = text(Row.Symbol);
   Values["results"] = nameOf(Row.Result);
   Values["regression"] = Row.IsRegression;

@@ -11,7 +11,7 @@
 #ifndef PTXFOLD_WATCH_REPORT_H
 #define PTXFOLD_WATCH_REPORT_H
 
-#include "Verdict.h"
+#include "Watch/Verdict.h"
 #include "llvm/Support/JSON.h"
 
 namespace ptxfold {

@@ -9,9 +9,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "SharedFolder.h"
+#include "Watch/SharedFolder.h"
+#include "ToolSupport/Files.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Threading.h"
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -22,10 +22,7 @@ using namespace llvm;
 using namespace ptxfold;
 
 Expected<std::string> SharedFolder::read(const Twine &Name) const {
-  auto Buffer = MemoryBuffer::getFile(path(Name));
-  if (!Buffer)
-    return createFileError(path(Name), Buffer.getError());
-  return (*Buffer)->getBuffer().str();
+  return readFile(path(Name));
 }
 
 Error SharedFolder::write(const Twine &Name, StringRef Contents) const {
@@ -35,14 +32,8 @@ Error SharedFolder::write(const Twine &Name, StringRef Contents) const {
   if (rlimit Limit;
       !getrlimit(RLIMIT_FSIZE, &Limit) && Contents.size() > Limit.rlim_cur)
     Failure = std::make_error_code(std::errc::file_too_large);
-  if (!Failure) {
-    raw_fd_ostream OS(Temporary, Failure);
-    if (!Failure) {
-      (OS << Contents).flush();
-      Failure = OS.error();
-      OS.clear_error();
-    }
-  }
+  if (!Failure)
+    Failure = errorToErrorCode(writeFile(Temporary, Contents));
   if (!Failure)
     Failure = sys::fs::rename(Temporary, path(Name));
   if (!Failure)

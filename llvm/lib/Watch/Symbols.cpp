@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Symbols.h"
+#include "Watch/Symbols.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Reads the descriptions that ptxfold-nvcc/Measure.h puts into a program.
+// Reads the descriptions that ptxfold-nvcc's Measure.h puts into a program.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,6 +16,9 @@
 #include <set>
 
 namespace ptxfold {
+
+/// An obstacle to ptxfold-time that is none to ptxfold-check.
+inline constexpr char UsesManagedMemory[] = "it uses managed memory";
 
 class SymbolTable {
 public:

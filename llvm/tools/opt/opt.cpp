@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Launcher.h"
+#include "Launcher/Launcher.h"
 
 using namespace ptxfold;
 

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Comparison.h"
-#include "Interface.h"
+#include "Watch/Symbols.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -153,7 +153,7 @@ Finding Comparison::explain(Launch L, const Trial &Theirs, const Trial &Ours) {
             "the builds differ after nvcc's has divided an integer by zero"};
   // The builds' code addresses and heaps are their own.
   for (const std::string &Obstacle : Reached.Obstacles)
-    if (Obstacle != nvcc::UsesManagedMemory)
+    if (Obstacle != UsesManagedMemory)
       return {Verdict::Skipped, Obstacle};
   if (Ours.Failure)
     return {Verdict::Different,

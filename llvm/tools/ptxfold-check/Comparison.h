@@ -19,7 +19,7 @@
 #define PTXFOLD_TOOLS_CHECK_COMPARISON_H
 
 #include "Modules.h"
-#include "Verdict.h"
+#include "Watch/Verdict.h"
 
 namespace ptxfold::checker {
 

@@ -16,7 +16,7 @@
 #ifndef PTXFOLD_TOOLS_CHECK_DEVICEMEMORY_H
 #define PTXFOLD_TOOLS_CHECK_DEVICEMEMORY_H
 
-#include "Interpreter.h"
+#include "Interpreter/Interpreter.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <array>

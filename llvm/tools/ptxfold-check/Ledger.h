@@ -19,8 +19,8 @@
 #ifndef PTXFOLD_TOOLS_CHECK_LEDGER_H
 #define PTXFOLD_TOOLS_CHECK_LEDGER_H
 
-#include "SharedFolder.h"
-#include "Verdict.h"
+#include "Watch/SharedFolder.h"
+#include "Watch/Verdict.h"
 #include <atomic>
 
 namespace ptxfold::checker {

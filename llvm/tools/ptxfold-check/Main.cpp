@@ -9,13 +9,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Command.h"
-#include "Files.h"
-#include "Process.h"
-#include "Reporting.h"
+#include "PTXFold/Probe.h"
 #include "Reports.h"
-#include "__ptxfold_probe.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "ToolSupport/Outputs.h"
+#include "ToolSupport/Reporting.h"
+#include "Toolkit/Commands.h"
+#include "Watch/Command.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -105,10 +104,8 @@ static int report(const SharedFolder &Folder, const Settings &Shared,
   return ranWhole(Records) || Status >= 126 ? Status : 0;
 }
 
-static Expected<int> check(const std::string &Path,
-                           ArrayRef<std::string> Command) {
-  std::string Library = findLibrary(RuntimeName), Name = makeFolder();
-  scope_exit Cleanup([&] { std::ignore = sys::fs::remove_directories(Name); });
+static Expected<int> check(const Arguments &Command, const std::string &Library,
+                           const std::string &Name) {
   SharedFolder Folder(Name);
   Settings *Shared = nullptr;
   if (Error Failure =
@@ -120,10 +117,11 @@ static Expected<int> check(const std::string &Path,
   if (Error Failure = replaceRuntime(Library, Name))
     return Failure;
 
-  Expected<int> Status = runProgram(Path, Command);
+  Expected<int> Status = finish(Process::start(Command));
   if (!Status || endingSignal())
     return Status;
-  return runChild([&] { return report(Folder, *Shared, Command, *Status); });
+  return finish(
+      Process::fork([&] { return report(Folder, *Shared, Command, *Status); }));
 }
 
 int main(int Argc, char **Argv) {
@@ -133,8 +131,9 @@ int main(int Argc, char **Argv) {
   if (Instructions < FewestInstructions || Instructions > MostInstructions)
     fail("--instructions must be from " + Twine(FewestInstructions) + " to " +
          Twine(MostInstructions));
-  Expected<int> Status = check(findProgram(Command), Command);
-  if (!Status)
-    fail(toString(Status.takeError()));
-  return *Status;
+  checkProgram(Command);
+  std::string Library = findLibrary(RuntimeName);
+  return inTemporaryFolder([&](const std::string &Folder) {
+    return check(Command, Library, Folder);
+  });
 }

@@ -5,8 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Modules.h"
-#include "Fatbin.h"
-#include "Names.h"
+#include "Toolkit/Fatbin.h"
+#include "Toolkit/Interface.h"
+#include "Toolkit/Names.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Base64.h"
 
@@ -23,9 +24,8 @@ Expected<Unit> Unit::decode(StringRef Description, StringRef Ours,
       return Failure;
     *PTX = findImage(Fatbin.data(), PTXImage).str() + "\n";
   }
-  if (StringRef(U.Theirs)
-          .split(".target sm_")
-          .second.consumeInteger(10, U.Architecture))
+  U.Architecture = readArchitecture(U.Theirs);
+  if (!U.Architecture)
     return createStringError("nvcc's PTX names no target");
   return U;
 }
@@ -71,7 +71,7 @@ Expected<Program> LoadedModule::parse(Build B,
 /// The builds may give a function's static variable different names and
 /// linkage.
 Allocation *LoadedModule::findTheirs(const VariableDeclaration &V) const {
-  std::string Source = nvcc::sourceName(V.Name);
+  std::string Source = sourceName(V.Name);
   Allocation *Found = nullptr;
   for (const auto &[Key, A] : Builds[int(Build::Theirs)].Variables)
     if (A->Name == Source && (Key.second == V.File || !Key.second || !V.File) &&
@@ -99,7 +99,7 @@ Allocation *LoadedModule::place(Build B, const VariableDeclaration &V,
     A = Memory.allocate(Kind, V.Size);
   IsOutOfMemory |= !A;
   if (A) {
-    A->Name = nvcc::sourceName(V.Name);
+    A->Name = sourceName(V.Name);
     Own[Key] = A;
   }
   return A;

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 // The host code registers a fatbin and its kernels, and then the hooks add a
-// unit for each architecture (see ptxfold-nvcc/Measure.h). A module is loaded
+// unit for each architecture (see ptxfold-nvcc's Measure.h). A module is loaded
 // from the units alone, since the fatbin has only one build and may be
 // compressed.
 //
@@ -18,7 +18,7 @@
 #define PTXFOLD_TOOLS_CHECK_MODULES_H
 
 #include "DeviceMemory.h"
-#include "Symbols.h"
+#include "Watch/Symbols.h"
 
 namespace ptxfold::checker {
 

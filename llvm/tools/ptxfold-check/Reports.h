@@ -12,7 +12,7 @@
 #define PTXFOLD_TOOLS_CHECK_REPORTS_H
 
 #include "Ledger.h"
-#include "Report.h"
+#include "Watch/Report.h"
 
 namespace ptxfold::checker {
 

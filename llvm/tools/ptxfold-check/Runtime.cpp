@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Runtime.h"
-#include "__ptxfold_probe.h"
+#include "PTXFold/Probe.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/raw_ostream.h"
 #include <unistd.h>

@@ -9,8 +9,6 @@ add_executable(ptxfold-compare
   Losses.cpp
   Main.cpp
   Metrics.cpp
-  Process.cpp
-  Resources.cpp
   SASS.cpp
   SourcePanes.cpp
   Summary.cpp
@@ -19,5 +17,5 @@ add_executable(ptxfold-compare
 ptxfold_page_templates(ptxfold-compare Kernel Report)
 target_compile_definitions(ptxfold-compare PRIVATE
   PTXFOLD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ptxfold-compare PRIVATE PTXFoldToolSupport PTXFoldLauncher PTXFoldLLVM)
+target_link_libraries(ptxfold-compare PRIVATE PTXFoldToolkit PTXFoldLLVM)
 ptxfold_precompiled(Support ptxfold-compare)

@@ -9,7 +9,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Cache.h"
-#include "Files.h"
+#include "ToolSupport/Files.h"
+#include "ToolSupport/Outputs.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BLAKE3.h"
 
@@ -29,7 +30,7 @@ std::string CacheEntry::checksumLine(StringRef Contents) const {
 }
 
 std::optional<std::string> CacheEntry::load() const {
-  std::string File = expectedToOptional(readFile(Path)).value_or("");
+  std::string File = readFileOrEmpty(Path);
   StringRef Contents = StringRef(File).split('\n').second;
   if (!StringRef(File).starts_with(checksumLine(Contents)))
     return std::nullopt;

@@ -10,7 +10,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Comparison.h"
-#include "Resources.h"
+#include "PTXFold/GPUs.h"
+#include "ToolSupport/Files.h"
+#include "Toolkit/Resources.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/Path.h"
@@ -22,6 +24,7 @@
 #include <mutex>
 
 using namespace llvm;
+using llvm::ptxfold::GPULimits;
 
 namespace ptxfold::compare {
 namespace {
@@ -119,9 +122,9 @@ Error FileComparison::save(Compiler Which, StringRef Extension,
                            StringRef Contents) const {
   if (Options.SaveFolder.empty())
     return Error::success();
-  return writeFile(Options.SaveFolder + "/" + CompilerNames[Which].lower() +
-                       "/" + sys::path::stem(Path) + Extension,
-                   Contents);
+  return writeOutput(Options.SaveFolder + "/" + CompilerNames[Which].lower() +
+                         "/" + sys::path::stem(Path) + Extension,
+                     Contents);
 }
 
 Error FileComparison::emitIR(bool LineTables) {
@@ -189,18 +192,37 @@ Error FileComparison::measureKernels(Compiler Which, bool Relocatable) {
   return readKernels(*Assembled).moveInto(Kernels[Which]);
 }
 
+static void addResources(const ResourceLog &Log, const MachineKernel &Kernel,
+                         bool Relocatable, Metrics &Cost) {
+  ResourceLog::Kernel Used = Log.Kernels.lookup(Kernel.Symbol);
+  if (Used.Frames.empty())
+    Used.Frames.emplace_back();
+  Cost.Registers = Used.Registers;
+  Cost.StackBytes = Used.Frames.front().Stack;
+  if (Relocatable) {
+    Used.Frames.truncate(1);
+    for (StringRef Callee : Kernel.Callees)
+      Cost.StackBytes +=
+          Used.Frames.emplace_back(Log.Frames.lookup(Callee)).Stack;
+  } else {
+    Cost.StackBytes = std::max(Cost.StackBytes, Used.CumulativeStack);
+  }
+  for (const ResourceLog::Frame &Frame : Used.Frames)
+    Cost.SpillBytes += Frame.spills();
+}
+
 Expected<FileComparison::KernelMap>
 FileComparison::readKernels(const Assembly &Assembled) const {
   KernelMap Found;
-  ResourceLog Log(Assembled.Log, Assembled.Relocatable);
+  ResourceLog Log = ResourceLog::parse(Assembled.Log);
   for (MachineKernel &Kernel : parseListing(Assembled.Listing)) {
     Metrics Cost = measure(Kernel.Code);
-    Log.read(Kernel, Cost);
-    Cost.Warps = countWarps(Cost.Registers, Tools.Arch);
+    addResources(Log, Kernel, Assembled.Relocatable, Cost);
+    Cost.Warps = GPULimits::of(Tools.Arch).residentWarps(Cost.Registers);
     std::string Key = pairingKey(Kernel.Symbol);
     Found[Key] = {std::move(Kernel), std::move(Cost)};
   }
-  for (StringRef Symbol : Log.kernels())
+  for (StringRef Symbol : Log.Kernels.keys())
     if (!Found.count(pairingKey(Symbol.str())))
       return createStringError("nvdisasm did not list the kernel " + Symbol);
   return Found;

@@ -9,6 +9,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Explanation.h"
+#include "Toolkit/Interface.h"
+#include "Toolkit/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Remarks/Remark.h"
 #include "llvm/Remarks/RemarkParser.h"
@@ -66,35 +68,22 @@ StringMap<std::string> readFileTable(StringRef PTX) {
   return Files;
 }
 
-/// The symbol that a line such as `.visible .func (.param .b32 r) f(` names.
-static StringRef findDeclaredFunction(StringRef Line) {
-  StringRef Rest = Line.split(".entry ").second;
-  if (Rest.empty())
-    Rest = Line.split(".func ").second.ltrim();
-  if (Rest.starts_with("("))
-    Rest = Rest.split(')').second;
-  return getToken(Rest, " \t(").first;
-}
-
 static void readLineTables(StringRef PTX, StringMap<Explanation> &Functions) {
   StringMap<std::string> Files = readFileTable(PTX);
-  StringRef Symbol, HomeFile;
-  for (StringRef Line : split(PTX, '\n')) {
-    if (StringRef Declared = findDeclaredFunction(Line); !Declared.empty()) {
-      Symbol = Declared;
-      HomeFile = {};
+  for (const auto &[Symbol, Begin, End] : Interface::parse(PTX).Statements) {
+    StringRef HomeFile;
+    for (Lexer Lex(PTX.slice(Begin, End), Lexer::Skim); !Lex.at(Token::End);) {
+      if (Lex.next().Text != ".loc")
+        continue;
+      StringRef File = Lex.next().Text;
+      // A function's first location is its own definition.
+      if (HomeFile.empty())
+        HomeFile = File;
+      unsigned Number;
+      if (Files[File] == Files[HomeFile] &&
+          to_integer(Lex.next().Text, Number) && Number != 0)
+        Functions[Symbol].Lines[Files[File]].insert(Number);
     }
-    auto [Directive, Rest] = getToken(Line);
-    if (Directive != ".loc")
-      continue;
-    auto [File, Position] = getToken(Rest);
-    // A function's first location is its own definition.
-    if (HomeFile.empty())
-      HomeFile = File;
-    unsigned Number;
-    if (Files[File] == Files[HomeFile] &&
-        to_integer(getToken(Position).first, Number) && Number != 0)
-      Functions[Symbol].Lines[Files[File]].insert(Number);
   }
 }
 

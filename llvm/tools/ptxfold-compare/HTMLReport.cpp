@@ -10,9 +10,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Losses.h"
-#include "Reporting.h"
 #include "Reports.h"
 #include "SourcePanes.h"
+#include "ToolSupport/Reporting.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"

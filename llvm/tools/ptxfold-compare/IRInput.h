@@ -12,14 +12,15 @@
 #ifndef PTXFOLD_TOOLS_COMPARE_IRINPUT_H
 #define PTXFOLD_TOOLS_COMPARE_IRINPUT_H
 
-#include "Process.h"
+#include "Toolkit/Process.h"
+#include "llvm/Support/Error.h"
 #include <optional>
 
 namespace ptxfold::compare {
 
 struct IRInput {
   /// The flags for llc that the module implies.
-  Command Flags;
+  Arguments Flags;
   /// If the module has debug information, its bitcode without any. llc marks
   /// the PTX of such a module as `debug`, and then ptxas does not optimize.
   std::optional<std::string> StrippedBitcode;

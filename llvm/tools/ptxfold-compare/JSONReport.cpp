@@ -9,9 +9,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Losses.h"
-#include "Reporting.h"
 #include "Reports.h"
 #include "Summary.h"
+#include "ToolSupport/Reporting.h"
 
 using namespace llvm;
 

@@ -10,10 +10,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Losses.h"
-#include "OutOfMemory.h"
-#include "Reporting.h"
 #include "Reports.h"
-#include "Toolkit.h"
+#include "ToolSupport/OutOfMemory.h"
+#include "ToolSupport/Reporting.h"
+#include "Toolkit/CUDA.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -192,9 +192,9 @@ static std::string findCompiler(const cl::opt<std::string> &Option,
        Option.ArgStr);
 }
 
-static Command llcCommand(Compiler Which, ArrayRef<std::string> Flags) {
-  Command Words = {findCompiler(Which == Fork ? ForkLLC : StockLLC, "llc"),
-                   "-mcpu=" + Arch};
+static Arguments llcCommand(Compiler Which, ArrayRef<std::string> Flags) {
+  Arguments Words = {findCompiler(Which == Fork ? ForkLLC : StockLLC, "llc"),
+                     "-mcpu=" + Arch};
   // llc rejects a second -O.
   if (none_of(Flags, [](StringRef Flag) { return Flag.starts_with("-O"); }))
     Words.push_back("-O3");
@@ -218,9 +218,9 @@ static bool needsPreciseSqrt(ArrayRef<std::string> Flags) {
                  [&](StringRef Flag) { return ForNvcc.match(Flag); });
 }
 
-static Command clangCommand(Compiler Which, const Toolkit &CUDA,
-                            ArrayRef<std::string> Flags) {
-  Command Words = {
+static Arguments clangCommand(Compiler Which, const Toolkit &CUDA,
+                              ArrayRef<std::string> Flags) {
+  Arguments Words = {
       findCompiler(Which == Fork ? ForkClang : StockClang, "clang++"),
       "-xcuda",
       "--cuda-device-only",
@@ -241,8 +241,8 @@ static Command clangCommand(Compiler Which, const Toolkit &CUDA,
 }
 
 /// Those of clang's flags that nvcc takes too.
-static Command sharedFlags(ArrayRef<std::string> Flags) {
-  Command Words;
+static Arguments sharedFlags(ArrayRef<std::string> Flags) {
+  Arguments Words;
   Regex Shared("^-([IDU]|std=)"), TakesValue("^-([IDU]|include|isystem)$");
   bool IsValue = false;
   for (const std::string &Flag : Flags) {
@@ -254,11 +254,11 @@ static Command sharedFlags(ArrayRef<std::string> Flags) {
   return Words;
 }
 
-static Command nvccCommand(const std::string &Program,
-                           ArrayRef<std::string> Flags) {
+static Arguments nvccCommand(const std::string &Program,
+                             ArrayRef<std::string> Flags) {
   // clang lets device code call constexpr functions without being asked.
-  Command Words = {Program, "-ptx", "-arch=" + Arch,
-                   "--expt-relaxed-constexpr"};
+  Arguments Words = {Program, "-ptx", "-arch=" + Arch,
+                     "--expt-relaxed-constexpr"};
   append_range(Words, sharedFlags(Flags));
   append_range(Words, NvccFlags);
   return Words;
@@ -300,9 +300,9 @@ static void setUpAssembler(const Toolkit &CUDA, Toolchain &Tools) {
   Tools.Ptxas = {Ptxas, "-v", "-arch=" + Arch};
   append_range(Tools.Ptxas, PtxasFlags);
 
-  Expected<std::string> Version = run({Ptxas, "--version"});
+  Expected<std::string> Version = Tools.run({Ptxas, "--version"});
   Expected<std::string> Help =
-      Version ? run({Ptxas, "--help"}) : Version.takeError();
+      Version ? Tools.run({Ptxas, "--help"}) : Version.takeError();
   if (!Help)
     fail("cannot run '" + Ptxas + "': " + toString(Help.takeError()));
   Tools.PtxasVersion = getToken(StringRef(*Version).split(", V").second).first;
@@ -324,6 +324,7 @@ static Toolchain findTools(ArrayRef<std::string> Files,
   Toolchain Tools;
   Tools.Arch = Arch;
   Tools.SameIR = SameIR;
+  Tools.TimeLimit = std::chrono::seconds(Timeout);
   Toolkit CUDA = findToolkit(CUDAPath);
   setUpAssembler(CUDA, Tools);
   if (HasIR || SameIR) {
@@ -403,7 +404,6 @@ int main(int Argc, char **Argv) {
   });
   cl::ParseCommandLineOptions(Dashes - Argv, Argv, Overview);
 
-  setTimeLimit(std::chrono::seconds(Timeout));
   std::vector<std::string> Files = findInputs();
   Toolchain Tools = findTools(Files, Flags);
   checkOutputs(Files);

@@ -24,7 +24,6 @@
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/ADT/StringSwitch.h"
 #include <deque>
 
 using namespace llvm;
@@ -274,18 +273,6 @@ void Metrics::pairMainLoop(const Metrics &WithPTXFold) {
     MainLoop = *Same;
     IsMainLoopPaired = true;
   }
-}
-
-/// Each of a multiprocessor's four schedulers has 16,384 registers, which it
-/// hands to warps in units of 256.
-unsigned countWarps(unsigned Registers, StringRef Arch) {
-  unsigned Limit = StringSwitch<unsigned>(Arch.rtrim("af"))
-                       .Case("sm_75", 32)
-                       .Cases({"sm_86", "sm_87", "sm_88", "sm_89"}, 48)
-                       .Cases({"sm_101", "sm_110", "sm_120", "sm_121"}, 48)
-                       .Default(64);
-  unsigned PerWarp = alignTo(32 * std::max(Registers, 1U), 256);
-  return std::min(Limit, 16384 / PerWarp * 4);
 }
 
 } // namespace ptxfold::compare

@@ -57,8 +57,6 @@ struct Metrics {
 /// those of inner loops.
 Metrics measure(llvm::MutableArrayRef<Instruction> Code);
 
-unsigned countWarps(unsigned Registers, llvm::StringRef Arch);
-
 } // namespace ptxfold::compare
 
 #endif // PTXFOLD_TOOLS_COMPARE_METRICS_H

@@ -1,4 +1,4 @@
-//===- SASS.cpp - Machine code, as nvdisasm prints it ---------------------===//
+//===- SASS.cpp - What machine instructions read and write ----------------===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -22,31 +22,7 @@
 using namespace llvm;
 
 namespace ptxfold::compare {
-namespace {
-
-/// An instruction without its guard, split into words.
-struct Syntax {
-  StringRef Opcode;
-  SmallVector<StringRef> Modifiers, Operands;
-
-  explicit Syntax(StringRef Text) {
-    auto [Mnemonic, Rest] = Text.split(' ');
-    Opcode = Mnemonic.split('.').first;
-    SplitString(Mnemonic.drop_front(Opcode.size()), Modifiers, ".");
-    for (StringRef Operand : split(Rest, ','))
-      if (!Operand.empty())
-        Operands.push_back(Operand.trim());
-  }
-
-  bool is(std::initializer_list<StringRef> Opcodes) const {
-    return is_contained(Opcodes, Opcode);
-  }
-  bool has(StringRef Modifier) const {
-    return is_contained(Modifiers, Modifier);
-  }
-};
-
-} // namespace
+using sass::Syntax;
 
 static constexpr StringRef RegisterFiles[] = {"R", "UR", "P", "UP"};
 static constexpr unsigned RegisterFileSize = 512;
@@ -175,13 +151,8 @@ static InstructionKind classify(const Syntax &S, const Instruction &I) {
 }
 
 static void readControlFlow(const Syntax &S, Instruction &I) {
-  if (S.is({"BRA", "BRX", "CALL"})) {
-    SmallVector<StringRef> Words;
-    SplitString(I.Text, Words, " `(),\"*");
-    for (StringRef Word : Words)
-      if (Word.starts_with(".L"))
-        I.Targets.push_back(Word.str());
-  }
+  for (StringRef Target : S.Targets)
+    I.Targets.push_back(Target.str());
   // A branch may carry its condition as an operand instead of a guard.
   bool Leaves =
       S.is({"BRX", "EXIT", "RET"}) || (S.is({"BRA"}) && S.Operands.size() == 1);
@@ -191,15 +162,11 @@ static void readControlFlow(const Syntax &S, Instruction &I) {
 static Instruction parseInstruction(StringRef Text) {
   Instruction I;
   I.Text = Text.str();
-  if (Text.consume_front("@")) {
-    auto [Predicate, Rest] = Text.split(' ');
-    SmallVector<Register, 1> Registers;
-    appendRegisters(Predicate, 1, Registers);
-    if (!Registers.empty())
-      I.Condition = Guard{Registers[0], Predicate.starts_with("!")};
-    Text = Rest.ltrim();
-  }
   Syntax S(Text);
+  SmallVector<Register, 1> Predicates;
+  appendRegisters(S.Guard, 1, Predicates);
+  if (!Predicates.empty())
+    I.Condition = Guard{Predicates[0], S.Guard.starts_with("!")};
   I.Opcode = S.Opcode.str();
   readOperands(S, I);
   I.Kind = classify(S, I);
@@ -207,52 +174,25 @@ static Instruction parseInstruction(StringRef Text) {
   return I;
 }
 
-/// Whether this is a NOP, or the branch to itself that ends every kernel.
-static bool isPadding(const Instruction &I, ArrayRef<std::string> Labels) {
-  return I.Opcode == "NOP" ||
-         (I.Opcode == "BRA" && !I.FallsThrough && I.Targets.size() == 1 &&
-          is_contained(Labels, I.Targets[0]));
-}
-
-/// Reads `"a.h", line 3`, which ` inlined at "k.cu", line 9` may follow. The
-/// next comment then starts with that second location.
-static SourceLine parseOrigin(StringRef Text) {
-  auto [File, Rest] = Text.drop_front().split("\", line ");
-  SourceLine Origin{File.str()};
-  to_integer(getToken(Rest).first, Origin.Number);
-  return Origin;
-}
-
-static MachineKernel parseSection(StringRef Section) {
+static MachineKernel parseFunction(const sass::ListedFunction &Listed) {
   MachineKernel Kernel;
-  Kernel.Symbol = Section.split(',').first.str();
+  Kernel.Symbol = Listed.Name.str();
   SmallVector<std::string, 0> Labels;
-  SmallVector<SourceLine, 0> Origins;
-  bool InMathSubroutine = false, AfterOrigin = false;
-  for (StringRef Line : split(Section, '\n')) {
-    Line = Line.trim();
-    bool Continues =
-        std::exchange(AfterOrigin, Line.consume_front("//## File "));
-    if (AfterOrigin) {
-      if (!Continues)
-        Origins.clear();
-      Origins.push_back(parseOrigin(Line));
-    } else if (Line.starts_with("$") && Line.consume_back(":")) {
-      InMathSubroutine = Line.contains("$__internal");
-      if (!InMathSubroutine)
-        Kernel.Callees.push_back(Line.rsplit('$').second.str());
-    } else if (InMathSubroutine) {
+  bool InMathSubroutine = false;
+  for (const sass::ListedInstruction &Line : Listed.Code) {
+    for (StringRef Label : Line.Labels)
+      if (Label.starts_with("$")) {
+        InMathSubroutine = Label.contains("$__internal");
+        if (!InMathSubroutine)
+          Kernel.Callees.push_back(Label.rsplit('$').second.str());
+      } else if (Label.starts_with(".L") && !InMathSubroutine) {
+        Labels.push_back(Label.str());
+      }
+    if (InMathSubroutine || isPadding(Line))
       continue;
-    } else if (Line.starts_with(".L") && Line.consume_back(":")) {
-      Labels.push_back(Line.str());
-    } else if (Line.starts_with("/*") && Line.consume_back(";")) {
-      Instruction I = parseInstruction(Line.split("*/").second.trim());
-      if (isPadding(I, Labels))
-        continue;
-      std::swap(I.Labels, Labels);
-      I.Origins = Origins;
-      Kernel.Code.push_back(std::move(I));
-    }
+    Instruction &I = Kernel.Code.emplace_back(parseInstruction(Line.Text));
+    std::swap(I.Labels, Labels);
+    I.Origins = Line.Origins;
   }
   return Kernel;
 }
@@ -260,7 +200,7 @@ static MachineKernel parseSection(StringRef Section) {
 /// In relocatable code each function has a section of its own. This appends
 /// those that a kernel reaches, as ptxas does in a whole program.
 static void appendCallees(MachineKernel &Kernel,
-                          const StringMap<StringRef> &Functions) {
+                          const StringMap<sass::ListedFunction> &Functions) {
   SetVector<StringRef> Callees;
   for (size_t Next = 0; Next < Kernel.Code.size(); ++Next) {
     const Instruction &I = Kernel.Code[Next];
@@ -269,7 +209,7 @@ static void appendCallees(MachineKernel &Kernel,
     auto Callee =
         Functions.find(StringRef(I.Text).split("`(").second.split(')').first);
     if (Callee != Functions.end() && Callees.insert(Callee->first()))
-      append_range(Kernel.Code, parseSection(Callee->second).Code);
+      append_range(Kernel.Code, parseFunction(Callee->second).Code);
   }
   for (StringRef Callee : Callees)
     Kernel.Callees.push_back(Callee.str());
@@ -277,13 +217,13 @@ static void appendCallees(MachineKernel &Kernel,
 
 std::vector<MachineKernel> parseListing(StringRef Listing) {
   std::vector<MachineKernel> Kernels;
-  StringMap<StringRef> Functions;
-  for (StringRef Section : drop_begin(split(Listing, ".section\t.text."))) {
-    bool IsMathSubroutine = Section.starts_with("__cuda_");
-    if (Section.contains("STO_CUDA_ENTRY"))
-      Kernels.push_back(parseSection(Section));
+  StringMap<sass::ListedFunction> Functions;
+  for (sass::ListedFunction &Listed : sass::readListing(Listing)) {
+    bool IsMathSubroutine = Listed.Name.starts_with("__cuda_");
+    if (Listed.IsKernel)
+      Kernels.push_back(parseFunction(Listed));
     else if (!IsMathSubroutine)
-      Functions[Section.split(',').first] = Section;
+      Functions.try_emplace(Listed.Name, std::move(Listed));
   }
   for (MachineKernel &Kernel : Kernels)
     appendCallees(Kernel, Functions);

@@ -1,4 +1,4 @@
-//===- SASS.h - Machine code, as nvdisasm prints it -------------*- C++ -*-===//
+//===- SASS.h - What machine instructions read and write --------*- C++ -*-===//
 //
 // Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -12,6 +12,7 @@
 #ifndef PTXFOLD_TOOLS_COMPARE_SASS_H
 #define PTXFOLD_TOOLS_COMPARE_SASS_H
 
+#include "Toolkit/Listing.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include <optional>
@@ -43,10 +44,7 @@ struct Guard {
   }
 };
 
-struct SourceLine {
-  std::string File;
-  unsigned Number = 0;
-};
+using sass::SourceLine;
 
 struct Instruction {
   std::string Text;

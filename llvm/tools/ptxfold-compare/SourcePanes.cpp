@@ -11,7 +11,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "SourcePanes.h"
-#include "Reporting.h"
+#include "ToolSupport/Files.h"
+#include "ToolSupport/Reporting.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -162,7 +163,7 @@ json::Array KernelPanes::describeCounts(const Line &Source) const {
 /// The given lines of a file with some context, and short gaps filled in.
 json::Array KernelPanes::excerpt(const std::string &File, const Lines &Wanted) {
   constexpr unsigned LongestGap = 12;
-  std::string Contents = expectedToOptional(readFile(File)).value_or("");
+  std::string Contents = readFileOrEmpty(File);
   SmallVector<StringRef> Text;
   StringRef(Contents).split(Text, '\n');
 

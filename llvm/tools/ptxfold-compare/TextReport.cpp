@@ -9,8 +9,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Losses.h"
-#include "Reporting.h"
 #include "Reports.h"
+#include "ToolSupport/Reporting.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 

@@ -11,6 +11,8 @@
 #include "Toolchain.h"
 #include "Cache.h"
 #include "IRInput.h"
+#include "ToolSupport/Files.h"
+#include "Toolkit/Commands.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -23,13 +25,34 @@ bool isCUDA(StringRef Path) {
   return sys::path::extension(Path).equals_insensitive(".cu");
 }
 
+Expected<std::string> Toolchain::run(const Arguments &Words) const {
+  ScratchFile Log("log");
+  Ending End = runWithin(TimeLimit, Words, Log.path());
+  if (!End.Failure.empty())
+    return createStringError(Twine(End.Failure));
+  StringRef Name = sys::path::filename(Words[0]);
+  if (End.TimedOut)
+    return createStringError(Name + " was stopped after " +
+                             Twine(TimeLimit.count()) +
+                             " s; give it longer with --timeout");
+  Expected<std::string> Output = readFile(Log.path());
+  if (End.status() == 0 || !Output)
+    return Output;
+  for (StringRef Line :
+       {findErrorLine(*Output), StringRef(*Output).ltrim().split('\n').first})
+    if (!Line.empty())
+      return createStringError(Line);
+  return createStringError(Name + ": " + End.describe());
+}
+
 /// Runs a compiler on one file and returns the output file's contents.
-static Expected<std::string> translate(Command Words, StringRef Path,
+static Expected<std::string> translate(const Toolchain &Tools, Arguments Words,
+                                       StringRef Path,
                                        std::string *Printed = nullptr) {
   ScratchFile Output("out");
   std::string Input = (Path.starts_with("-") ? "./" : "") + Path.str();
   append_values(Words, Input, "-o", Output.path());
-  Expected<std::string> Log = run(Words);
+  Expected<std::string> Log = Tools.run(Words);
   if (!Log)
     return Log.takeError();
   if (Printed)
@@ -38,8 +61,8 @@ static Expected<std::string> translate(Command Words, StringRef Path,
 }
 
 static Expected<std::string>
-compileIR(Command Words, StringRef Path, bool LineTables,
-          const std::optional<std::string> &RecordPath) {
+compileIR(const Toolchain &Tools, Arguments Words, StringRef Path,
+          bool LineTables, const std::optional<std::string> &RecordPath) {
   Expected<IRInput> Input = readIRInput(Path);
   if (!Input)
     return Input.takeError();
@@ -49,13 +72,15 @@ compileIR(Command Words, StringRef Path, bool LineTables,
     append_values(Words, "-pass-remarks-filter=ptxfold",
                   "-pass-remarks-output=" + *RecordPath);
   if (const auto &Bitcode = Input->StrippedBitcode; Bitcode && !LineTables)
-    return translate(std::move(Words), ScratchFile("bc", *Bitcode).path());
-  return translate(std::move(Words), Path);
+    return translate(Tools, std::move(Words),
+                     ScratchFile("bc", *Bitcode).path());
+  return translate(Tools, std::move(Words), Path);
 }
 
 /// nvcc pastes its input's name into shell commands, so it is given a file
 /// with a plain name that includes the user's.
-static Expected<std::string> compileWithNvcc(Command Nvcc, StringRef Path,
+static Expected<std::string> compileWithNvcc(const Toolchain &Tools,
+                                             Arguments Nvcc, StringRef Path,
                                              bool LineTables,
                                              std::string *Printed = nullptr) {
   if (LineTables)
@@ -67,7 +92,7 @@ static Expected<std::string> compileWithNvcc(Command Nvcc, StringRef Path,
                                   ? "#include <" + Absolute + ">\n"
                                   : "#include \"" + Absolute + "\"\n")
                                  .str());
-  return translate(std::move(Nvcc), Includer.path(), Printed);
+  return translate(Tools, std::move(Nvcc), Includer.path(), Printed);
 }
 
 Expected<std::string>
@@ -75,7 +100,7 @@ Toolchain::compileAsNvcc(const std::string &Path, bool LineTables,
                          std::vector<std::string> *Warnings) const {
   std::string Printed;
   Expected<std::string> PTX =
-      compileWithNvcc(ForkNvcc, Path, LineTables, &Printed);
+      compileWithNvcc(*this, ForkNvcc, Path, LineTables, &Printed);
   for (StringRef Line : split(Printed, '\n'))
     if (Warnings && Line.consume_front("ptxfold-nvcc: warning: ")) {
       // It names the file that includes the user's.
@@ -87,57 +112,57 @@ Toolchain::compileAsNvcc(const std::string &Path, bool LineTables,
 
 Expected<std::string> Toolchain::emitIR(const std::string &Path,
                                         bool LineTables) const {
-  Command Words = StockClang;
+  Arguments Words = StockClang;
   append_values(Words, "-c", "-emit-llvm",
                 LineTables ? "-gline-tables-only" : "-g0");
-  return translate(std::move(Words), Path);
+  return translate(*this, std::move(Words), Path);
 }
 
 Expected<std::string>
 Toolchain::compileEmitted(Compiler Which, const std::string &Path,
                           bool LineTables,
                           const std::optional<std::string> &RecordPath) const {
-  return compileIR(Which == Fork ? ForkLLCForCUDA : StockLLC, Path, LineTables,
-                   RecordPath);
+  return compileIR(*this, Which == Fork ? ForkLLCForCUDA : StockLLC, Path,
+                   LineTables, RecordPath);
 }
 
 Expected<std::string>
 Toolchain::compile(Compiler Which, const std::string &Path, bool LineTables,
                    const std::optional<std::string> &RecordPath) const {
   if (Which == NVCC)
-    return compileWithNvcc(Nvcc, Path, LineTables);
+    return compileWithNvcc(*this, Nvcc, Path, LineTables);
   if (!isCUDA(Path))
-    return compileIR(Which == Fork ? ForkLLC : StockLLC, Path, LineTables,
-                     RecordPath);
+    return compileIR(*this, Which == Fork ? ForkLLC : StockLLC, Path,
+                     LineTables, RecordPath);
 
-  Command Words = Which == Fork ? ForkClang : StockClang;
+  Arguments Words = Which == Fork ? ForkClang : StockClang;
   append_values(Words, "-S", LineTables ? "-gline-tables-only" : "-g0");
   if (RecordPath)
     append_values(Words, "-fsave-optimization-record",
                   "-foptimization-record-passes=ptxfold",
                   "-foptimization-record-file=" + *RecordPath);
-  return translate(std::move(Words), Path);
+  return translate(*this, std::move(Words), Path);
 }
 
-static Expected<Assembly> runAssembler(Command Ptxas, Command Nvdisasm,
-                                       StringRef PTX) {
+static Expected<Assembly> runAssembler(const Toolchain &Tools, Arguments Ptxas,
+                                       Arguments Nvdisasm, StringRef PTX) {
   ScratchFile Input("ptx", PTX), Cubin("cubin");
   append_values(Ptxas, Input.path(), "-o", Cubin.path());
   Nvdisasm.push_back(Cubin.path());
   Assembly Result;
-  if (Error Failure = run(Ptxas).moveInto(Result.Log))
+  if (Error Failure = Tools.run(Ptxas).moveInto(Result.Log))
     return Failure;
-  if (Error Failure = run(Nvdisasm).moveInto(Result.Listing))
+  if (Error Failure = Tools.run(Nvdisasm).moveInto(Result.Listing))
     return Failure;
   return Result;
 }
 
 static Expected<Assembly> assembleOrLoad(const Toolchain &Tools,
-                                         const Command &Ptxas,
-                                         const Command &Nvdisasm,
+                                         const Arguments &Ptxas,
+                                         const Arguments &Nvdisasm,
                                          StringRef PTX) {
   if (Tools.CacheFolder.empty())
-    return runAssembler(Ptxas, Nvdisasm, PTX);
+    return runAssembler(Tools, Ptxas, Nvdisasm, PTX);
 
   constexpr char Separator = '\f';
   CacheEntry Entry(Tools.CacheFolder, Tools.PtxasVersion + Separator +
@@ -148,7 +173,7 @@ static Expected<Assembly> assembleOrLoad(const Toolchain &Tools,
     auto [Log, Listing] = StringRef(*Kept).split(Separator);
     return Assembly{Log.str(), Listing.str()};
   }
-  Expected<Assembly> Result = runAssembler(Ptxas, Nvdisasm, PTX);
+  Expected<Assembly> Result = runAssembler(Tools, Ptxas, Nvdisasm, PTX);
   if (!Result)
     return Result;
   if (Error Failure = Entry.store(Result->Log + Separator + Result->Listing))
@@ -179,12 +204,12 @@ Expected<Assembly> Toolchain::assemble(StringRef PTX, bool Relocatable,
                                        bool LineTables) const {
   bool UserAsked =
       is_contained(Ptxas, "-c") || is_contained(Ptxas, "--compile-only");
-  Command Words = Ptxas;
+  Arguments Words = Ptxas;
   if (Relocatable && !UserAsked)
     Words.push_back("-c");
   Relocatable |= UserAsked;
 
-  Command Lister = Nvdisasm;
+  Arguments Lister = Nvdisasm;
   std::string Text = LineTables ? prepareLineTables(PTX) : PTX.str();
   if (LineTables) {
     Words.push_back("-lineinfo");

@@ -11,8 +11,8 @@
 #ifndef PTXFOLD_TOOLS_COMPARE_TOOLCHAIN_H
 #define PTXFOLD_TOOLS_COMPARE_TOOLCHAIN_H
 
-#include "Files.h"
-#include "Process.h"
+#include "ToolSupport/Outputs.h"
+#include "Toolkit/Process.h"
 #include <array>
 #include <optional>
 
@@ -38,11 +38,11 @@ struct Assembly {
 /// Each command holds the flags that do not depend on the file. One that the
 /// inputs do not need is empty. Safe to use from several threads.
 struct Toolchain {
-  Command StockClang, ForkClang, StockLLC, ForkLLC, Nvcc, Ptxas, Nvdisasm;
+  Arguments StockClang, ForkClang, StockLLC, ForkLLC, Nvcc, Ptxas, Nvdisasm;
   /// ptxfold-nvcc. If it is empty, ForkClang compiles CUDA.
-  Command ForkNvcc;
+  Arguments ForkNvcc;
   /// PTXFold's llc, for the IR of emitIR.
-  Command ForkLLCForCUDA;
+  Arguments ForkLLCForCUDA;
   std::string Arch;
   /// As in "12.9.86".
   std::string PtxasVersion;
@@ -52,6 +52,13 @@ struct Toolchain {
   bool PreciseSqrt = false;
   /// Where machine code is kept between runs. It is empty if there is no cache.
   std::string CacheFolder;
+
+  /// The time limit of each command. Zero means that there is none.
+  std::chrono::seconds TimeLimit{};
+
+  /// Runs a command and returns what it printed on both streams. If it fails,
+  /// the error holds the line that says why.
+  llvm::Expected<std::string> run(const Arguments &Words) const;
 
   /// Compiles CUDA or IR to PTX, which has no debug information unless
   /// LineTables is set. PTXFold's remarks are saved in RecordPath, if any.

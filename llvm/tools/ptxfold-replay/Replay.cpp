@@ -10,14 +10,15 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Children.h"
-#include "Driver.h"
-#include "GPU.h"
-#include "OutOfMemory.h"
-#include "Recording.h"
+#include "Interpreter/Driver.h"
+#include "Interpreter/GPU.h"
+#include "Interpreter/Recording.h"
+#include "ToolSupport/Files.h"
+#include "ToolSupport/OutOfMemory.h"
+#include "Toolkit/Children.h"
+#include "Toolkit/Interface.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 #include <unistd.h>
@@ -77,13 +78,6 @@ static unsigned deviceVersion() {
   return 10 * Major + Minor;
 }
 
-static Expected<std::unique_ptr<MemoryBuffer>> readFile(StringRef Path) {
-  auto File = MemoryBuffer::getFile(Path);
-  if (!File)
-    return createFileError(Path, File.getError());
-  return std::move(*File);
-}
-
 static Error replay(const RecordedLaunch &Recorded, const Program &P,
                     StringRef PTX) {
   Launch L = Recorded.request();
@@ -99,21 +93,19 @@ static Error replay(const RecordedLaunch &Recorded, const Program &P,
 static Expected<std::string> replayFile(StringRef Path, unsigned Device) {
   SmallString<128> RecordingPath(Path);
   sys::path::replace_extension(RecordingPath, "yaml");
-  std::unique_ptr<MemoryBuffer> Module, Text;
+  std::string PTX, Text;
   Recording Launches;
-  if (Error E = readFile(Path).moveInto(Module))
+  if (Error E = readFile(Path).moveInto(PTX))
     return E;
   if (Error E = readFile(RecordingPath).moveInto(Text))
     return E;
-  if (Error E = readRecording(*Text).moveInto(Launches))
+  if (Error E = readRecording({Text, RecordingPath}).moveInto(Launches))
     return E;
-  StringRef PTX = Module->getBuffer();
   Expected<Program> P = Program::parse(PTX, sys::path::filename(Path));
   if (!P)
     return P.takeError();
 
-  unsigned Target = 0;
-  to_integer(PTX.split(".target sm_").second.take_while(isDigit), Target);
+  unsigned Target = readArchitecture(PTX);
   if (UseGPU && Target > Device)
     return "needs sm_" + utostr(Target);
   if (!UseGPU && any_of(Launches, std::mem_fn(&RecordedLaunch::NeedsGPU)))

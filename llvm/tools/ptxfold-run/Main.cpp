@@ -8,10 +8,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "FloatFormats.h"
-#include "GPU.h"
-#include "OutOfMemory.h"
-#include "StagedFile.h"
+#include "Interpreter/FloatFormats.h"
+#include "Interpreter/GPU.h"
+#include "ToolSupport/OutOfMemory.h"
+#include "ToolSupport/StagedFile.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"

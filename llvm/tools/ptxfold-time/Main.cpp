@@ -9,16 +9,15 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Command.h"
-#include "Driver.h"
-#include "Files.h"
-#include "OutOfMemory.h"
-#include "Process.h"
+#include "Interpreter/Driver.h"
+#include "PTXFold/Probe.h"
 #include "Replay.h"
-#include "Reporting.h"
 #include "Reports.h"
-#include "__ptxfold_probe.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "ToolSupport/OutOfMemory.h"
+#include "ToolSupport/Outputs.h"
+#include "ToolSupport/Reporting.h"
+#include "Toolkit/Commands.h"
+#include "Watch/Command.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -121,22 +120,18 @@ static int report(const Session &S, ArrayRef<std::string> Command, int Status) {
   return 0;
 }
 
-static Expected<int> measure(const std::string &Path,
-                             ArrayRef<std::string> Command) {
-  setenv(PTXFOLD_PROBE_VARIABLE, findLibrary("libPTXFoldProbe.so").c_str(),
-         /*overwrite=*/1);
-  std::string Folder = makeFolder();
-  setenv(SessionVariable, Folder.c_str(), 1);
-  scope_exit Cleanup(
-      [&] { std::ignore = sys::fs::remove_directories(Folder); });
+static Expected<int> measure(const Arguments &Command,
+                             const std::string &Folder) {
+  setenv(SessionVariable, Folder.c_str(), /*overwrite=*/1);
   Expected<Session> S = startSession(Folder);
   if (!S)
     return S.takeError();
 
-  Expected<int> Status = runProgram(Path, Command);
+  Expected<int> Status = finish(Process::start(Command));
   if (!Status || endingSignal())
     return Status;
-  Expected<int> Judged = runChild([&] { return report(*S, Command, *Status); });
+  Expected<int> Judged =
+      finish(Process::fork([&] { return report(*S, Command, *Status); }));
   return Judged && *Status != 0 ? std::move(Status) : std::move(Judged);
 }
 
@@ -145,12 +140,12 @@ int main(int Argc, char **Argv) {
   if (TimeLimit == 0 || TimeLimit > LongestTimeLimit)
     fail("--time-limit must be from 1 to " + Twine(LongestTimeLimit) +
          " seconds");
-  std::string Path = findProgram(Command);
+  checkProgram(Command);
   if (Error Failure = Driver::load())
     fail("this machine has no CUDA driver: " + toString(std::move(Failure)));
 
-  Expected<int> Status = measure(Path, Command);
-  if (!Status)
-    fail(toString(Status.takeError()));
-  return *Status;
+  setenv(PTXFOLD_PROBE_VARIABLE, findLibrary("libPTXFoldProbe.so").c_str(),
+         /*overwrite=*/1);
+  return inTemporaryFolder(
+      [&](const std::string &Folder) { return measure(Command, Folder); });
 }

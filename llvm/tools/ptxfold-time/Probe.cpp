@@ -16,8 +16,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "PTXFold/Probe.h"
 #include "Snapshot.h"
-#include "__ptxfold_probe.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"

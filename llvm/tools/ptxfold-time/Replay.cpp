@@ -12,9 +12,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Replay.h"
-#include "Children.h"
+#include "Interpreter/Timer.h"
 #include "Results.h"
-#include "Timer.h"
+#include "Toolkit/Children.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/FormatVariadic.h"

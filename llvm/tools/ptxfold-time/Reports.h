@@ -11,8 +11,8 @@
 #ifndef PTXFOLD_TOOLS_TIME_REPORTS_H
 #define PTXFOLD_TOOLS_TIME_REPORTS_H
 
-#include "Report.h"
 #include "Summary.h"
+#include "Watch/Report.h"
 
 namespace ptxfold::timing {
 

@@ -23,8 +23,8 @@
 #ifndef PTXFOLD_TOOLS_TIME_SESSION_H
 #define PTXFOLD_TOOLS_TIME_SESSION_H
 
-#include "SharedFolder.h"
-#include "Verdict.h"
+#include "Watch/SharedFolder.h"
+#include "Watch/Verdict.h"
 #include <atomic>
 #include <vector>
 

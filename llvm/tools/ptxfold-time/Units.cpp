@@ -10,8 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Units.h"
-#include "Names.h"
-#include "Symbols.h"
+#include "Toolkit/Names.h"
+#include "Watch/Symbols.h"
 
 using namespace llvm;
 using namespace ptxfold;
@@ -34,8 +34,7 @@ static std::optional<Region> findVariable(cu::Module Module,
   if (Driver::attempt(cu::ModuleGetGlobal, &Address, &Size, Module,
                       Name.c_str()))
     return std::nullopt;
-  return Region{Address, Size, Name,
-                "the variable '" + nvcc::sourceName(Name) + "'"};
+  return Region{Address, Size, Name, "the variable '" + sourceName(Name) + "'"};
 }
 
 Expected<Needs> Units::describe(cu::Module Module, SavedLaunch &Launch) const {

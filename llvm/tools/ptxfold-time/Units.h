@@ -5,14 +5,14 @@
 //===----------------------------------------------------------------------===//
 //
 // Finds the units that a loaded module was made of, and from their descriptions
-// (see ptxfold-nvcc/Measure.h) what one of its kernels needs.
+// (see ptxfold-nvcc's Measure.h) what one of its kernels needs.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef PTXFOLD_TOOLS_TIME_UNITS_H
 #define PTXFOLD_TOOLS_TIME_UNITS_H
 
-#include "Driver.h"
+#include "Interpreter/Driver.h"
 #include "Session.h"
 #include <map>
 #include <mutex>

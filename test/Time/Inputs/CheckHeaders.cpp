@@ -1,6 +1,6 @@
 // Compiles only if PTXFold's declarations agree with CUDA's headers.
 
-#include "Driver.h"
+#include "Interpreter/Driver.h"
 #include <cstddef>
 #include <cuda.h>
 #include <cuda_runtime.h>
@@ -42,7 +42,7 @@ static_assert(!agree(cu::MemAlloc, cuMemGetInfo),
   static_assert(agree(cu::Name, Symbol), #Symbol);
 #define DRIVER_CONSTANT(Name, Value, Original)                                 \
   static_assert(cu::Name == Original, #Original);
-#include "DriverAPI.def"
+#include "Interpreter/DriverAPI.def"
 
 #define SAME_PLACE(Ours, Field, Theirs, Original)                              \
   static_assert(sizeof(cu::Ours) == sizeof(Theirs) &&                          \

@@ -1,7 +1,7 @@
 // Compiles only if each hook has the type of the runtime's function.
 
 // clang-format off
-#include "__ptxfold_probe.h"
+#include "PTXFold/Probe.h"
 #include "__ptxfold_nvcc_hooks.h"
 // clang-format on
 

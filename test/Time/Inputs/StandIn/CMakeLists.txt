@@ -1,9 +1,8 @@
 # libcuda.so.1 for the tests of ptxfold-time. It is their runtime too.
-add_library(StandInCUDA SHARED Driver.cpp Modules.cpp Runtime.cpp Streams.cpp
-  "${PROJECT_SOURCE_DIR}/clang/tools/ptxfold-nvcc/Interface.cpp")
+add_library(StandInCUDA SHARED Driver.cpp Modules.cpp Runtime.cpp Streams.cpp)
 target_include_directories(StandInCUDA SYSTEM PRIVATE "${PTXFOLD_CUDA_PATH}/include")
 get_target_property(libraries ptxfold-run LINK_LIBRARIES)
-target_link_libraries(StandInCUDA PRIVATE PTXFoldNames PTXFoldWatch ${libraries})
+target_link_libraries(StandInCUDA PRIVATE ${libraries})
 target_link_options(StandInCUDA PRIVATE LINKER:--exclude-libs=ALL,--no-undefined)
 set_target_properties(StandInCUDA PROPERTIES OUTPUT_NAME cuda SOVERSION 1
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test/stand-in")

@@ -8,9 +8,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Fatbin.h"
-#include "Interface.h"
 #include "StandIn.h"
+#include "Toolkit/Fatbin.h"
+#include "Toolkit/Interface.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
@@ -65,9 +65,9 @@ CUresult stand_in::loadModule(CUmodule *Module, ArrayRef<const void *> Fatbins,
   *Module = new CUmod_st{*Code};
   CUmod_st &M = **Module;
 
-  nvcc::Interface Declared = nvcc::Interface::parse(Text);
+  Interface Declared = Interface::parse(Text);
   for (const auto &[Name, S] : Declared.Symbols)
-    if (S.Kind == nvcc::Symbol::Kernel)
+    if (S.Kind == Symbol::Kernel)
       M.Kernels[Name] = {
           &M,
           Name,
@@ -83,7 +83,7 @@ CUresult stand_in::loadModule(CUmodule *Module, ArrayRef<const void *> Fatbins,
       reserve(Address + Contents.Bytes.size(), ModuleSpacing);
       continue;
     }
-    if (const nvcc::Symbol *S = Declared.find(Name); S && S->Space == ".const")
+    if (const Symbol *S = Declared.find(Name); S && S->Space == ".const")
       Address = M.Constants[Contents.Address] =
           allocate(MemoryKind::Device, Contents.Bytes.size());
     state().Memory[Address] = {MemoryKind::Device, state().Device,

@@ -19,7 +19,7 @@
 #ifndef PTXFOLD_TEST_TIME_INPUTS_STANDIN_STANDIN_H
 #define PTXFOLD_TEST_TIME_INPUTS_STANDIN_STANDIN_H
 
-#include "Interpreter.h"
+#include "Interpreter/Interpreter.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <deque>
 #include <functional>

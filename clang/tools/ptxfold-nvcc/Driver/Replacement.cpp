@@ -1,0 +1,157 @@
+//===- Replacement.cpp - PTXFold's code for one job -----------------------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Driver/Replacement.h"
+#include "Jobs/Commands.h"
+#include "PTX/Assembler.h"
+#include "PTX/Compatibility.h"
+#include "PTX/Graft.h"
+#include "PTX/Measure.h"
+#include "ToolSupport/Files.h"
+#include "Toolkit/Names.h"
+#include "Translation/Alignments.h"
+#include "Translation/Ambiguities.h"
+#include "Translation/FrontEnd.h"
+#include "Widths/WideIntegers.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+using namespace ptxfold;
+using namespace ptxfold::nvcc;
+
+/// Writes optimized.bc, and returns the functions that it only declares.
+static Expected<Unsupported> compileToBitcode(const Job &J,
+                                              const Interface &Theirs) {
+  std::string Text, Source;
+  if (Error Failure = joinErrors(readFile(J.DeviceC).moveInto(Text),
+                                 readFile(J.Preprocessed).moveInto(Source)))
+    return Failure;
+  Unsupported LeftOut;
+  if (Error Failure =
+          restoreWideIntegers(J, Text, Source, Theirs).moveInto(LeftOut))
+    return Failure;
+  if (Error Failure = restoreAlignments(J, Text, Source))
+    return Failure;
+  DeviceC C(Text);
+  LeftOut.merge(findAmbiguousFunctions(C, Source, Theirs));
+  std::string Parsed = J.file("device.bc"), Prepared = J.file("prepared.bc");
+  if (Error Failure = runFrontEnd(J, C, Theirs, LeftOut, Parsed))
+    return Failure;
+  if (Error Failure = prepareBitcode(J, C, Theirs, Parsed, Prepared))
+    return Failure;
+  if (Error Failure =
+          runTool(optimizerCommand(J), {Prepared}, J.file("optimized.bc")))
+    return Failure;
+  return LeftOut;
+}
+
+/// The name of the symbol that \p Line of the module's text starts in, if any.
+static std::string nameOn(StringRef Line, const Interface &Module) {
+  size_t Offset = Line.begin() - Module.Text.data();
+  for (const Interface::Statement &S : Module.Statements)
+    if (S.Begin <= Offset && Offset < S.End)
+      return S.Name;
+  return "";
+}
+
+/// Adds the functions that llc has rejected in \p Log. Returns whether any is
+/// new.
+static bool leaveOutRejected(StringRef Log, Unsupported &LeftOut) {
+  size_t Before = LeftOut.size();
+  Regex Diagnostic("error: .*in function ([^ ]+) [^:]*: (.*)");
+  for (StringRef Line : split(Log, '\n'))
+    if (SmallVector<StringRef, 3> Groups; Diagnostic.match(Line, &Groups))
+      LeftOut.try_emplace(Groups[1].str(), Groups[2]);
+  return LeftOut.size() != Before;
+}
+
+/// Does the same for ptxas, which has read \p Ours.
+static bool leaveOutRejected(StringRef Log, const Interface &Ours,
+                             Unsupported &LeftOut) {
+  size_t Before = LeftOut.size();
+  Regex Diagnostic(", line ([0-9]+); (error|fatal) *: (.*)");
+  for (StringRef Line : split(Log, '\n'))
+    if (SmallVector<StringRef, 4> Groups; Diagnostic.match(Line, &Groups))
+      if (unsigned Number = 0; to_integer(Groups[1], Number))
+        if (std::string Name = nameOn(lineOf(Ours.Text, Number), Ours);
+            !Name.empty())
+          LeftOut.try_emplace(Name, "ptxas failed: " + Groups[3].str());
+  return LeftOut.size() != Before;
+}
+
+/// A parameter whose C has another layout than in the PTX costs only its
+/// kernel.
+static bool leaveOutMisfits(const Interface &Theirs, const Interface &Ours,
+                            Unsupported &LeftOut) {
+  size_t Before = LeftOut.size();
+  for (const std::string &Kernel : Ours.kernels())
+    if (const Symbol *S = Theirs.find(Kernel);
+        S && S->Layout != Ours.find(Kernel)->Layout)
+      LeftOut.try_emplace(Kernel, "the parameters are " + S->Layout +
+                                      " in nvcc, but " +
+                                      Ours.find(Kernel)->Layout + " in clang");
+  return LeftOut.size() != Before;
+}
+
+/// Writes ours.ptx. Returns nothing if it has added to \p LeftOut or \p Limits,
+/// and must run again.
+static Expected<std::optional<std::string>>
+tryCompiling(const Job &J, const Interface &Theirs, const std::string &Cache,
+             Unsupported &LeftOut, Restraints &Limits) {
+  auto RetryIf = [](bool HasChanged,
+                    Error Failure) -> Expected<std::optional<std::string>> {
+    if (!HasChanged)
+      return Failure;
+    consumeError(std::move(Failure));
+    return std::nullopt;
+  };
+
+  std::string Bound = J.file("bound.bc"), Output = J.file("ours.ptx"), PTX;
+  if (Error Failure = bindBitcode(J, Theirs, LeftOut, Limits,
+                                  J.file("optimized.bc"), Bound))
+    return Failure;
+  if (Error Failure =
+          runTool(backEndCommand(J, Theirs.Version), {Bound}, Output))
+    return RetryIf(leaveOutRejected(logOf(Output), LeftOut),
+                   std::move(Failure));
+  if (Error Failure = readFile(Output).moveInto(PTX))
+    return Failure;
+
+  Interface Ours = Interface::parse(PTX);
+  if (leaveOutMisfits(Theirs, Ours, LeftOut))
+    return std::nullopt;
+  Expected<std::string> Rest =
+      graft(Theirs, to_vector(make_first_range(Limits.Kept)), Ours);
+  if (!Rest)
+    return Rest.takeError();
+  if (!Rest->empty())
+    Ours = Interface::parse(PTX + *Rest);
+  if (Error Failure = checkInterface(Theirs, Ours, J.Relocatable))
+    return Failure;
+
+  Ours.Text += defineMarker(J);
+  if (Error Failure = writeFile(Output, Ours.Text))
+    return Failure;
+  Expected<bool> Fits = tryAssembling(J, Ours, Theirs, Cache, Limits);
+  if (!Fits)
+    return RetryIf(leaveOutRejected(logOf(J.file("ours")), Ours, LeftOut),
+                   Fits.takeError());
+  return *Fits ? std::optional(Ours.Text) : std::nullopt;
+}
+
+Expected<Replacement> nvcc::replace(const Job &J, const Interface &Theirs,
+                                    const std::string &Cache) {
+  Expected<Unsupported> LeftOut = compileToBitcode(J, Theirs);
+  if (!LeftOut)
+    return LeftOut.takeError();
+  Restraints Limits;
+  std::optional<std::string> PTX;
+  while (!PTX)
+    if (Error Failure =
+            tryCompiling(J, Theirs, Cache, *LeftOut, Limits).moveInto(PTX))
+      return Failure;
+  return Replacement{std::move(*PTX), std::move(Limits.Kept)};
+}

@@ -1,0 +1,36 @@
+//===- Replacement.h - PTXFold's code for one job ---------------*- C++ -*-===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+//   cicc -> C -> clang -> prepare -> optimize -> bind -> llc -> graft -> ptxas
+//                                                 ^                        |
+//                                                 +------ restraints ------+
+//
+// Each step may find that a kernel must keep nvcc's code. It then starts again
+// without that kernel.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_NVCC_DRIVER_REPLACEMENT_H
+#define PTXFOLD_NVCC_DRIVER_REPLACEMENT_H
+
+#include "Bitcode/Bitcode.h"
+
+namespace ptxfold::nvcc {
+
+struct Replacement {
+  std::string PTX;
+  /// The kernels in it that are nvcc's.
+  std::map<std::string, Refusal> Kept;
+};
+
+/// Makes the module that can take the place of \p Theirs, cicc's output. Fails
+/// if the whole file must keep nvcc's code. \p Cache is that of tryAssembling.
+llvm::Expected<Replacement> replace(const Job &J, const Interface &Theirs,
+                                    const std::string &Cache);
+
+} // namespace ptxfold::nvcc
+
+#endif // PTXFOLD_NVCC_DRIVER_REPLACEMENT_H

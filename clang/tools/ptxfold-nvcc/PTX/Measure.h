@@ -1,0 +1,44 @@
+//===- Measure.h - What --ptxfold-measure adds to an object -----*- C++ -*-===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// ptxfold-time needs two things from a program: to hear of each launch, and
+// both compilers' device code. Both go into each object, so the program can be
+// linked in any way, with any form of the runtime.
+//
+// The code comes with a JSON description of its symbols:
+//
+//   {"relocatable": false,
+//    "symbols": {"scale": {"parameters": [8, 4], "uses": ["Factor"],
+//                          "floats": ["f32"]},
+//                "Factor": {"saved": true},
+//                "sample": {"obstacle": "it uses textures or surfaces"}}}
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTXFOLD_NVCC_PTX_MEASURE_H
+#define PTXFOLD_NVCC_PTX_MEASURE_H
+
+#include "Jobs/Job.h"
+
+namespace ptxfold::nvcc {
+
+/// The variable by which the probe knows the code in a loaded module. Its name
+/// depends on \p Theirs, which is nvcc's PTX, and on the job.
+std::string markerName(const Job &J, llvm::StringRef Theirs);
+
+/// The PTX that defines J.Marker, if there is one.
+std::string defineMarker(const Job &J);
+
+/// Returns C++ that gives the probe the job's two builds: the files ours.ptx
+/// and theirs.ptx. \p Cache is that of tryAssembling.
+llvm::Expected<std::string> embedBuilds(const Job &J, const std::string &Cache);
+
+/// Makes the host code in the file \p Path call the hooks, and defines them.
+llvm::Error addHooks(const std::string &Path);
+
+} // namespace ptxfold::nvcc
+
+#endif // PTXFOLD_NVCC_PTX_MEASURE_H
