@@ -105,11 +105,6 @@ static Value *createAtomic(CallInst &Call, StringRef Name) {
                      Scope);
     return Store;
   }
-  // The back end may take a seq_cst atomicrmw for clang's relaxed atomicAdd.
-  if (Order == AtomicOrdering::SequentiallyConsistent) {
-    Builder.CreateFence(Order, Scope);
-    Order = AtomicOrdering::Acquire;
-  }
   // PTX can add a float, but not subtract one.
   Value *Operand = Call.getArgOperand(1);
   if (Name.starts_with("fetch_sub") && Name.ends_with("_f"))

@@ -22,15 +22,6 @@ using namespace llvm;
 using namespace ptxfold;
 using namespace ptxfold::nvcc;
 
-static StringRef environment(const char *Name) { return std::getenv(Name); }
-
-Expected<std::string> nvcc::findNvcc() {
-  Toolkit CUDA = findToolkit();
-  if (CUDA.Nvcc.empty())
-    return createStringError(CUDA.WhyNoNvcc);
-  return CUDA.Nvcc;
-}
-
 /// Outlives \p Words. Their output goes to \p Log, if that is given.
 static Expected<int> runToEnd(const Arguments &Words,
                               const std::string &Log = "") {
@@ -85,9 +76,11 @@ static Error redirectSteps(Arguments &Words, const Plan &Steps,
 }
 
 Expected<int> nvcc::runDriver(Arguments Words, Options Chosen) {
-  if (Error Failure = findNvcc().moveInto(Words[0]))
-    return Failure;
-  append_range(Words, cacheFlags(findToolkit(), Words));
+  Toolkit CUDA = findToolkit();
+  if (CUDA.Nvcc.empty())
+    return createStringError(Twine(CUDA.WhyNoNvcc));
+  Words[0] = CUDA.Nvcc;
+  append_range(Words, cacheFlags(CUDA, Words));
   if (hasFlag(Words, "-dryrun", "--dryrun"))
     return createStringError(Twine(become(Words)));
 
@@ -97,7 +90,7 @@ Expected<int> nvcc::runDriver(Arguments Words, Options Chosen) {
     return runToEnd(Words);
 
   // nvcc reads no other variable for this.
-  SmallString<128> Folder(environment("TMPDIR"));
+  SmallString<128> Folder(StringRef(std::getenv("TMPDIR")));
   if (Folder.empty())
     Folder = "/tmp";
   if (std::error_code Failure = sys::fs::make_absolute(Folder))

@@ -25,22 +25,33 @@ using namespace ptxfold::nvcc;
 /// Writes optimized.bc, and returns the functions that it only declares.
 static Expected<Unsupported> compileToBitcode(const Job &J,
                                               const Interface &Theirs) {
-  std::string Text, Source;
-  if (Error Failure = joinErrors(readFile(J.DeviceC).moveInto(Text),
-                                 readFile(J.Preprocessed).moveInto(Source)))
-    return Failure;
-  Unsupported LeftOut;
+  std::string Text, Preprocessed;
   if (Error Failure =
-          restoreWideIntegers(J, Text, Source, Theirs).moveInto(LeftOut))
+          joinErrors(readFile(J.DeviceC).moveInto(Text),
+                     readFile(J.Preprocessed).moveInto(Preprocessed)))
     return Failure;
-  if (Error Failure = restoreAlignments(J, Text, Source))
+  SourceFile Source(std::move(Preprocessed));
+  std::optional<DeviceC> C(std::move(Text));
+  auto Apply = [&](const TextEdits &Edits) {
+    if (!Edits.empty())
+      C.emplace(Edits.appliedTo(C->text()));
+  };
+
+  Unsupported LeftOut;
+  TextEdits Widths, Alignments;
+  if (Error Failure =
+          restoreWideIntegers(J, *C, Source, Theirs, Widths).moveInto(LeftOut))
     return Failure;
-  DeviceC C(Text);
-  LeftOut.merge(findAmbiguousFunctions(C, Source, Theirs));
+  Apply(Widths);
+  if (Error Failure = restoreAlignments(J, *C, Source, Alignments))
+    return Failure;
+  Apply(Alignments);
+  LeftOut.merge(findAmbiguousFunctions(*C, Source, Theirs));
+
   std::string Parsed = J.file("device.bc"), Prepared = J.file("prepared.bc");
-  if (Error Failure = runFrontEnd(J, C, Theirs, LeftOut, Parsed))
+  if (Error Failure = runFrontEnd(J, *C, Theirs, LeftOut, Parsed))
     return Failure;
-  if (Error Failure = prepareBitcode(J, C, Theirs, Parsed, Prepared))
+  if (Error Failure = prepareBitcode(J, *C, Theirs, Parsed, Prepared))
     return Failure;
   if (Error Failure =
           runTool(optimizerCommand(J), {Prepared}, J.file("optimized.bc")))
@@ -57,21 +68,17 @@ static std::string nameOn(StringRef Line, const Interface &Module) {
   return "";
 }
 
-/// Adds the functions that llc has rejected in \p Log. Returns whether any is
-/// new.
-static bool leaveOutRejected(StringRef Log, Unsupported &LeftOut) {
-  size_t Before = LeftOut.size();
+/// Adds the functions that llc has rejected in \p Log.
+static void addLLCErrors(StringRef Log, Unsupported &LeftOut) {
   Regex Diagnostic("error: .*in function ([^ ]+) [^:]*: (.*)");
   for (StringRef Line : split(Log, '\n'))
     if (SmallVector<StringRef, 3> Groups; Diagnostic.match(Line, &Groups))
       LeftOut.try_emplace(Groups[1].str(), Groups[2]);
-  return LeftOut.size() != Before;
 }
 
 /// Does the same for ptxas, which has read \p Ours.
-static bool leaveOutRejected(StringRef Log, const Interface &Ours,
-                             Unsupported &LeftOut) {
-  size_t Before = LeftOut.size();
+static void addPtxasErrors(StringRef Log, const Interface &Ours,
+                           Unsupported &LeftOut) {
   Regex Diagnostic(", line ([0-9]+); (error|fatal) *: (.*)");
   for (StringRef Line : split(Log, '\n'))
     if (SmallVector<StringRef, 4> Groups; Diagnostic.match(Line, &Groups))
@@ -79,21 +86,18 @@ static bool leaveOutRejected(StringRef Log, const Interface &Ours,
         if (std::string Name = nameOn(lineOf(Ours.Text, Number), Ours);
             !Name.empty())
           LeftOut.try_emplace(Name, "ptxas failed: " + Groups[3].str());
-  return LeftOut.size() != Before;
 }
 
 /// A parameter whose C has another layout than in the PTX costs only its
 /// kernel.
-static bool leaveOutMisfits(const Interface &Theirs, const Interface &Ours,
-                            Unsupported &LeftOut) {
-  size_t Before = LeftOut.size();
+static void addMisfits(const Interface &Theirs, const Interface &Ours,
+                       Unsupported &LeftOut) {
   for (const std::string &Kernel : Ours.kernels())
     if (const Symbol *S = Theirs.find(Kernel);
         S && S->Layout != Ours.find(Kernel)->Layout)
       LeftOut.try_emplace(Kernel, "the parameters are " + S->Layout +
                                       " in nvcc, but " +
                                       Ours.find(Kernel)->Layout + " in clang");
-  return LeftOut.size() != Before;
 }
 
 /// Writes ours.ptx. Returns nothing if it has added to \p LeftOut or \p Limits,
@@ -101,9 +105,10 @@ static bool leaveOutMisfits(const Interface &Theirs, const Interface &Ours,
 static Expected<std::optional<std::string>>
 tryCompiling(const Job &J, const Interface &Theirs, const std::string &Cache,
              Unsupported &LeftOut, Restraints &Limits) {
-  auto RetryIf = [](bool HasChanged,
-                    Error Failure) -> Expected<std::optional<std::string>> {
-    if (!HasChanged)
+  size_t Before = LeftOut.size();
+  auto RetryIfExplained =
+      [&](Error Failure) -> Expected<std::optional<std::string>> {
+    if (LeftOut.size() == Before)
       return Failure;
     consumeError(std::move(Failure));
     return std::nullopt;
@@ -114,14 +119,16 @@ tryCompiling(const Job &J, const Interface &Theirs, const std::string &Cache,
                                   J.file("optimized.bc"), Bound))
     return Failure;
   if (Error Failure =
-          runTool(backEndCommand(J, Theirs.Version), {Bound}, Output))
-    return RetryIf(leaveOutRejected(logOf(Output), LeftOut),
-                   std::move(Failure));
+          runTool(backEndCommand(J, Theirs.Version), {Bound}, Output)) {
+    addLLCErrors(logOf(Output), LeftOut);
+    return RetryIfExplained(std::move(Failure));
+  }
   if (Error Failure = readFile(Output).moveInto(PTX))
     return Failure;
 
   Interface Ours = Interface::parse(PTX);
-  if (leaveOutMisfits(Theirs, Ours, LeftOut))
+  addMisfits(Theirs, Ours, LeftOut);
+  if (LeftOut.size() != Before)
     return std::nullopt;
   Expected<std::string> Rest =
       graft(Theirs, to_vector(make_first_range(Limits.Kept)), Ours);
@@ -136,9 +143,10 @@ tryCompiling(const Job &J, const Interface &Theirs, const std::string &Cache,
   if (Error Failure = writeFile(Output, Ours.Text))
     return Failure;
   Expected<bool> Fits = tryAssembling(J, Ours, Theirs, Cache, Limits);
-  if (!Fits)
-    return RetryIf(leaveOutRejected(logOf(J.file("ours")), Ours, LeftOut),
-                   Fits.takeError());
+  if (!Fits) {
+    addPtxasErrors(logOf(J.file("ours")), Ours, LeftOut);
+    return RetryIfExplained(Fits.takeError());
+  }
   return *Fits ? std::optional(Ours.Text) : std::nullopt;
 }
 

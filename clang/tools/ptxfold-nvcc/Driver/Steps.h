@@ -34,9 +34,6 @@ struct Options {
   bool Measure = false;
 };
 
-/// The path of NVIDIA's nvcc.
-llvm::Expected<std::string> findNvcc();
-
 llvm::Expected<int> runDriver(Arguments Words, Options Chosen);
 /// This step is intercepted only with --ptxfold-measure.
 llvm::Expected<int> runCudafe(Arguments Words, const std::string &Work);

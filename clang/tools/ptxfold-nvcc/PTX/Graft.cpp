@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "PTX/Graft.h"
+#include "Source/TextEdits.h"
 #include "Toolkit/Names.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -123,14 +124,12 @@ std::string Grafter::print() const {
     if (!Copied.count(S.Name))
       continue;
     StringRef Whole = StringRef(Theirs.Text).slice(S.Begin, S.End);
-    const char *Done = Whole.begin();
+    TextEdits Renaming;
     forEachToken(Whole, [&](StringRef Word) {
-      if (!Ours.find(Word) || !Copied.count(Word.str()))
-        return;
-      Text.append(Done, Word.end()).append("$nvcc");
-      Done = Word.end();
+      if (Ours.find(Word) && Copied.count(Word.str()))
+        Renaming.insert(Word.end(), "$nvcc");
     });
-    Text.append(Done, Whole.end()).append("\n\n");
+    Text += Renaming.appliedTo(Whole) + "\n\n";
   }
   if (Text.empty())
     return Text;

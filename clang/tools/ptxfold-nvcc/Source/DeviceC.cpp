@@ -16,6 +16,12 @@ bool Item::has(StringRef Word) const {
   return Name && is_contained(ArrayRef(Tokens.begin(), Name), Word);
 }
 
+ArrayRef<Token> Item::members() const {
+  if (Tokens.size() < 3 || Tokens[0] != "struct" || Tokens[2] != "{")
+    return {};
+  return bracketed(Tokens.drop_front(2));
+}
+
 static const Token *declaredName(ArrayRef<Token> Rest) {
   const Token *Name = nullptr;
   while (Rest.size() > 1) {
@@ -64,8 +70,8 @@ static Item readItem(ArrayRef<Token> Rest) {
   return I;
 }
 
-DeviceC::DeviceC(StringRef Text)
-    : Text(Text), Tokens(tokenize(Text)),
+DeviceC::DeviceC(std::string Contents)
+    : Text(std::move(Contents)), Tokens(tokenize(Text)),
       Types({"auto",        "char",     "const",        "double",
              "enum",        "extern",   "float",        "int",
              "long",        "register", "short",        "signed",

@@ -36,6 +36,8 @@ struct Item {
   /// Whether \p Word, such as `__shared__`, comes before the name.
   bool has(llvm::StringRef Word) const;
   llvm::StringRef name() const { return Name ? Name->Text : ""; }
+  /// If it defines a `struct`, the braces and what is between them.
+  llvm::ArrayRef<Token> members() const;
 
   KindType Kind = Other;
   const Token *Name = nullptr;
@@ -62,8 +64,7 @@ inline bool isMemberOrTag(const Token &T) {
 
 class DeviceC {
 public:
-  /// \p Text must outlive this object.
-  explicit DeviceC(llvm::StringRef Text);
+  explicit DeviceC(std::string Contents);
   DeviceC(const DeviceC &) = delete;
 
   llvm::StringRef text() const { return Text; }
@@ -93,7 +94,7 @@ public:
   std::vector<Local> localsOf(const Item &Function) const;
 
 private:
-  llvm::StringRef Text;
+  std::string Text;
   std::vector<Token> Tokens;
   std::vector<Item> Items;
   llvm::StringMap<const Item *> ByName, Typedefs;

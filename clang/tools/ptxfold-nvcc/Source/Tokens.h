@@ -33,6 +33,25 @@ struct Token {
 
 std::vector<Token> tokenize(llvm::StringRef Text);
 
+/// The preprocessed C++ that cicc has read. It is large, so it is split into
+/// tokens only if they are needed.
+class SourceFile {
+public:
+  explicit SourceFile(std::string Text) : Text(std::move(Text)) {}
+  SourceFile(const SourceFile &) = delete;
+
+  llvm::StringRef text() const { return Text; }
+  llvm::ArrayRef<Token> tokens() const {
+    if (Tokens.empty())
+      Tokens = tokenize(Text);
+    return Tokens;
+  }
+
+private:
+  std::string Text;
+  mutable std::vector<Token> Tokens;
+};
+
 /// A line of \p Text, counting from 1. It is empty if there is none.
 llvm::StringRef lineOf(llvm::StringRef Text, unsigned Number);
 

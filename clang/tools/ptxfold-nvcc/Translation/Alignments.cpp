@@ -6,23 +6,11 @@
 
 #include "Translation/Alignments.h"
 #include "Jobs/Commands.h"
-#include "Source/DeviceC.h"
 #include "Toolkit/Names.h"
 
 using namespace llvm;
 using namespace ptxfold;
 using namespace ptxfold::nvcc;
-
-/// What to insert at each position of a text.
-using Insertions = std::map<const char *, std::string>;
-
-static std::string inserted(StringRef Text, const Insertions &New) {
-  std::string Result;
-  const char *Copied = Text.begin();
-  for (const auto &[Position, Words] : New)
-    Result.append(std::exchange(Copied, Position), Position).append(Words);
-  return Result.append(Copied, Text.end());
-}
 
 static std::string alignedTo(const Twine &Bytes) {
   return (" __attribute__((__aligned__(" + Bytes + "))) ").str();
@@ -82,7 +70,7 @@ static bool isReplaced(const DeviceC &C, const Item &Type) {
 
 static Error alignAlias(const DeviceC &C, const Item &Type,
                         const std::map<StringRef, unsigned> &Aliases,
-                        Insertions &New) {
+                        TextEdits &New) {
   auto Alias = find_if(Aliases, [&](const auto &Entry) {
     return Type.name() == Entry.first ||
            (Type.name().starts_with("_Z") &&
@@ -101,23 +89,16 @@ static Error alignAlias(const DeviceC &C, const Item &Type,
   // alias of the same name.
   if (const char *Name = Type.Name->Text.begin();
       StringRef(Name - 2, 2) == "  ")
-    New[Name] = alignedTo(Twine(Alias->second));
+    New.insert(Name, alignedTo(Twine(Alias->second)));
   return Error::success();
-}
-
-/// The braces of \p I, if it defines a class.
-static ArrayRef<Token> membersOf(const Item &I) {
-  if (I.Tokens[0] != "struct" || I.Tokens.size() < 3 || I.Tokens[2] != "{")
-    return {};
-  return bracketed(I.Tokens.drop_front(2));
 }
 
 /// The alignment that follows the braces of a class, or an empty string.
 static StringRef alignmentOf(const Item &I) {
-  if (membersOf(I).empty())
+  if (I.members().empty())
     return "";
   const Token *Word =
-      std::find(membersOf(I).end(), I.Tokens.end(), "__aligned__");
+      std::find(I.members().end(), I.Tokens.end(), "__aligned__");
   return Word == I.Tokens.end() ? "" : Word[2].Text;
 }
 
@@ -126,13 +107,13 @@ static StringRef alignmentOf(const Item &I) {
 static const Item *findAlignedBase(const DeviceC &C) {
   SmallVector<StringRef> Flattened;
   for (const Item &I : C.items())
-    if (!membersOf(I).empty() && I.name().starts_with("__SO__"))
+    if (!I.members().empty() && I.name().starts_with("__SO__"))
       Flattened.push_back(I.name());
   for (const Item &I : C.items()) {
     // A class without a name, as in std::aligned_storage, is no base.
     if (alignmentOf(I).empty() || I.name().ends_with("Ut_E"))
       continue;
-    ArrayRef<Token> Members = membersOf(I);
+    ArrayRef<Token> Members = I.members();
     StringRef Name = I.name();
     Name.consume_front("_Z");
     if ((count(Members, ";") == 1 &&
@@ -171,13 +152,13 @@ static ArrayRef<Token> definitionAt(ArrayRef<Token> Rest) {
 
 /// If a class asks for any alignment, the C gives the one that it really has.
 /// So cicc runs again, with each class asking for one byte.
-static Error alignClasses(const Job &J, const DeviceC &C, StringRef Source,
-                          Insertions &New) {
-  std::vector<Token> Tokens = tokenize(Source);
-  Insertions Requests;
+static Error alignClasses(const Job &J, const DeviceC &C,
+                          const SourceFile &Source, TextEdits &New) {
+  ArrayRef<Token> Tokens = Source.tokens();
+  TextEdits Requests;
   for (auto [Before, T] : zip(Tokens, drop_begin(Tokens)))
     if ((T == "struct" || T == "class") && Before != "enum")
-      if (ArrayRef<Token> Braces = definitionAt({&T + 1, &Tokens.back() + 1});
+      if (ArrayRef<Token> Braces = definitionAt({&T + 1, Tokens.end()});
           !Braces.empty() &&
           none_of(ArrayRef(&T, Braces.begin()), [](const Token &Word) {
             return is_contained({"alignas", "aligned", "__aligned__"},
@@ -185,33 +166,32 @@ static Error alignClasses(const Job &J, const DeviceC &C, StringRef Source,
           })) {
         // cicc takes only one list of attributes there.
         if (const Token *Next = Braces.end(); *Next == "__attribute__")
-          Requests[Next[2].Text.end()] = "__aligned__(1), ";
+          Requests.insert(Next[2].Text.end(), "__aligned__(1), ");
         else
-          Requests[Braces.back().Text.end()] = alignedTo("1");
+          Requests.insert(Braces.back().Text.end(), alignedTo("1"));
       }
   std::optional<std::string> Text =
-      askCicc(J, "aligned", inserted(Source, Requests), Extent::Types);
+      askCicc(J, "aligned", Requests.appliedTo(Source.text()), Extent::Types);
   if (!Text)
     return unknownAlignment(*findAlignedBase(C));
-  DeviceC Answer(*Text);
+  DeviceC Answer(std::move(*Text));
   StringMap<StringRef> Real;
   for (const Item &I : Answer.items())
     if (StringRef Bytes = alignmentOf(I); !Bytes.empty())
       Real[I.name()] = Bytes;
   for (const Item &I : C.items())
-    if (!membersOf(I).empty() && alignmentOf(I).empty() &&
+    if (!I.members().empty() && alignmentOf(I).empty() &&
         Real.contains(I.name()))
-      New[membersOf(I).back().Text.end()] = alignedTo(Real[I.name()]);
+      New.insert(I.members().back().Text.end(), alignedTo(Real[I.name()]));
   return Error::success();
 }
 
-Error nvcc::restoreAlignments(const Job &J, std::string &Text,
-                              StringRef Source) {
-  std::map<StringRef, unsigned> Aliases = findAlignedAliases(Source);
-  if (Aliases.empty() && !StringRef(Text).contains("__aligned__"))
+Error nvcc::restoreAlignments(const Job &J, const DeviceC &C,
+                              const SourceFile &Source, TextEdits &New) {
+  std::map<StringRef, unsigned> Aliases = findAlignedAliases(Source.text());
+  if (Aliases.empty() && !C.text().contains("__aligned__"))
     return Error::success();
-  DeviceC C(Text);
-  Insertions New;
+
   for (const Item &Type : C.items()) {
     if (Type.Kind != Item::Type || !Type.Name)
       continue;
@@ -220,9 +200,6 @@ Error nvcc::restoreAlignments(const Job &J, std::string &Text,
     if (Error Failure = alignAlias(C, Type, Aliases, New))
       return Failure;
   }
-  if (findAlignedBase(C))
-    if (Error Failure = alignClasses(J, C, Source, New))
-      return Failure;
-  Text = inserted(Text, New);
-  return Error::success();
+  return findAlignedBase(C) ? alignClasses(J, C, Source, New)
+                            : Error::success();
 }

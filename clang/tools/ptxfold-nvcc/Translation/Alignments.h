@@ -18,13 +18,15 @@
 #define PTXFOLD_NVCC_TRANSLATION_ALIGNMENTS_H
 
 #include "Jobs/Job.h"
+#include "Source/DeviceC.h"
+#include "Source/TextEdits.h"
 
 namespace ptxfold::nvcc {
 
-/// Adds to \p Text, the C, the alignments that only \p Source has. Fails if one
-/// is not known.
-llvm::Error restoreAlignments(const Job &J, std::string &Text,
-                              llvm::StringRef Source);
+/// Adds to \p New the edits that give \p C the alignments that only \p Source
+/// has. Fails if one is not known.
+llvm::Error restoreAlignments(const Job &J, const DeviceC &C,
+                              const SourceFile &Source, TextEdits &New);
 
 } // namespace ptxfold::nvcc
 

@@ -15,8 +15,8 @@ using namespace ptxfold;
 using namespace ptxfold::nvcc;
 
 /// Whether \p Source spells a NaN that is negative or signaling.
-static bool hasUnusualNaN(StringRef Source) {
-  std::vector<Token> Tokens = tokenize(Source);
+static bool hasUnusualNaN(const SourceFile &Source) {
+  ArrayRef<Token> Tokens = Source.tokens();
   bool IsNegated = false;
   for (auto [Before, T] : zip(Tokens, drop_begin(Tokens))) {
     if (T == "-" && !T.IsInSystemHeader)
@@ -59,7 +59,7 @@ static std::set<uint64_t> constantsIn(StringRef PTX) {
 }
 
 /// The functions with a NaN whose sign or quiet bit the C may have lost.
-static void addLostNaNs(const DeviceC &C, StringRef Source,
+static void addLostNaNs(const DeviceC &C, const SourceFile &Source,
                         const Interface &Theirs, Unsupported &Found) {
   std::optional<std::set<uint64_t>> Constants;
   bool HasUnusualNaN = false;
@@ -84,17 +84,18 @@ static void addLostNaNs(const DeviceC &C, StringRef Source,
                         "a NaN constant may be negative or signaling");
 }
 
-Unsupported nvcc::findAmbiguousFunctions(const DeviceC &C, StringRef Text,
+Unsupported nvcc::findAmbiguousFunctions(const DeviceC &C,
+                                         const SourceFile &Source,
                                          const Interface &Theirs) {
-  Unsupported Found = findHiddenNames(C, Text);
-  addLostNaNs(C, Text, Theirs, Found);
+  Unsupported Found = findHiddenNames(C, Source);
+  addLostNaNs(C, Source, Theirs, Found);
   // __builtin_popcount is written as popcount.
   StringSet<> LikeBuiltins;
   for (const Item &I : C.items())
     if (I.Kind == Item::Prototype && !I.has("__device_builtin__") &&
         !I.has("__global__") && !I.name().starts_with("_") &&
         !is_contained({"malloc", "free"}, I.name()) &&
-        Text.contains(("__builtin_" + I.name()).str()))
+        Source.text().contains(("__builtin_" + I.name()).str()))
       LikeBuiltins.insert(I.name());
 
   for (const Item &Function : C.items())

@@ -25,7 +25,7 @@ namespace ptxfold::nvcc {
 
 /// The functions of \p C that may not mean what they do in \p Source, which
 /// cicc compiled to \p Theirs.
-Unsupported findAmbiguousFunctions(const DeviceC &C, llvm::StringRef Source,
+Unsupported findAmbiguousFunctions(const DeviceC &C, const SourceFile &Source,
                                    const Interface &Theirs);
 
 } // namespace ptxfold::nvcc

@@ -42,7 +42,7 @@ struct Uses {
 /// Reads as much of the preprocessed C++ as can be read without parsing it.
 class SourceReader {
 public:
-  explicit SourceReader(StringRef Text) : Text(Text) {}
+  explicit SourceReader(const SourceFile &Source) : Source(Source) {}
 
   /// \p Global is null for a built-in variable or an enumerator.
   const Uses &usesOf(StringRef Name, const Item *Global);
@@ -53,8 +53,8 @@ private:
   bool isCopied(const Token &Name) const;
   Reach reachOf(const Token &Name, size_t Rank) const;
 
-  StringRef Text;
-  std::vector<Token> Tokens;
+  const SourceFile &Source;
+  ArrayRef<Token> Tokens;
   /// The opening bracket of each closing one.
   DenseMap<const Token *, const Token *> Partners;
   StringMap<Uses> Known;
@@ -72,7 +72,7 @@ static bool isEquals(const Token &T) {
 void SourceReader::read() {
   if (!Tokens.empty())
     return;
-  Tokens = tokenize(Text);
+  Tokens = Source.tokens();
   SmallVector<const Token *> Open;
   for (const Token &T : Tokens)
     if (opens(T))
@@ -140,7 +140,7 @@ static bool declaresAlias(const Lead &L, bool IsAddress) {
 
 /// \p Rank subscripts after \p Name give an element.
 Reach SourceReader::reachOf(const Token &Name, size_t Rank) const {
-  ArrayRef<Token> Rest(&Name + 1, &Tokens.back() + 1);
+  ArrayRef<Token> Rest(&Name + 1, Tokens.end());
   for (; Rank && Rest[0] == "["; --Rank)
     Rest = Rest.drop_front(bracketed(Rest).size());
   // A member may be an array.
@@ -315,7 +315,7 @@ static bool hidesUse(const DeviceC &C, const Item &Function, const Local &L,
   return isUsedBeforeItIsSet(L, Earlier) || mayMeanGlobal(C, Function, L, Text);
 }
 
-Unsupported nvcc::findHiddenNames(const DeviceC &C, StringRef Source) {
+Unsupported nvcc::findHiddenNames(const DeviceC &C, const SourceFile &Source) {
   SourceReader Text(Source);
   Unsupported Found;
   for (const Item &Function : C.items()) {

@@ -23,7 +23,7 @@ namespace ptxfold::nvcc {
 
 /// The functions of \p C in which a variable's name may also stand for what it
 /// hides. \p Source is what cicc read.
-Unsupported findHiddenNames(const DeviceC &C, llvm::StringRef Source);
+Unsupported findHiddenNames(const DeviceC &C, const SourceFile &Source);
 
 } // namespace ptxfold::nvcc
 

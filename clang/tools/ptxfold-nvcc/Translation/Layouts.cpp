@@ -39,11 +39,9 @@ static bool isCopied(ArrayRef<Token> Member) {
 }
 
 std::string LayoutChecks::assertionFor(const Item &Type) {
-  ArrayRef<Token> Tokens = Type.Tokens;
-  if (Tokens.size() < 4 || Tokens[0] != "struct" || Tokens[2] != "{")
+  if (Type.members().empty())
     return "";
-  SmallVector<ArrayRef<Token>> Members =
-      splitMembers(bracketed(Tokens.drop_front(2)));
+  SmallVector<ArrayRef<Token>> Members = splitMembers(Type.members());
   StringRef Padding;
   if (!Members.empty() && Members.back().size() > 1 &&
       Members.back()[1].Text.starts_with("__nv_no_debug_dummy_end_padding"))

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Translation/Translate.h"
+#include "Source/TextEdits.h"
 #include "Translation/Layouts.h"
 #include "Translation/Restrict.h"
 #include "llvm/ADT/APFloat.h"
@@ -23,9 +24,7 @@ public:
                   const DenseSet<const Item *> &Erased);
 
 private:
-  void replace(const Token &T, const Twine &New) {
-    Edits[T.Text.begin()] = {T.Text.size(), New.str()};
-  }
+  void replace(const Token &T, const Twine &New) { Edits.replace(T.Text, New); }
   void erase(ArrayRef<Token> Tokens) {
     for (const Token &T : Tokens)
       replace(T, "");
@@ -43,8 +42,7 @@ private:
   const DeviceC &C;
   StringSet<> BitFields;
   LayoutChecks Layouts;
-  /// The length of the text to replace at each position, and the new text.
-  std::map<const char *, std::pair<size_t, std::string>> Edits;
+  TextEdits Edits;
 };
 } // namespace
 
@@ -266,13 +264,7 @@ std::string Translator::run(const Unsupported &LeftOut,
     }
   }
 
-  std::string Result;
-  const char *Copied = C.text().begin();
-  for (const auto &[Position, Edit] : Edits) {
-    Result.append(Copied, Position).append(Edit.second);
-    Copied = Position + Edit.first;
-  }
-  return Result.append(Copied, C.text().end());
+  return Edits.appliedTo(C.text());
 }
 
 std::string nvcc::translate(const DeviceC &C, const Unsupported &LeftOut,

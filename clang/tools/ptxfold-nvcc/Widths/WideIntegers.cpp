@@ -224,14 +224,13 @@ doubtfulFunctions(const DeviceC &C,
   return Found;
 }
 
-static std::string withWideTypes(const DeviceC &C,
-                                 const WidthEquations &Equations,
-                                 ArrayRef<Widths> Solution) {
-  // Each edit replaces the text from one position up to another.
-  std::map<const char *, std::pair<const char *, StringRef>> Edits;
+static void widenTypes(const WidthEquations &Equations,
+                       ArrayRef<Widths> Solution, TextEdits &Edits) {
   for (auto [T, W] : drop_begin(zip(Equations.Terms, Solution), FirstTerm))
     if (W == Wide)
-      Edits[T.First->Text.begin()] = {T.First[1].Text.end(), "__int128"};
+      Edits.replace(StringRef(T.First->Text.begin(),
+                              T.First[1].Text.end() - T.First->Text.begin()),
+                    "__int128");
   // Otherwise clang cuts an enumeration's constants down to 64 bits.
   for (auto [I, Number] : Equations.Enumerations)
     if (Solution[Number] == Wide) {
@@ -239,41 +238,26 @@ static std::string withWideTypes(const DeviceC &C,
       bool IsUnsigned = any_of(I->Tokens, [](const Token &T) {
         return T == "unsigned" || T == "__uint128_t";
       });
-      Edits[Brace.Text.begin()] = {
-          Brace.Text.begin(), IsUnsigned ? ": __uint128_t" : ": __int128_t"};
+      Edits.insert(Brace.Text.begin(),
+                   IsUnsigned ? ": __uint128_t" : ": __int128_t");
     }
-
-  std::string Result;
-  const char *Copied = C.text().begin();
-  for (const auto &[Start, Edit] : Edits) {
-    Result.append(Copied, Start).append(Edit.second);
-    Copied = Edit.first;
-  }
-  return Result.append(Copied, C.text().end());
 }
 
-Expected<Unsupported> nvcc::restoreWideIntegers(const Job &J, std::string &Text,
-                                                StringRef Source,
-                                                const Interface &Theirs) {
-  if (!StringRef(Text).contains("long long") &&
-      !StringRef(Text).contains("int128_t"))
+Expected<Unsupported> nvcc::restoreWideIntegers(const Job &J, const DeviceC &C,
+                                                const SourceFile &Source,
+                                                const Interface &Theirs,
+                                                TextEdits &Edits) {
+  if (!C.text().contains("long long") && !C.text().contains("int128_t"))
     return Unsupported();
-  DeviceC C(Text);
   WidthEquations Equations(C);
-  std::vector<Token> Tokens = tokenize(Source);
-  SourceWidths Spellings(Tokens);
+  SourceWidths Spellings(Source.tokens());
   Solver S(Equations, Spellings);
   if (!S.isNeeded(C))
     return Unsupported();
 
   S.solve(WidthMarks());
-  if (!S.Doubtful.empty()) {
-    Expected<WidthMarks> Marks = findWidthMarks(J, C, Source, Tokens);
-    if (!Marks)
-      return Marks.takeError();
-    S.solve(*Marks);
-  }
-  Expected<Unsupported> LeftOut = doubtfulFunctions(C, S.Doubtful, Theirs);
-  Text = withWideTypes(C, Equations, S.Solution);
-  return LeftOut;
+  if (!S.Doubtful.empty())
+    S.solve(findWidthMarks(J, C, Source));
+  widenTypes(Equations, S.Solution, Edits);
+  return doubtfulFunctions(C, S.Doubtful, Theirs);
 }

@@ -21,15 +21,18 @@
 
 #include "Jobs/Job.h"
 #include "Source/DeviceC.h"
+#include "Source/TextEdits.h"
 #include "Toolkit/Interface.h"
 
 namespace ptxfold::nvcc {
 
-/// Corrects \p Text, the C that cicc made from \p Source along with \p Theirs.
-/// Returns the functions with a width in doubt. Fails if a variable has one.
-llvm::Expected<Unsupported> restoreWideIntegers(const Job &J, std::string &Text,
-                                                llvm::StringRef Source,
-                                                const Interface &Theirs);
+/// Adds to \p Edits the corrections of \p C, which cicc made from \p Source
+/// along with \p Theirs. Returns the functions with a width in doubt. Fails if
+/// a variable has one.
+llvm::Expected<Unsupported> restoreWideIntegers(const Job &J, const DeviceC &C,
+                                                const SourceFile &Source,
+                                                const Interface &Theirs,
+                                                TextEdits &Edits);
 
 } // namespace ptxfold::nvcc
 

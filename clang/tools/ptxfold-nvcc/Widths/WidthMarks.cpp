@@ -6,6 +6,7 @@
 
 #include "Widths/WidthMarks.h"
 #include "Jobs/Commands.h"
+#include "Source/TextEdits.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -17,11 +18,9 @@ static bool isIntegerWord(const Token &T) {
       {"signed", "__signed__", "unsigned", "long", "int", "__int128"}, T.Text);
 }
 
-static std::string markSource(StringRef Source, ArrayRef<Token> Rest) {
-  std::string Result = "typedef long long __ptxfold_llong; "
-                       "typedef unsigned long long __ptxfold_ullong;\n";
-  const char *Copied = Source.begin();
-  while (!Rest.empty()) {
+static std::string markSource(const SourceFile &Source) {
+  TextEdits Edits;
+  for (ArrayRef<Token> Rest = Source.tokens(); !Rest.empty();) {
     ArrayRef<Token> Words = Rest.take_while([](const Token &T) {
       return isIntegerWord(T) || T == "const" || T == "volatile";
     });
@@ -34,12 +33,12 @@ static std::string markSource(StringRef Source, ArrayRef<Token> Rest) {
       Mark = IsUnsigned ? "__ptxfold_ullong" : "__ptxfold_llong";
     else
       continue;
-    for (const Token &T : make_filter_range(Words, isIntegerWord)) {
-      Result.append(Copied, T.Text.begin()).append(std::exchange(Mark, ""));
-      Copied = T.Text.end();
-    }
+    for (const Token &T : make_filter_range(Words, isIntegerWord))
+      Edits.replace(T.Text, std::exchange(Mark, ""));
   }
-  return Result.append(Copied, Source.end());
+  return "typedef long long __ptxfold_llong; "
+         "typedef unsigned long long __ptxfold_ullong;\n" +
+         Edits.appliedTo(Source.text());
 }
 
 /// Takes one token, or a whole `long long` with its sign.
@@ -73,17 +72,16 @@ static void copyMarks(const Item &I, ArrayRef<Token> Marked,
   }
 }
 
-Expected<WidthMarks> nvcc::findWidthMarks(const Job &J, const DeviceC &C,
-                                          StringRef Source,
-                                          ArrayRef<Token> Tokens) {
+WidthMarks nvcc::findWidthMarks(const Job &J, const DeviceC &C,
+                                const SourceFile &Source) {
   WidthMarks Marks;
   std::optional<std::string> Text =
-      askCicc(J, "marked", markSource(Source, Tokens), Extent::Whole);
+      askCicc(J, "marked", markSource(Source), Extent::Whole);
   if (!Text)
     return Marks;
 
   // A name's declarations come in the same order in both files.
-  DeviceC Marked(*Text);
+  DeviceC Marked(std::move(*Text));
   StringMap<SmallVector<const Item *>> Unused;
   for (const Item &I : reverse(Marked.items()))
     Unused[I.name()].push_back(&I);

@@ -31,11 +31,10 @@ struct WidthMarks {
   llvm::DenseSet<const Item *> Complete;
 };
 
-/// \p Source is the text that \p C was made from, and \p Tokens are its tokens.
-/// There are no marks if cicc rejects the changed source.
-llvm::Expected<WidthMarks> findWidthMarks(const Job &J, const DeviceC &C,
-                                          llvm::StringRef Source,
-                                          llvm::ArrayRef<Token> Tokens);
+/// \p C was made from \p Source. There are no marks if cicc rejects the changed
+/// source.
+WidthMarks findWidthMarks(const Job &J, const DeviceC &C,
+                          const SourceFile &Source);
 
 } // namespace ptxfold::nvcc
 
