@@ -4,7 +4,7 @@
 // DEFINE: %{check} = ptxfold-check ./app 2>&1 | FileCheck %s
 // RUN: %build %s -o app && %{check}
 // RUN: %if cuda13 %{ env PTXFOLD_NVCC=%cuda13-path/bin/nvcc %build %s -o app \
-// RUN:   --default-stream=per-thread && %{check} %}
+// RUN:   -gencode arch=compute_86,code=compute_86 --default-stream=per-thread && %{check} %}
 //
 // CHECK:     skipped: {{.*}} tex.
 // CHECK:     Compared 2 of 3 kernels: 2 identical, 1 skipped.
@@ -43,7 +43,7 @@ static void checkDevice() {
   std::memset(&Got, 1, sizeof(Got));
   expectSuccess(cudaFuncGetAttributes(&Got.F, add));
   expectSuccess(cudaGetDeviceProperties(&Got.P, 0));
-  REQUIRE(Got.After == 1 && Got.F.ptxVersion == 80);
+  REQUIRE(Got.After == 1 && Got.F.ptxVersion == 80 + Got.P.minor);
   REQUIRE(Got.F.maxThreadsPerBlock == 1024);
 #define SAME(Field, Kind)                                                      \
   REQUIRE(Got.P.Field &&int(Got.P.Field) == attribute(cudaDevAttr##Kind))
@@ -76,10 +76,14 @@ static void checkDevice() {
   size_t Free, Total;
   expectSuccess(cudaMemGetInfo(&Free, &Total));
   REQUIRE(Got.P.major == 8 && Got.P.totalGlobalMem == Total && Free <= Total);
+  // Each architecture has its own limits, and a block takes whole warps.
+  bool Is86 = Got.P.minor == 6;
+  REQUIRE(Got.P.maxThreadsPerMultiProcessor == (Is86 ? 1536 : 2048));
+  REQUIRE(Got.P.maxBlocksPerMultiProcessor == (Is86 ? 16 : 32));
   int Blocks;
   expectSuccess(
-      cudaOccupancyMaxActiveBlocksPerMultiprocessor(&Blocks, add, 512, 0));
-  REQUIRE(Blocks == 4);
+      cudaOccupancyMaxActiveBlocksPerMultiprocessor(&Blocks, add, 200, 0));
+  REQUIRE(Blocks == (Is86 ? 6 : 9));
 }
 
 static void checkErrors() {

@@ -4,16 +4,19 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The GPU has the shape of an H100, and half of the machine's memory.
+// The GPU has its architecture's limits on warps and blocks, half of the
+// machine's memory, and otherwise the shape of an H100.
 //
 //===----------------------------------------------------------------------===//
 
+#include "PTXFold/GPUs.h"
 #include "Runtime.h"
 #include <cstring>
 
 using namespace llvm;
-using namespace ptxfold;
-using namespace ptxfold::checker;
+using namespace ::ptxfold;
+using namespace ::ptxfold::checker;
+using llvm::ptxfold::GPULimits;
 
 namespace {
 
@@ -40,40 +43,42 @@ unsigned checker::newestArchitecture(const Runtime &R) {
 
 static std::vector<Property> properties(const Runtime &R) {
   int Architecture = newestArchitecture(R);
+  GPULimits GPU = GPULimits::of(Architecture);
+  int Threads = GPU.Warps * GPULimits::WarpSize, Blocks = GPU.Blocks;
   return {
-      {8, 296, 296, 48 << 10},           // sharedMemPerBlock
-      {12, 304, 304, 65536},             // regsPerBlock
-      {10, 308, 308, 32},                // warpSize
-      {11, 312, 312, INT32_MAX},         // memPitch
-      {1, 320, 320, 1024},               // maxThreadsPerBlock
-      {2, 324, 324, 1024},               // maxThreadsDim[0]
-      {3, 328, 328, 1024},               // maxThreadsDim[1]
-      {4, 332, 332, 64},                 // maxThreadsDim[2]
-      {5, 336, 336, INT32_MAX},          // maxGridSize[0]
-      {6, 340, 340, 65535},              // maxGridSize[1]
-      {7, 344, 344, 65535},              // maxGridSize[2]
-      {13, 348, 0, 1980000},             // clockRate
-      {9, 352, 352, 64 << 10},           // totalConstMem
-      {75, 360, 360, Architecture / 10}, // major
-      {76, 364, 364, Architecture % 10}, // minor
-      {14, 368, 368, 512},               // textureAlignment
-      {16, 388, 384, 132},               // multiProcessorCount
-      {19, 400, 392, 1},                 // canMapHostMemory
-      {31, 576, 560, 1},                 // concurrentKernels
-      {40, 600, 584, 3},                 // asyncEngineCount
-      {41, 604, 588, 1},                 // unifiedAddressing
-      {36, 608, 0, 2619000},             // memoryClockRate
-      {37, 612, 592, 5120},              // memoryBusWidth
-      {38, 616, 596, 1 << 20},           // l2CacheSize, which benchmarks flush
-      {39, 624, 604, 2048},              // maxThreadsPerMultiProcessor
-      {81, 640, 624, 228 << 10},         // sharedMemPerMultiprocessor
-      {82, 648, 632, 65536},             // regsPerMultiprocessor
-      {83, 652, 636, 1},                 // managedMemory
-      {89, 676, 656, 1},                 // concurrentManagedAccess
-      {95, 688, 668, 1},                 // cooperativeLaunch
-      {97, 696, 672, MostSharedBytes},   // sharedMemPerBlockOptin
-      {106, 712, 688, 32},               // maxBlocksPerMultiProcessor
-      {115, 744, 720, 1},                // memoryPoolsSupported
+      {8, 296, 296, 48 << 10},              // sharedMemPerBlock
+      {12, 304, 304, GPULimits::Registers}, // regsPerBlock
+      {10, 308, 308, GPULimits::WarpSize},  // warpSize
+      {11, 312, 312, INT32_MAX},            // memPitch
+      {1, 320, 320, 1024},                  // maxThreadsPerBlock
+      {2, 324, 324, 1024},                  // maxThreadsDim[0]
+      {3, 328, 328, 1024},                  // maxThreadsDim[1]
+      {4, 332, 332, 64},                    // maxThreadsDim[2]
+      {5, 336, 336, INT32_MAX},             // maxGridSize[0]
+      {6, 340, 340, 65535},                 // maxGridSize[1]
+      {7, 344, 344, 65535},                 // maxGridSize[2]
+      {13, 348, 0, 1980000},                // clockRate
+      {9, 352, 352, 64 << 10},              // totalConstMem
+      {75, 360, 360, Architecture / 10},    // major
+      {76, 364, 364, Architecture % 10},    // minor
+      {14, 368, 368, 512},                  // textureAlignment
+      {16, 388, 384, 132},                  // multiProcessorCount
+      {19, 400, 392, 1},                    // canMapHostMemory
+      {31, 576, 560, 1},                    // concurrentKernels
+      {40, 600, 584, 3},                    // asyncEngineCount
+      {41, 604, 588, 1},                    // unifiedAddressing
+      {36, 608, 0, 2619000},                // memoryClockRate
+      {37, 612, 592, 5120},                 // memoryBusWidth
+      {38, 616, 596, 1 << 20},   // l2CacheSize, which benchmarks flush
+      {39, 624, 604, Threads},   // maxThreadsPerMultiProcessor
+      {81, 640, 624, 228 << 10}, // sharedMemPerMultiprocessor
+      {82, 648, 632, GPULimits::Registers}, // regsPerMultiprocessor
+      {83, 652, 636, 1},                    // managedMemory
+      {89, 676, 656, 1},                    // concurrentManagedAccess
+      {95, 688, 668, 1},                    // cooperativeLaunch
+      {97, 696, 672, MostSharedBytes},      // sharedMemPerBlockOptin
+      {106, 712, 688, Blocks},              // maxBlocksPerMultiProcessor
+      {115, 744, 720, 1},                   // memoryPoolsSupported
   };
 }
 

@@ -8,12 +8,14 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "PTXFold/GPUs.h"
 #include "Runtime.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
-using namespace ptxfold;
-using namespace ptxfold::checker;
+using namespace ::ptxfold;
+using namespace ::ptxfold::checker;
+using llvm::ptxfold::GPULimits;
 
 namespace {
 
@@ -33,6 +35,10 @@ struct KernelAttributes {
 };
 
 } // namespace
+
+/// The interpreter has no registers to count, so every kernel reports this
+/// many.
+static constexpr int Registers = 32;
 
 /// An argument of a launch may itself launch. A vector would be destroyed
 /// before the launches of a program that is exiting.
@@ -206,8 +212,9 @@ PTXFOLD_API Status cudaFuncGetAttributes(KernelAttributes *Result,
   return withKernel(Stub, [&](Runtime &R, HostSymbol &Kernel) {
     LoadedModule *Module = R.load(*Kernel.Owner);
     int Architecture = Module ? Module->architecture() : newestArchitecture(R);
-    return answer(Result, KernelAttributes{0, 0, 0, 1024, 32, Architecture,
-                                           Architecture, 0, 48 << 10});
+    return answer(Result,
+                  KernelAttributes{0, 0, 0, 1024, Registers, Architecture,
+                                   Architecture, 0, 48 << 10});
   });
 }
 
@@ -218,16 +225,17 @@ PTXFOLD_API Status cudaFuncSetAttribute(const void *Stub) {
 PTXFOLD_ALIAS(cudaFuncSetAttribute, cudaFuncSetCacheConfig)
 PTXFOLD_ALIAS(cudaFuncSetAttribute, cudaFuncSetSharedMemConfig)
 
-/// Registers and static shared memory are not counted.
+/// Static shared memory is not counted.
 PTXFOLD_API Status cudaOccupancyMaxActiveBlocksPerMultiprocessor(
     int *Blocks, const void *Stub, int Threads, size_t SharedBytes) {
-  return withKernel(Stub, [&](Runtime &, HostSymbol &) {
-    return Threads <= 0
-               ? InvalidValue
-               : answer(Blocks, std::min<size_t>(
-                                    {32, 2048U / Threads,
-                                     MostSharedBytes /
-                                         std::max<size_t>(SharedBytes, 1)}));
+  return withKernel(Stub, [&](Runtime &R, HostSymbol &) {
+    if (Threads <= 0)
+      return InvalidValue;
+    GPULimits GPU = GPULimits::of(newestArchitecture(R));
+    return answer(
+        Blocks,
+        std::min<size_t>(GPU.residentBlocks(Threads, Registers),
+                         MostSharedBytes / std::max<size_t>(SharedBytes, 1)));
   });
 }
 PTXFOLD_ALIAS(cudaOccupancyMaxActiveBlocksPerMultiprocessor,
