@@ -18,10 +18,11 @@ using namespace llvm;
 namespace ptxfold::compare {
 
 static json::Object describe(const Metrics &Cost) {
+  LoopProfile Loop = Cost.MainLoop.value_or(LoopProfile());
   json::Object Values{{"stack_bytes", Cost.StackBytes},
-                      {"loop_total", Cost.Loop.Total},
-                      {"loop_address", Cost.Loop.Address},
-                      {"loop_accesses", Cost.Loop.Accesses},
+                      {"loop_total", Loop.Instructions},
+                      {"loop_address", Loop.AddressInstructions},
+                      {"loop_accesses", Loop.Accesses},
                       {"loops", Cost.Loops.size()},
                       {"main_paired", Cost.IsMainLoopPaired},
                       {"indexed_constant", Cost.Whole.IndexedConstant},

@@ -89,6 +89,7 @@ LoopProfile profileLoop(ArrayRef<Instruction *> Body) {
   Loop.Instructions = Body.size();
   Loop.BytesInFlight = findBytesInFlight(Body);
   for (const Instruction *I : Body) {
+    Loop.AddressInstructions += I->ComputesAddress;
     if (I->Kind == InstructionKind::Access) {
       ++Loop.Accesses;
       addWords(*I, Loop);

@@ -34,7 +34,7 @@ struct LoopProfile {
 
   /// The number that the loop's instructions have in Instruction::Loop.
   unsigned Number = 0;
-  unsigned Instructions = 0, Accesses = 0;
+  unsigned Instructions = 0, AddressInstructions = 0, Accesses = 0;
   /// The most bytes of global loads that are issued before one is needed.
   unsigned BytesInFlight = 0;
   std::array<double, IngredientCount> Mix = {};

@@ -253,13 +253,8 @@ Metrics measure(MutableArrayRef<Instruction> Code) {
     sort(Body);
     LoopProfile &Profile = Result.Loops.emplace_back(profileLoop(Body));
     Profile.Number = Result.Loops.size();
-    Counts Sum;
-    for (Instruction *I : Body) {
+    for (Instruction *I : Body)
       I->Loop = Profile.Number;
-      addInstruction(*I, Sum);
-    }
-    if (Sum.Accesses > Result.Loop.Accesses)
-      Result.Loop = Sum;
   }
   if (const LoopProfile *Main = findMainLoop(Result.Loops))
     Result.MainLoop = *Main;

@@ -32,8 +32,7 @@ struct Counts {
 
 struct Metrics {
   Counts Whole;
-  /// The innermost loop with the most accesses; zeros if there is none.
-  Counts Loop;
+
   /// Every innermost loop.
   std::vector<LoopProfile> Loops;
   /// The counterpart of PTXFold's main loop if IsMainLoopPaired, and otherwise

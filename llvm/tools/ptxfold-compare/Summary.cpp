@@ -27,18 +27,19 @@ template <unsigned Counts::*Count> static Reading ofKernel(const Metrics &M) {
   return M.Whole.*Count;
 }
 
-template <unsigned Counts::*Count>
-static Reading ofLargestLoop(const Metrics &M) {
-  return readIf(M.Loop.Accesses != 0, M.Loop.*Count);
-}
-
 template <unsigned LoopProfile::*Count>
 static Reading ofMainLoop(const Metrics &M) {
   return M.MainLoop ? Reading(*M.MainLoop.*Count) : std::nullopt;
 }
 
+template <unsigned LoopProfile::*Count>
+static Reading ofAccessingLoop(const Metrics &M) {
+  return M.MainLoop && M.MainLoop->Accesses ? ofMainLoop<Count>(M)
+                                            : std::nullopt;
+}
+
 static double work(const Metrics &M) { return M.MainLoop->work(); }
-static double loopAccesses(const Metrics &M) { return M.Loop.Accesses; }
+static double loopAccesses(const Metrics &M) { return M.MainLoop->Accesses; }
 
 static constexpr size_t SpeedMeasureCount = 7;
 
@@ -83,10 +84,12 @@ ArrayRef<Measure> measures() {
       {"generic", "generic", "Generic accesses", Measure::RareCount,
        ofKernel<&Counts::Generic>},
       {"loop_total_per_access", "loop all", "Loop instructions per access",
-       Measure::Count, ofLargestLoop<&Counts::Total>, loopAccesses},
+       Measure::Count, ofAccessingLoop<&LoopProfile::Instructions>,
+       loopAccesses, /*OfMainLoop=*/true},
       {"loop_address_per_access", "loop addr",
        "Loop address instructions per access", Measure::Count,
-       ofLargestLoop<&Counts::Address>, loopAccesses}};
+       ofAccessingLoop<&LoopProfile::AddressInstructions>, loopAccesses,
+       /*OfMainLoop=*/true}};
   return All;
 }
 
