@@ -13,3 +13,7 @@ add_executable(ptxfold-benchmark
   references/Triton.cpp)
 target_link_libraries(ptxfold-benchmark PRIVATE PTXFoldHarness)
 ptxfold_precompiled(Support ptxfold-benchmark)
+
+add_executable(ptxfold-count-sass triton/Count.cpp)
+target_link_libraries(ptxfold-count-sass PRIVATE PTXFoldToolkit PTXFoldLLVM)
+ptxfold_precompiled(Support ptxfold-count-sass)

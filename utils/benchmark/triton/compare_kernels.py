@@ -72,8 +72,8 @@ def measure(launch: Launch, arch: str, repeats: int) -> Row:
     tools = nvidia.nvdisasm.path, nvidia.cuobjdump.path
     return Row(
         launch.name,
-        count(kernels[False], *tools),
-        count(kernels[True], *tools),
+        count(kernels[False], arch, *tools),
+        count(kernels[True], arch, *tools),
         min(times[True]) / min(times[False]),
     )
 
