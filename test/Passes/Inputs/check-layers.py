@@ -27,7 +27,9 @@ def subfolders(folder):
     """Those that its CMakeLists.txt adds or takes sources from, in that order."""
     lists = folder / "CMakeLists.txt"
     text = lists.read_text() if lists.exists() else ""
-    found = re.findall(r"add_subdirectory\((\S+)\)|^ +(\w+)/\w+\.cpp", text, re.M)
+    found = re.findall(
+        r"add_subdirectory\((\S+)\)|^ +(\w+)/\w+\.cpp", text, re.MULTILINE
+    )
     return [folder / name for name in dict.fromkeys(map("".join, found))]
 
 
@@ -53,7 +55,7 @@ def uses(user):
     if user.name == "CMakeLists.txt":
         for name in re.findall(r"PROJECT_SOURCE_DIR}/((?:llvm|clang)/[\w/.-]+)", text):
             yield name, [Path(name)]
-    for name in re.findall(r'^#include "(.*)"', text, re.M):
+    for name in re.findall(r'^#include "(.*)"', text, re.MULTILINE):
         beside = Path(os.path.normpath(user.parent / name))
         elsewhere = [path for path in named[Path(name).name] if path.match(name)]
         yield name, [beside] if beside.exists() else elsewhere
