@@ -37,12 +37,13 @@ Error ptxfold::detail::runInChildren(function_ref<bool()> Finished,
   bool &Returned = *static_cast<bool *>(*Shared);
   while (!Finished()) {
     Returned = false;
-    Ending End = Process::fork([&] {
-                   prctl(PR_SET_PDEATHSIG, SIGKILL);
-                   Work();
-                   Returned = true;
-                   return 0;
-                 }).wait();
+    Process Child = Process::fork([&] {
+      prctl(PR_SET_PDEATHSIG, SIGKILL);
+      Work();
+      Returned = true;
+      return 0;
+    });
+    Ending End = Child.wait();
     if (!End.Failure.empty())
       return createStringError(Twine(End.Failure));
     if (End.status() == FatalStatus)

@@ -32,7 +32,6 @@ struct Counts {
 
 struct Metrics {
   Counts Whole;
-
   /// Every innermost loop.
   std::vector<LoopProfile> Loops;
   /// The counterpart of PTXFold's main loop if IsMainLoopPaired, and otherwise
