@@ -101,7 +101,7 @@ static Status describeDevice(char *Result, int Device, size_t Size,
   });
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier,readability-identifier-naming)
 
 PTXFOLD_API Status cudaGetDeviceProperties_v2(char *Result, int Device) {
   return describeDevice(Result, Device, SizeIn12, &Property::OffsetIn12);
@@ -162,4 +162,4 @@ PTXFOLD_API Status cudaDriverGetVersion(int *Version) {
 }
 PTXFOLD_ALIAS(cudaDriverGetVersion, cudaRuntimeGetVersion)
 
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(clang-diagnostic-reserved-identifier,readability-identifier-naming)

@@ -108,7 +108,7 @@ static void addSymbol(Binary *Owner, const void *Key, const char *Name) {
   });
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier,readability-identifier-naming)
 
 PTXFOLD_API Binary *__cudaRegisterFatBinary(const void *) {
   Binary *New = nullptr;
@@ -241,4 +241,4 @@ PTXFOLD_API Status cudaOccupancyMaxActiveBlocksPerMultiprocessor(
 PTXFOLD_ALIAS(cudaOccupancyMaxActiveBlocksPerMultiprocessor,
               cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags)
 
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(clang-diagnostic-reserved-identifier,readability-identifier-naming)

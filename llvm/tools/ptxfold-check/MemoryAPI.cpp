@@ -100,7 +100,7 @@ static void *addressIn(const Allocation &A, size_t Offset = 0) {
   return reinterpret_cast<void *>(A.Address + Offset);
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier,readability-identifier-naming)
 
 PTXFOLD_API Status cudaMalloc(void **Pointer, size_t Size) {
   return allocate(Allocation::Device, Pointer, Size);
@@ -277,4 +277,4 @@ PTXFOLD_API Status cudaMemcpyFromSymbol(void *To, const void *Shadow,
 }
 PTXFOLD_PER_THREAD(cudaMemcpyFromSymbol)
 
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(clang-diagnostic-reserved-identifier,readability-identifier-naming)

@@ -66,7 +66,7 @@ static Status withHandle(T *Handle, function_ref<void()> Action) {
   });
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier,readability-identifier-naming)
 
 PTXFOLD_API Status cudaStreamCreate(void **Stream) {
   static std::atomic<uintptr_t> Last = 2;
@@ -197,4 +197,4 @@ PTXFOLD_API Status cudaGraphDestroy(Graph *G) {
 }
 PTXFOLD_ALIAS(cudaGraphDestroy, cudaGraphExecDestroy)
 
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(clang-diagnostic-reserved-identifier,readability-identifier-naming)

@@ -21,7 +21,7 @@ struct ChannelFormat {
 };
 } // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier,readability-identifier-naming)
 
 PTXFOLD_API ChannelFormat cudaCreateChannelDesc(int X, int Y, int Z, int W,
                                                 int Kind) {
@@ -42,4 +42,4 @@ PTXFOLD_ALIAS(cudaDestroyTextureObject, cudaMemcpyToArray_ptds)
 PTXFOLD_ALIAS(cudaDestroyTextureObject, cudaMemcpy2DToArray)
 PTXFOLD_ALIAS(cudaDestroyTextureObject, cudaMemcpy2DToArray_ptds)
 
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(clang-diagnostic-reserved-identifier,readability-identifier-naming)

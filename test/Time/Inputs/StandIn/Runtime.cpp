@@ -87,7 +87,7 @@ static cudaStream_t orPerThread(cudaStream_t Stream) {
 }
 
 // Only nvcc's own host code sees the declarations of these.
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier,readability-identifier-naming)
 #pragma GCC visibility push(default)
 extern "C" {
 
@@ -169,7 +169,7 @@ cudaError_t cudaMemcpyAsync_ptsz(void *To, const void *From, size_t Size,
 
 } // extern "C"
 #pragma GCC visibility pop
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(clang-diagnostic-reserved-identifier,readability-identifier-naming)
 
 cudaError_t cudaLaunchKernel(const void *Stub, dim3 Grid, dim3 Block,
                              void **Arguments, size_t SharedBytes,
