@@ -49,3 +49,28 @@ extern "C" __global__ void repeated_math(double *__restrict__ u,
   u[t] = a * cos(angle) - b * sin(angle);
   v[t] = (a * sin(angle) + b * cos(angle)) * pow(0.5, 12.0);
 }
+
+// The two inlined copies of ratio make the same division.
+__device__ static float ratio(float x, float y) {
+  if (y == 0)
+    return 0;
+  return (x * x * x + 3 * y * y * x + y) / (x * x * x * x + y * y);
+}
+extern "C" __global__ void guarded_division(const float *__restrict__ a,
+                                            const float *__restrict__ b,
+                                            float *__restrict__ out) {
+  int t = blockIdx.x * blockDim.x + threadIdx.x;
+  float x = a[t], y = b[t], scale = ratio(x, y);
+  if (scale > 1)
+    out[2 * t] = sqrtf(scale);
+  out[2 * t + 1] = ratio(x, y);
+}
+
+// LLVM multiplies out (y + 1) * 1000, and forgets how far apart the rows are.
+extern "C" __global__ void lost_neighbors(const float *__restrict__ in,
+                                          float *__restrict__ out) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x,
+      y = blockIdx.y * blockDim.y + threadIdx.y + 1;
+  out[y * 1000 + x] =
+      in[(y - 1) * 1000 + x] + in[y * 1000 + x] + in[(y + 1) * 1000 + x];
+}

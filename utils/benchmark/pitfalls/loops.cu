@@ -8,6 +8,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include <cuda_fp16.h>
+
 // y may overlap a or x, so a plain build stores the sum in every iteration.
 extern "C" __global__ void accumulate_in_place(const float *a, const float *x,
                                                float *y, int rows,
@@ -123,4 +125,54 @@ extern "C" __global__ void tile_copy(const float4 *__restrict__ in,
     tile[row * 32 + x] = in[(blockIdx.x * 32 + row) * 32 + x];
   __syncthreads();
   out[blockIdx.x * 128 + y * 32 + x] = tile[x * 32 + y];
+}
+
+// The last link of the chain is a divergent branch in every trip.
+extern "C" __global__ void common_items(const int *__restrict__ lists,
+                                        float *__restrict__ out, int n) {
+  int t = blockIdx.x * blockDim.x + threadIdx.x;
+  const int *a = lists + t * n, *b = a + n;
+  float total = 0;
+  for (int i = 0, j = 0; i < n && j < n;) {
+    if (a[i] == b[j]) {
+      total += sqrtf(a[i]);
+      ++i, ++j;
+    } else if (a[i] < b[j]) {
+      ++i;
+    } else {
+      ++j;
+    }
+  }
+  out[t] = total;
+}
+
+// Arithmetic on halves is assembly, which clang takes to be convergent.
+extern "C" __global__ void half_sum(const __half *__restrict__ in,
+                                    float *__restrict__ out, int rows,
+                                    int columns) {
+  int column = blockIdx.x * blockDim.x + threadIdx.x;
+  float total = 0;
+  for (int row = 0; row < rows; ++row)
+    total += __half2float(in[row * columns + column]);
+  out[column] = total;
+}
+
+// The sums would fit in registers, but not beside the weights.
+extern "C" __global__ void __launch_bounds__(1024)
+    crowded_array(const float *__restrict__ in, float *__restrict__ out,
+                  int n) {
+  int t = blockIdx.x * blockDim.x + threadIdx.x;
+  float weight[44], sum[48] = {};
+#pragma unroll
+  for (int k = 0; k < 44; ++k)
+    weight[k] = in[t + k];
+  for (int row = 0; row < n; ++row)
+    for (int i = 0; i < 48; ++i) {
+      float x = in[t + row + i];
+#pragma unroll
+      for (int k = 0; k < 44; ++k)
+        sum[i] = fmaxf(sum[i], x * weight[k]);
+    }
+  for (int i = 0; i < 48; ++i)
+    out[t * 48 + i] = sum[i];
 }

@@ -121,3 +121,47 @@ extern "C" __global__ void split_pair(const float2 *__restrict__ points,
     r = p.x / p.y;
   out[t] = r;
 }
+
+// Each thread would fill its own copy of the table.
+extern "C" __global__ void local_table(int *months) {
+  int days[12] = {};
+  for (int m = 0; m < 12; ++m)
+    days[m] = m == 1 ? 28 : 31 - m % 7 % 2;
+  int t = blockIdx.x * blockDim.x + threadIdx.x;
+  months[t] = days[months[t]];
+}
+
+// Unless the helper is inlined, its accesses are generic.
+extern "C" __global__ void outlined_body(State *states) {
+  stir(states[blockIdx.x * blockDim.x + threadIdx.x]);
+}
+
+// A parameter that the kernel writes is copied, and the copy needs no memory.
+extern "C" __global__ void written_parameter(View v, const int *steps,
+                                             float *data) {
+  for (int i = 0; steps[i]; ++i) {
+    if (steps[i] > 0)
+      v.first += v.pitch;
+    else
+      v.pitch += v.rows;
+    data[v.first + threadIdx.x] = i;
+  }
+}
+
+// Only the helper says that the input is not written.
+__device__ static void twice(const float *__restrict__ in,
+                             float *__restrict__ out, int t) {
+  out[t] = 2 * in[t];
+}
+extern "C" __global__ void restrict_in_helper(const float *in, float *out) {
+  twice(in, out, blockIdx.x * blockDim.x + threadIdx.x);
+}
+
+// Without the assumption, a pointer that is read from memory is generic.
+__device__ float bins[256] = {2, 7, 1, 8};
+__device__ float *current = bins;
+extern "C" __global__ void assumed_global(float *out) {
+  const float *p = current;
+  __builtin_assume(__isGlobal(p));
+  out[blockIdx.x * blockDim.x + threadIdx.x] = p[threadIdx.x];
+}

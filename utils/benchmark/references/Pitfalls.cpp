@@ -118,6 +118,45 @@ PITFALL(tile_copy) {
           In[4 * (I / 128 * 1024 + I % 32 * 32 + I % 128 / 32) + Part];
 }
 
+PITFALL(common_items) {
+  int Lists = T.size(64, 1 << 17), N = T.size(12, 64);
+  auto Items = T.buffer<int>((Lists + 1) * N, 0, 2 * N);
+  auto Out = T.buffer<float>(Lists);
+  auto List = [&](int I) { return Items.slice(I * N, N); };
+  for (int I : seq(Lists + 1))
+    llvm::sort(List(I));
+  T.launch({blocks(Lists, 64)}, {64}, Items, Out, N);
+  for (int I : seq(Lists)) {
+    std::vector<int> Common;
+    std::set_intersection(List(I).begin(), List(I).end(), List(I + 1).begin(),
+                          List(I + 1).end(), std::back_inserter(Common));
+    Out[I] = 0;
+    for (int Item : Common)
+      Out[I] += std::sqrt(float(Item));
+  }
+}
+
+PITFALL(half_sum) {
+  int Rows = T.size(21, 1024), Columns = T.size(64, 1 << 15);
+  auto Values = T.buffer<float>(Rows * Columns), Out = T.buffer<float>(Columns);
+  T.launch({blocks(Columns, 64)}, {64}, T.halves(Values), Out, Rows, Columns);
+  llvm::fill(Out, 0);
+  for (int I : seq(Rows * Columns))
+    Out[I % Columns] += Values[I];
+}
+
+PITFALL(crowded_array) {
+  int Threads = T.size(32, 1 << 16), N = T.size(2, 8);
+  auto In = T.buffer<float>(Threads + N + 48),
+       Out = T.buffer<float>(Threads * 48);
+  T.launch({blocks(Threads, 32)}, {32}, In, Out, N);
+  llvm::fill(Out, 0);
+  for (int I : seq(Threads * 48))
+    for (float X : In.slice(I / 48 + I % 48, N))
+      for (float Weight : In.slice(I / 48, 44))
+        Out[I] = std::max(Out[I], X * Weight);
+}
+
 // memory.cu
 
 template <size_t Count> static std::array<float, Count> randomFloats(Trial &T) {
@@ -222,6 +261,54 @@ PITFALL(split_pair) {
     Out[I] = Points[2 * I + 1] > 0.5F ? Points[2 * I] / Points[2 * I + 1] : 0;
 }
 
+PITFALL(local_table) {
+  const int Days[12] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+  auto Months = T.buffer<int>(threads(T), 0, 11);
+  T.launch({blocks(Months.size(), 256)}, {256}, Months);
+  for (int &Month : Months)
+    Month = Days[Month];
+}
+
+PITFALL(outlined_body) {
+  int N = T.size(64, 1 << 19);
+  auto States = T.buffer<uint32_t>(16 * N, 0, 1 << 30);
+  T.launch({blocks(N, 64)}, {64}, States);
+  for (int I : seq(N))
+    stir(States.slice(16 * I, 16));
+}
+
+PITFALL(written_parameter) {
+  int N = T.size(6, 256);
+  std::array<int64_t, 3> View = {0, 32, 32};
+  auto Steps = T.buffer<int>(N + 1, 0, 1);
+  for (int &Step : Steps.drop_back())
+    Step = 2 * Step - 1;
+  Steps.back() = 0;
+  auto Data = T.buffer<float>(32 * N * N + 32);
+  T.launch({1}, {32}, View, Steps, Data);
+  auto &[First, Rows, Pitch] = View;
+  for (int I : seq(N)) {
+    (Steps[I] > 0 ? First : Pitch) += Steps[I] > 0 ? Pitch : Rows;
+    llvm::fill(Data.slice(First, 32), I);
+  }
+}
+
+PITFALL(restrict_in_helper) {
+  int N = threads(T);
+  auto In = T.buffer<float>(N), Out = T.buffer<float>(N);
+  T.launch({blocks(N, 256)}, {256}, In, Out);
+  for (int I : seq(N))
+    Out[I] = 2 * In[I];
+}
+
+PITFALL(assumed_global) {
+  const float Bins[256] = {2, 7, 1, 8};
+  auto Out = T.buffer<float>(threads(T));
+  T.launch({blocks(Out.size(), 256)}, {256}, Out);
+  for (size_t I : seq(Out.size()))
+    Out[I] = Bins[I % 256];
+}
+
 // arithmetic.cu
 
 PITFALL(absolute) {
@@ -268,4 +355,27 @@ PITFALL(repeated_math) {
     U[I] = Turned.real();
     V[I] = Turned.imag() / 4096;
   }
+}
+
+PITFALL(guarded_division) {
+  int N = threads(T);
+  auto A = T.buffer<float>(N), B = T.buffer<float>(N),
+       Out = T.buffer<float>(2 * N);
+  T.launch({blocks(N, 256)}, {256}, A, B, Out);
+  for (int I : seq(N)) {
+    float X = A[I], Y = B[I];
+    float Ratio = Out[2 * I + 1] =
+        Y == 0 ? 0 : (X * X * X + 3 * Y * Y * X + Y) / (X * X * X * X + Y * Y);
+    if (Ratio > 1)
+      Out[2 * I] = std::sqrt(Ratio);
+  }
+}
+
+PITFALL(lost_neighbors) {
+  int Rows = T.size(2, 8192);
+  auto In = T.buffer<float>((Rows + 2) * 1000),
+       Out = T.buffer<float>((Rows + 2) * 1000);
+  T.launch({8, blocks(Rows, 2)}, {125, 2}, In, Out);
+  for (int I : seq(1000, (Rows + 1) * 1000))
+    Out[I] = In[I - 1000] + In[I] + In[I + 1000];
 }
