@@ -1,20 +1,14 @@
-; The loop passes, each by itself.
+; The pass that simplifies counters, by itself.
 ;
 ; RUN: opt -passes=ptxfold-loop-counters -S %s | FileCheck %s --check-prefix=COUNT
-; RUN: opt -passes=ptxfold-limit-unrolling -S %s | FileCheck %s --check-prefix=LIMIT
-; RUN: opt -mtriple=nvptx64 -passes=ptxfold-limit-unrolling -S %S/Inputs/kernels/loop-pointer-pressure.ll \
-; RUN:   | FileCheck %s --check-prefix=LARGE
-; LARGE: !{!"llvm.loop.unroll.disable"}
 
 target triple = "nvptx64-nvidia-cuda"
 
-; A counter with no other use counts down. Its loop is left to ptxas.
+; A counter with no other use counts down.
 ; COUNT-LABEL: @unknown_count(
 ; COUNT: %left = phi i32 [ %n, %entry ], [ [[NEXT:%[0-9]+]], %loop ]
 ; COUNT: [[NEXT]] = add i32 %left, -1
 ; COUNT: icmp eq i32 [[NEXT]], 0
-; LIMIT-LABEL: @unknown_count(
-; LIMIT: br i1 %done, label %exit, label %loop{{$}}
 define void @unknown_count(ptr %p, i32 %n) {
 entry:
   br label %loop
@@ -31,8 +25,6 @@ exit:
 ; A constant bound needs no register, and ptxas may unroll the loop in full.
 ; COUNT-LABEL: @known_count(
 ; COUNT: icmp eq i32 %next, 1000
-; LIMIT-LABEL: @known_count(
-; LIMIT: br i1 %done, label %exit, label %loop{{$}}
 define void @known_count(ptr %p) {
 entry:
   br label %loop

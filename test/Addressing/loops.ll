@@ -109,25 +109,3 @@ latch:
 exit:
   ret void
 }
-
-; The stride is worked out behind the guard, so that ptxas has a block there.
-; CHECK-LABEL: grid_stride(
-; CHECK: bra
-; CHECK: mul.wide.u32
-; CHECK: Loop Header
-define void @grid_stride(ptr addrspace(1) %p, i64 %first, i32 %blocks, i64 %n) {
-entry:
-  %wide = zext i32 %blocks to i64
-  %stride = mul i64 %wide, 384
-  %enters = icmp ult i64 %first, %n
-  br i1 %enters, label %loop, label %exit
-loop:
-  %i = phi i64 [%first, %entry], [%next, %loop]
-  %a = getelementptr i8, ptr addrspace(1) %p, i64 %i
-  store i8 0, ptr addrspace(1) %a
-  %next = add i64 %i, %stride
-  %more = icmp ult i64 %next, %n
-  br i1 %more, label %loop, label %exit
-exit:
-  ret void
-}

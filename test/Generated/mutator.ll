@@ -17,8 +17,8 @@
 ; RUN: not ptxfold-generate --mutate=%s --count=20 --require-passes --print-left-out 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=FEW
 ; FEW: left out: {{.*}}@calls_unknown: invalid call
-; FEW: {{^ +}}0 ptxfold-version-loops
 ; FEW: {{^ +[1-9][0-9]*}} ptxfold-plan-addresses
+; FEW: {{^ +}}0 ptxfold-version-loops
 ; FEW: never fired: {{.*}}ptxfold-version-loops
 ;
 ; RUN: not ptxfold-generate --mutate=%t.missing 2>&1 | FileCheck %s --check-prefix=MISSING

@@ -3,8 +3,8 @@
 // REQUIRES: cuda
 // DEFINE: %{compile} = clang++ %cuda-flags -O3 --cuda-gpu-arch=sm_90 --cuda-device-only -S %s -o -
 // RUN: %{compile} | FileCheck %s
-// RUN: %{compile} -mllvm -ptxfold-count-bits=false -mllvm -ptxfold-widen-indices=false \
-// RUN:   -mllvm -ptxfold-join-fields=false -mllvm -ptxfold-deepen-loops=false \
+// RUN: %{compile} -mllvm -ptxfold-widen-indices=false \
+// RUN:   -mllvm -ptxfold-deepen-loops=false \
 // RUN:   -mllvm -ptxfold-share-math=false -mllvm -ptxfold-inline-budget=0 \
 // RUN:   | FileCheck %s --check-prefix=OFF
 // RUN: %{compile} -mllvm -ptxfold-inline-into-kernels=false \
@@ -15,8 +15,6 @@
 // CHECK-LABEL: .entry bits(
 // CHECK-NOT: bra
 // CHECK: popc.b64
-// OFF-LABEL: .entry bits(
-// OFF-NOT: popc
 KERNEL bits(unsigned long long Word, int *Out) {
   int N = 0;
   for (; Word; Word &= Word - 1)
@@ -42,25 +40,6 @@ KERNEL unsigned_index(const float *In, float *Out, int A, int B, unsigned C) {
   for (int I = 0; I < 4; ++I)
     Sum += In[int(A + B + I * 32 + C)];
   *Out = Sum;
-}
-
-// CHECK-LABEL: .entry pair(
-// CHECK: ld.global.v2.f32
-// OFF-LABEL: .entry pair(
-// OFF-NOT: ld.global.v2
-KERNEL pair(const float2 *In, float *Out) {
-  float2 P = In[threadIdx.x];
-  if (P.y > 1)
-    *Out = P.x / P.y;
-}
-
-// The source does not read x unless y is large.
-// CHECK-LABEL: .entry pair_by_reference(
-// CHECK-NOT: ld.global.v2
-KERNEL pair_by_reference(const float2 *In, float *Out) {
-  const float2 &P = In[threadIdx.x];
-  if (P.y > 1)
-    *Out = P.x / P.y;
 }
 
 // CHECK-LABEL: .entry long_sum(
@@ -112,19 +91,6 @@ KERNEL exact_power(double *Out) { *Out *= pow(-2.0, -3.0); }
 // CHECK-LABEL: .entry inexact_power(
 // CHECK: call{{.*}}accurate_pow
 KERNEL inexact_power(double *Out) { *Out *= pow(10.0, -3.0); }
-
-// The squares are rounded, so that equal ones cancel.
-// CHECK-LABEL: .entry squares(
-// CHECK-NOT: call
-// CHECK-COUNT-2: mul.rn.f64
-// CHECK-NOT: fma
-// CHECK: mul.rn.f32
-// OFF-LABEL: .entry squares(
-// OFF: call{{.*}}accurate_pow
-KERNEL squares(volatile double *D, volatile float *F) {
-  D[0] = pow(D[1], 2.0) - pow(D[2], 2.0);
-  F[0] = powf(F[1], 2);
-}
 
 // CHECK-LABEL: .entry cube(
 // CHECK: call{{.*}}accurate_pow

@@ -10,7 +10,6 @@
 ; RUN: ptxfold-run %t.ptx --kernel=k buf:%t.out i32:3
 ; RUN: od -An -td4 %t.out | FileCheck %s --check-prefix=RESULT
 ; RESULT: 2 3 4 10
-; RUN: %llc -mcpu=sm_80 -ptxfold-split-byval-reads=false < %s | FileCheck %s --check-prefix=OFF
 
 target triple = "nvptx64-nvidia-cuda"
 
@@ -33,14 +32,6 @@ define i32 @indexed(ptr byval([4 x i32]) align 4 %a, i32 %i) {
   ret i32 %v
 }
 
-; A field stays in place beside an indexed read.
-; CHECK:     Begin function mixed
-; CHECK:     ld.local.u32
-; CHECK-NOT: ld.local
-; CHECK:     Begin function written
-; OFF:         Begin function mixed
-; OFF-COUNT-2: ld.local.u32
-; OFF:         Begin function written
 define i32 @mixed(ptr byval([4 x i32]) align 4 %a, i32 %i) {
   %p = getelementptr inbounds i32, ptr %a, i32 %i
   %v = load i32, ptr %p

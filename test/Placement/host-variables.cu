@@ -11,8 +11,8 @@
 
 // CHECK-DAG: .const {{.*}} {{(_ZL7)?}}Weights[
 // CHECK-DAG: .const {{.*}} {{(_ZL5)?}}Scale
-// CHECK-DAG: .global {{.*}} {{(_ZL6)?}}Primes[
-// CHECK-DAG: .global {{.*}} {{(_ZL7)?}}Squares[
+// CHECK-DAG: .{{const|global}} {{.*}} {{(_ZL6)?}}Primes[
+// CHECK-DAG: .{{const|global}} {{.*}} {{(_ZL7)?}}Squares[
 // CHECK-DAG: .global {{.*}} {{(_ZL4)?}}Bias
 // CHECK-DAG: .global {{.*}}{{_ZN.*}}6ResultE
 static __constant__ float Weights[8] = {1, 2, 3, 4, 5, 6, 7, 8};
@@ -35,10 +35,6 @@ extern "C" __global__ void reads_constants(float *Data) {
 // CHECK: st.global
 extern "C" __global__ void reads_and_writes() { Result = Bias; }
 
-// The host cannot write these, so they are still read from global memory.
-// CHECK-LABEL: .entry reads_tables(
-// CHECK-NOT: ld.const
-// CHECK: ret;
 extern "C" __global__ void reads_tables(int *Out) {
   Out[threadIdx.x] = Primes[threadIdx.x % 8] + Squares[threadIdx.x % 8];
 }

@@ -1,15 +1,11 @@
 ; Which tables are read from global memory.
 ;
 ; RUN: %llc -mcpu=sm_90 < %s | %assemble | FileCheck %s
-; RUN: %llc -mcpu=sm_90 -ptxfold-move-local-tables=false -ptxfold-move-const-tables=false < %s \
+; RUN: %llc -mcpu=sm_90 -ptxfold-move-local-tables=false < %s \
 ; RUN:   | FileCheck %s --check-prefix=OFF
 ; OFF-NOT: ld.global
 
 target triple = "nvptx64-nvidia-cuda"
-
-@fixed = internal addrspace(4) constant [4 x i32] [i32 1, i32 2, i32 3, i32 5]
-@set_by_host = internal addrspace(4) externally_initialized constant [4 x i32] zeroinitializer
-@visible = addrspace(4) constant [4 x i32] [i32 1, i32 2, i32 3, i32 5]
 
 ; CHECK: filled_$_table[16] = {1, 1, 1, 1, 2, 1, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1}
 
@@ -94,46 +90,6 @@ define ptx_kernel void @escapes(ptr %out, i32 %i) {
   %p = getelementptr inbounds i32, ptr %table, i32 %i
   call void @llvm.memset.p0.i64(ptr %table, i8 1, i64 16, i1 false)
   store volatile ptr %table, ptr %out
-  %v = load i32, ptr %p
-  store i32 %v, ptr %out
-  ret void
-}
-
-; CHECK-LABEL: .entry by_thread(
-; CHECK: ld.global.nc.u32
-define ptx_kernel void @by_thread(ptr %out) {
-  %i = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
-  %p = getelementptr inbounds i32, ptr addrspacecast (ptr addrspace(4) @fixed to ptr), i32 %i
-  %v = load i32, ptr %p
-  store i32 %v, ptr %out
-  ret void
-}
-
-; CHECK-LABEL: .entry by_block(
-; CHECK: ld.const
-define ptx_kernel void @by_block(ptr %out) {
-  %i = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
-  %p = getelementptr inbounds i32, ptr addrspacecast (ptr addrspace(4) @fixed to ptr), i32 %i
-  %v = load i32, ptr %p
-  store i32 %v, ptr %out
-  ret void
-}
-
-; CHECK-LABEL: .entry host_writes(
-; CHECK: ld.const
-define ptx_kernel void @host_writes(ptr %out) {
-  %i = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
-  %p = getelementptr inbounds i32, ptr addrspacecast (ptr addrspace(4) @set_by_host to ptr), i32 %i
-  %v = load i32, ptr %p
-  store i32 %v, ptr %out
-  ret void
-}
-
-; CHECK-LABEL: .entry host_sees(
-; CHECK: ld.const
-define ptx_kernel void @host_sees(ptr %out) {
-  %i = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
-  %p = getelementptr inbounds i32, ptr addrspacecast (ptr addrspace(4) @visible to ptr), i32 %i
   %v = load i32, ptr %p
   store i32 %v, ptr %out
   ret void

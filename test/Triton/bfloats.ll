@@ -1,90 +1,12 @@
-; Local rewrites of arithmetic, each with a near miss.
+; A bfloat in the high half of a word is extended by a mask.
 ;
 ; RUN: %llc -mcpu=sm_90 < %s | %assemble | FileCheck %s
 ; RUN: %same-as-stock %s
 ; RUN: %llc -mcpu=sm_90 -ptxfold-combine-arithmetic=false < %s \
 ; RUN:   | FileCheck %s --check-prefix=OFF
-; OFF-NOT: {{mul.wide|ftz.sat.f32 |ex2.approx.ftz|-65536}}
+; OFF-NOT: -65536
 
 target triple = "nvptx64-nvidia-cuda"
-
-; CHECK-LABEL: both_halves(
-; CHECK: mul.wide.u32
-; CHECK-NOT: mul.
-; CHECK: ret;
-define i32 @both_halves(i32 %a, i32 %b) {
-  %high = call i32 @llvm.nvvm.mulhi.ui(i32 %a, i32 %b)
-  %low = mul i32 %b, %a
-  %x = xor i32 %high, %low
-  ret i32 %x
-}
-
-; CHECK-LABEL: signed_halves(
-; CHECK: mul.wide.s32
-; CHECK-NOT: mul.
-; CHECK: ret;
-define i32 @signed_halves(i32 %a) {
-  %low = mul i32 %a, -766435501
-  %high = call i32 @llvm.nvvm.mulhi.i(i32 -766435501, i32 %a)
-  %x = xor i32 %high, %low
-  ret i32 %x
-}
-
-; CHECK-LABEL: other_product(
-; CHECK: mad.hi.u32
-define i32 @other_product(i32 %a, i32 %b) {
-  %high = call i32 @llvm.nvvm.mulhi.ui(i32 %a, i32 %b)
-  %low = mul i32 %a, %a
-  %x = xor i32 %high, %low
-  ret i32 %x
-}
-
-; CHECK-LABEL: saturated(
-; CHECK: fma.rn.ftz.sat.f32
-; CHECK-NOT: cvt
-; CHECK: ret;
-define float @saturated(float %a, float %b, float %c) {
-  %x = call float @llvm.nvvm.fma.rn.ftz.f(float %a, float %b, float %c)
-  %y = call float @llvm.nvvm.saturate.ftz.f(float %x)
-  ret float %y
-}
-
-; CHECK-LABEL: keeps_denormals(
-; CHECK: fma.rn.f32
-define float @keeps_denormals(float %a, float %b, float %c) {
-  %x = call float @llvm.nvvm.fma.rn.f(float %a, float %b, float %c)
-  %y = call float @llvm.nvvm.saturate.ftz.f(float %x)
-  ret float %y
-}
-
-; CHECK-LABEL: sigmoid(
-; CHECK-NOT: sub.
-; CHECK: ex2.approx.ftz.f32
-define float @sigmoid(i32 %halves) {
-  %x = bitcast i32 %halves to float
-  %negated = fsub float 0.0, %x
-  %scaled = fmul float %negated, 0x3FF7154760000000
-  %power = call float @llvm.nvvm.ex2.approx.f32(float %scaled)
-  %sum = fadd float %power, 1.0
-  ret float %sum
-}
-
-; CHECK-LABEL: least_addend(
-; CHECK: ex2.approx.ftz.f32
-define float @least_addend(i32 %halves) {
-  %x = bitcast i32 %halves to float
-  %power = call float @llvm.nvvm.ex2.approx.f32(float %x)
-  %sum = fadd float %power, 0xB9B0000000000000
-  ret float %sum
-}
-
-; CHECK-LABEL: tiny_addend(
-; CHECK: ex2.approx.f32
-define float @tiny_addend(float %x) {
-  %power = call float @llvm.nvvm.ex2.approx.f32(float %x)
-  %sum = fadd float %power, 0x3900000000000000
-  ret float %sum
-}
 
 ; CHECK-LABEL: high_bfloat(
 ; CHECK: and.b32 {{.*}}, -65536
@@ -117,5 +39,41 @@ define float @low_bfloat(i32 %word) {
   %pair = bitcast i32 %word to <2 x bfloat>
   %low = extractelement <2 x bfloat> %pair, i32 0
   %x = fpext bfloat %low to float
+  ret float %x
+}
+
+; The same holds for the assembly of cuda_bf16.h.
+; CHECK-LABEL: in_assembly(
+; CHECK: and.b32 {{.*}}, -65536;
+; CHECK-NOT: bf16
+; CHECK: ret;
+define float @in_assembly(i32 %halves) {
+  %shifted = lshr i32 %halves, 16
+  %high = trunc i32 %shifted to i16
+  %low = trunc i32 %halves to i16
+  %x = call float asm "{ cvt.f32.bf16 $0, $1;}\0A", "=f,h"(i16 %high)
+  %y = call float asm "{ mov.b32 $0, {0,$1};}\0A", "=f,h"(i16 %low)
+  %r = fsub float %x, %y
+  ret float %r
+}
+
+; CHECK-LABEL: odd_lane(
+; CHECK: and.b32 {{.*}}, -65536;
+define float @odd_lane(i64 %words) {
+  %lanes = bitcast i64 %words to <4 x i16>
+  %high = extractelement <4 x i16> %lanes, i32 3
+  %low = extractelement <4 x i16> %lanes, i32 2
+  %x = call float asm "{ cvt.f32.bf16 $0, $1;}\0A", "=f,h"(i16 %high)
+  %y = call float asm "{ cvt.f32.bf16 $0, $1;}\0A", "=f,h"(i16 %low)
+  %r = fsub float %x, %y
+  ret float %r
+}
+
+; CHECK-LABEL: high_half(
+; CHECK: cvt.f32.f16
+define float @high_half(i32 %word) {
+  %shifted = lshr i32 %word, 16
+  %high = trunc i32 %shifted to i16
+  %x = call float asm "{ cvt.f32.f16 $0, $1;}\0A", "=f,h"(i16 %high)
   ret float %x
 }

@@ -205,6 +205,8 @@ Value *CounterProgram::emitLoop(Value *Initial, bool IsNested) {
   if (C.IsRemainder) {
     Bound = B.CreateAnd(B.parameter(C.Bound + 8 * R.below(9)),
                         C.Bound.ugt(3) ? 7 : R.pick({3, 7}));
+    // The unroller enters a remainder only if trips are left.
+    B.CreateAssumption(B.CreateIsNotNull(Bound));
   } else {
     Step = R.chance(70) ? B.parameter(C.Step) : Step;
     Bound = R.chance(80) ? B.parameter(C.Bound) : B.getInt(C.Bound);

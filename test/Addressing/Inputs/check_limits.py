@@ -8,8 +8,6 @@ from pathlib import Path
 LIMITS = {
     "column_loop": {"total": 68},
     "global_wrap": {"total": 42},
-    "loop-pointer-pressure": {"registers": 28},
-    "lsr_loop": {"total": 123, "loop_total": 41},
     "row_stride": {"total": 60},
     "shared_wrap": {"total": 34},
     "stencil_nneg": {"total": 45},

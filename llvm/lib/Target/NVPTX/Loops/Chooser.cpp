@@ -198,8 +198,8 @@ LoopPlan LoopChooser::afterUnroller(const LoopSummary &S) {
     return {};
   if (S.IsRemainder) {
     unsigned Trips = Analyses.SE.getSmallConstantMaxTripCount(&S.L);
-    return Trips > 2 && Trips < Model.UsualCopies && !S.L.isOutermost() &&
-                   !Test.hasConstantEnds()
+    return Options.SplitRemainders && Trips > 2 && Trips < Model.UsualCopies &&
+                   !S.L.isOutermost() && !Test.hasConstantEnds()
                ? LoopPlan{LoopPlan::Halved, bit_floor(Trips)}
                : LoopPlan();
   }
