@@ -111,9 +111,12 @@ LoopPlan LoopChooser::beforeUnroller(const LoopSummary &S, unsigned Versions) {
   // The arguments of a device function may differ between threads.
   LoopPlan Plan = {LoopPlan::Unswitched};
   Plan.Option = Options.Unswitch && isKernel(F) ? findOption(L) : nullptr;
-  if (Plan.Option && 2 * Versions * sizeOf(L) <= Model.MaxUnswitchedSize &&
-      mayCopy(L) && !hasInnerCycle(L, Analyses.LI))
+  if (Plan.Option && AddedLoops < Model.MaxAddedLoops &&
+      2 * Versions * sizeOf(L) <= Model.MaxUnswitchedSize && mayCopy(L) &&
+      !hasInnerCycle(L, Analyses.LI)) {
+    ++AddedLoops;
     return Plan;
+  }
 
   if (unsigned Copies = Options.Deepen ? copiesOfLongSum(S) : 0)
     return {LoopPlan::ByUnroller, Copies};

@@ -48,6 +48,7 @@ private:
   const LoopOptions &Options;
   /// The loops that promoted arrays need, with the trips that were budgeted.
   DenseMap<const Loop *, unsigned> UnrolledInFull;
+  unsigned AddedLoops = 0;
   /// That of the function when it was first needed.
   std::optional<RegisterPressure> Pressure;
 };
