@@ -196,7 +196,7 @@ LoopPlan LoopChooser::forOverlap(const LoopSummary &S) {
       !isCandidate(S.L, Model))
     return {};
   LoopPlan Plan = {LoopPlan::Versioned};
-  Plan.Touched = findFootprint(S.L, SE);
+  Plan.Touched = findFootprint(S.L, Analyses);
   if (!Plan.Touched)
     return {};
   const Footprint &Touched = *Plan.Touched;

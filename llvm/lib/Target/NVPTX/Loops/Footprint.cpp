@@ -4,23 +4,23 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// ScalarEvolution does the algebra. It sees through the extension of an index
-// only with a proof that the index does not wrap, so extensions are handled
-// here, and each is recorded for the no-wrap guard.
+// The decomposer takes each address apart. Its parts become expressions of
+// ScalarEvolution, which can compute them ahead of the loop. The extension of
+// an index that changes is taken not to wrap, and recorded for the no-wrap
+// guard.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Loops/Footprint.h"
+#include "Addressing/Decomposer.h"
 #include "Support/AddressSpaces.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/PatternMatch.h"
 #include <numeric>
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 using namespace llvm::ptxfold;
 
 static constexpr unsigned MaxDepth = 8;
@@ -45,7 +45,7 @@ public:
       : L(L), SE(SE), Found(Found),
         Int64(Type::getInt64Ty(L.getHeader()->getContext())) {}
 
-  bool addAccess(Instruction &Access);
+  bool addAccess(Instruction &Access, const Expansion &Tree);
 
 private:
   Multiple factorOf(const SCEV *S);
@@ -53,17 +53,11 @@ private:
   std::optional<int64_t> join(Progression &Known, const Progression &New);
 
   std::optional<Affine> askEvolution(Value *V);
-  std::optional<Affine> evaluate(Value *V, unsigned Depth);
-  std::optional<Affine> evaluateOffsets(GEPOperator &GEP, unsigned Depth);
+  std::optional<Affine> evaluate(const Expansion &E, unsigned Depth);
+  std::optional<Affine> evaluateParts(const Expansion &E, unsigned Depth);
   std::optional<Affine> extend(Value *Narrow, bool IsSigned);
 
   const SCEV *constant(int64_t N) { return SE.getConstant(Int64, N, true); }
-  Affine sum(Affine A, Affine B) {
-    return {SE.getAddExpr(A.Start, B.Start), SE.getAddExpr(A.Step, B.Step)};
-  }
-  Affine scaled(Affine A, const SCEV *By) {
-    return {SE.getMulExpr(A.Start, By), SE.getMulExpr(A.Step, By)};
-  }
 
   const Loop &L;
   ScalarEvolution &SE;
@@ -157,65 +151,49 @@ std::optional<Affine> FootprintFinder::extend(Value *Narrow, bool IsSigned) {
   return MemberOf(New, 0);
 }
 
-std::optional<Affine> FootprintFinder::evaluateOffsets(GEPOperator &GEP,
-                                                       unsigned Depth) {
-  SmallMapVector<Value *, APInt, 4> Indices;
-  APInt Offset(64, 0);
-  if (!GEP.collectOffset(SE.getDataLayout(), 64, Indices, Offset))
+std::optional<Affine> FootprintFinder::evaluateParts(const Expansion &E,
+                                                     unsigned Depth) {
+  if (E.Narrow && E.Narrow->Source &&
+      E.Narrow->Source->getType()->isIntegerTy(32))
+    return extend(E.Narrow->Source, E.IsSExt);
+  if (E.Shape == Expansion::Leaf)
     return std::nullopt;
-  Affine Total = {SE.getConstant(Offset), constant(0)};
-  for (auto &[Index, Scale] : Indices) {
-    std::optional<Affine> Term;
-    if (Index->getType() == Int64)
-      Term = evaluate(Index, Depth);
-    else if (Index->getType()->isIntegerTy(32))
-      Term = extend(Index, /*IsSigned=*/true);
-    if (!Term)
-      return std::nullopt;
-    Total = sum(Total, scaled(*Term, SE.getConstant(Scale)));
-  }
-  return Total;
+  std::optional<Affine> A = evaluate(*E.Left, Depth);
+  if (!A || E.Shape == Expansion::Copy)
+    return A;
+  std::optional<Affine> B = evaluate(*E.Right, Depth);
+  if (!B)
+    return std::nullopt;
+  if (E.Shape == Expansion::Sum)
+    return Affine{SE.getAddExpr(A->Start, B->Start),
+                  SE.getAddExpr(A->Step, B->Step)};
+  if (!A->Step->isZero())
+    std::swap(A, B);
+  if (!A->Step->isZero())
+    return std::nullopt;
+  return Affine{SE.getMulExpr(A->Start, B->Start),
+                SE.getMulExpr(A->Start, B->Step)};
 }
 
-/// \p V is a pointer or an integer of 64 bits.
-std::optional<Affine> FootprintFinder::evaluate(Value *V, unsigned Depth) {
-  if (L.isLoopInvariant(V) || ++Depth > MaxDepth)
-    return askEvolution(V);
-
-  Value *X, *Y;
-  if (match(V, m_ZExtOrSExt(m_Value(X))) && X->getType()->isIntegerTy(32))
-    return extend(X, isa<SExtInst>(V));
-  if (auto *GEP = dyn_cast<GEPOperator>(V)) {
-    std::optional<Affine> Base = evaluate(GEP->getPointerOperand(), Depth);
-    std::optional<Affine> Offset = evaluateOffsets(*GEP, Depth);
-    if (!Base || !Offset)
-      return std::nullopt;
-    return sum(*Base, *Offset);
-  }
-  if (uint64_t Shift;
-      match(V, m_Shl(m_Value(X), m_ConstantInt(Shift))) && Shift < 63)
-    Y = ConstantInt::get(Int64, uint64_t(1) << Shift);
-  else if (!match(V, m_AddLike(m_Value(X), m_Value(Y))) &&
-           !match(V, m_Mul(m_Value(X), m_Value(Y))))
-    return askEvolution(V);
-
-  std::optional<Affine> A = evaluate(X, Depth), B = evaluate(Y, Depth);
-  if (!A || !B)
+/// \p E has 64 bits.
+std::optional<Affine> FootprintFinder::evaluate(const Expansion &E,
+                                                unsigned Depth) {
+  if (E.Form->isConstant())
+    return Affine{constant(E.Form->constant()), constant(0)};
+  Value *V = E.Source;
+  if (V && SE.getTypeSizeInBits(V->getType()) != 64)
     return std::nullopt;
-  if (match(V, m_AddLike(m_Value(), m_Value())))
-    return sum(*A, *B);
-  if (A->Step->isZero())
-    return scaled(*B, A->Start);
-  if (B->Step->isZero())
-    return scaled(*A, B->Start);
-  return std::nullopt;
+  if (!V || (!L.isLoopInvariant(V) && ++Depth <= MaxDepth))
+    if (std::optional<Affine> Parts = evaluateParts(E, Depth))
+      return Parts;
+  return V ? askEvolution(V) : std::nullopt;
 }
 
-bool FootprintFinder::addAccess(Instruction &Access) {
-  Value *Pointer = getLoadStorePointerOperand(&Access);
+bool FootprintFinder::addAccess(Instruction &Access, const Expansion &Tree) {
   Type *Ty = getLoadStoreType(&Access);
-  std::optional<Affine> Address = evaluate(Pointer, /*Depth=*/0);
-  if (!Address || !Ty->isSingleValueType() || Found.Indices.size() > MaxIndices)
+  std::optional<Affine> Address = evaluate(Tree, /*Depth=*/0);
+  if (!Address || !Address->Start->getType()->isPointerTy() ||
+      !Ty->isSingleValueType() || Found.Indices.size() > MaxIndices)
     return false;
 
   Progression New = progressionOf(*Address);
@@ -267,12 +245,15 @@ static bool findConflicts(Footprint &Found) {
 }
 
 std::optional<Footprint> ptxfold::findFootprint(const Loop &L,
-                                                ScalarEvolution &SE) {
+                                                const LoopAnalyses &Analyses) {
+  ScalarEvolution &SE = Analyses.SE;
+  Decomposition Body;
+  decomposeBlocks(Body, L.getBlocksSet(), Analyses.DT, Analyses.LI, SE);
   Footprint Found;
   FootprintFinder Finder(L, SE, Found);
-  for (Instruction &I : *L.getHeader())
-    if (isa<LoadInst, StoreInst>(I) &&
-        getLoadStoreAddressSpace(&I) == Space::Global && !Finder.addAccess(I))
+  for (const auto &[Site, Tree] : Body.Addresses)
+    if (Site.AddressSpace == Space::Global &&
+        !Finder.addAccess(Site.instruction(), *Tree))
       return std::nullopt;
 
   for (auto [Number, Position] : make_second_range(Found.Places))

@@ -19,6 +19,7 @@
 #ifndef PTXFOLD_LOOPS_FOOTPRINT_H
 #define PTXFOLD_LOOPS_FOOTPRINT_H
 
+#include "Support/LoopAnalyses.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVector.h"
 #include <optional>
@@ -27,7 +28,6 @@ namespace llvm {
 class Instruction;
 class Loop;
 class SCEV;
-class ScalarEvolution;
 class Type;
 class Value;
 
@@ -84,7 +84,8 @@ struct Footprint {
 
 /// Describes \p L, a loop of one block whose accesses are all simple and none
 /// generic. Fails if a test could not bound them, or is unlikely to pass.
-std::optional<Footprint> findFootprint(const Loop &L, ScalarEvolution &SE);
+std::optional<Footprint> findFootprint(const Loop &L,
+                                       const LoopAnalyses &Analyses);
 
 } // namespace ptxfold
 } // namespace llvm
