@@ -11,7 +11,7 @@ using namespace llvm;
 using namespace ptxfold::generate;
 
 namespace {
-/// docs/workarounds.md describes these bugs.
+/// docs/internals/workarounds.md describes these bugs.
 struct Patterns {
   Value *negatedMinMax();
   Value *shortNegation();

@@ -2,7 +2,7 @@
 """Compiles each Triton kernel with Triton's back end and with PTXFold.
 
 Prints the static counts of both cubins, the ratio of the compile times, and the
-losses, as Markdown. docs/triton.md defines the columns.
+losses, as Markdown. docs/internals/benchmark.md defines the columns.
 """
 
 # mypy: disable-error-code="import-not-found"

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 // One TargetTransformInfo serves the middle end and code generation. Most costs
-// follow from TargetLowering. docs/machine-model.md lists the others.
+// follow from TargetLowering. See also docs/internals/machine-model.md.
 //
 //===----------------------------------------------------------------------===//
 

@@ -4,7 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The output of -ptxfold-print-addresses. docs/addressing.md explains it.
+// The output of -ptxfold-print-addresses. docs/internals/addressing.md explains
+// it.
 //
 //===----------------------------------------------------------------------===//
 

@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 //
 // Every answer holds provided that the operation's result is not poison.
-// docs/addressing.md has the arguments; test/Addressing/exhaustive.test checks
-// them at 8 bits.
+// docs/internals/addressing.md has the arguments;
+// test/Addressing/exhaustive.test checks them at 8 bits.
 //
 //===----------------------------------------------------------------------===//
 

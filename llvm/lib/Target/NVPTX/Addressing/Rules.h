@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Remarks, tests and docs/addressing.md use these names.
+// Remarks, tests and docs/internals/addressing.md use these names.
 //
 //===----------------------------------------------------------------------===//
 

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 // MachineModel.def gives each value with its meaning and its evidence. See also
-// docs/machine-model.md.
+// docs/internals/machine-model.md.
 //
 //===----------------------------------------------------------------------===//
 

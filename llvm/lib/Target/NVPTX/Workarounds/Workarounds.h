@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 //
 // Each file in this folder handles one bug, and gives its symptom, the affected
-// versions, the workaround and its test. docs/workarounds.md lists them all.
+// versions, the workaround and its test. docs/internals/workarounds.md lists
+// them all.
 //
 // The machine passes rewrite valid PTX that ptxas miscompiles. They run at
 // every optimization level. They also run for every subtarget, because PTX for
