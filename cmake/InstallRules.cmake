@@ -36,7 +36,7 @@ install(FILES "${package}.cmake" "${package}Version.cmake"
   DESTINATION lib/cmake/PTXFold)
 
 install(DIRECTORY docs DESTINATION share/doc/ptxfold)
-install(FILES README.md DESTINATION share/doc/ptxfold OPTIONAL)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/ptxfold OPTIONAL)
 install(FILES LICENSE.txt DESTINATION share/doc/ptxfold RENAME copyright)
 
 set(CPACK_GENERATOR TGZ)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draws the README's chart, as SVG, from the output of ptxfold-compare --json.
+"""Draws the manual's chart, as SVG, from the output of ptxfold-compare --json.
 
 Each source file gets a bar for each compiler: the geometric mean of its kernels'
 instructions, as a share of stock's. No file is left out, so losses show too.

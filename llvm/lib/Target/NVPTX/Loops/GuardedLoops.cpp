@@ -12,7 +12,7 @@
 //     use(p[i]);                      for (; i < n; i += step)
 //                                       use(p[i]);
 //
-// The same serves a constant step that ptxas would leave, and takes pairs of
+// The same serves a constant step that ptxas would leave, and takes groups of
 // trips from the remainder of a loop that LLVM has unrolled.
 //
 // Proof. Let the loop repeat while its tested value T is below n, in the signed
