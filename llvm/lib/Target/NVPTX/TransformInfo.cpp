@@ -14,6 +14,7 @@
 #include "Support/WidenedLoads.h"
 #include "TargetMachine.h"
 #include "Vectorize/Vectorize.h"
+#include "Workarounds/Workarounds.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/BasicTTIImpl.h"
 #include "llvm/IR/InlineAsm.h"
@@ -28,7 +29,7 @@ class TransformInfo final : public BasicTTIImplBase<TransformInfo> {
 public:
   TransformInfo(const PTXTargetMachine &TM, const Function &F,
                 TargetTransformInfo Stock, MayVectorize Which)
-      : BasicTTIImplBase(&TM, F.getDataLayout()), TM(TM),
+      : BasicTTIImplBase(&TM, F.getDataLayout()), TM(TM), F(F),
         Model{GPULimits::of(TM.description().SM)}, Stock(std::move(Stock)),
         Which(Which) {}
 
@@ -121,7 +122,7 @@ public:
   }
   /// LLVM then replaces the loops that count set bits.
   TTI::PopcntSupportKind getPopcntSupport(unsigned) const override {
-    return TTI::PSK_FastHardware;
+    return mayMiscountBits(F) ? TTI::PSK_Software : TTI::PSK_FastHardware;
   }
 
   /// These are IABS and SHF, for which TargetLowering has a custom lowering.
@@ -211,6 +212,7 @@ public:
 
 private:
   const PTXTargetMachine &TM;
+  const Function &F;
   const MachineModel Model;
   TargetTransformInfo Stock;
   MayVectorize Which;

@@ -37,6 +37,7 @@ bool revealStrayPointers(Function &F);
 bool captureReturnedPointers(Module &M);
 bool returnWholeUnions(Module &M);
 bool avoidWrongFolds(Function &F);
+bool mayMiscountBits(const Function &F);
 bool markBarriers(Function &F);
 bool unmarkBarriers(Function &F);
 /// Drops `noalias` from the parameters that markBarriers would mark.

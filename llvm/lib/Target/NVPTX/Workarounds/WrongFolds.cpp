@@ -60,3 +60,16 @@ static Value *avoidFold(IRBuilder<> &Builder, IntrinsicInst &Call) {
 bool ptxfold::avoidWrongFolds(Function &F) {
   return replaceIntrinsics(F, avoidFold);
 }
+
+/// LLVM's loop idiom pass counts the trips of a loop over set bits in the type
+/// of its counter, and takes that number to be positive. 64 fits in a byte.
+/// Test: test/Optimize/bit-loops.cu.
+bool ptxfold::mayMiscountBits(const Function &F) {
+  return any_of(F, [](const BasicBlock &BB) {
+    return any_of(BB.phis(), [](const PHINode &Phi) {
+      unsigned Bits = Phi.getType()->getScalarSizeInBits();
+      return Bits > 64 ||
+             (Bits < 8 && any_of(Phi.users(), IsaPred<AddOperator>));
+    });
+  });
+}
