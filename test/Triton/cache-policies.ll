@@ -45,3 +45,15 @@ define i64 @variable_fraction(float %f) {
   %x = xor i64 %a, %b
   ret i64 %x
 }
+
+; Each also ends a scope.
+; CHECK-LABEL: closes_scope(
+; CHECK-COUNT-2: createpolicy
+define i64 @closes_scope() {
+  call void asm sideeffect "{", ""()
+  %a = call i64 asm sideeffect "} createpolicy.fractional.L2::evict_last.b64 $0, 1.0;", "=l"()
+  call void asm sideeffect "{", ""()
+  %b = call i64 asm sideeffect "} createpolicy.fractional.L2::evict_last.b64 $0, 1.0;", "=l"()
+  %x = xor i64 %a, %b
+  ret i64 %x
+}

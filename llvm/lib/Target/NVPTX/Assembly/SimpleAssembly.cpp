@@ -96,7 +96,8 @@ std::optional<SimpleAssembly> SimpleAssembly::read(const Instruction &I) {
   StringRef Constraints = Assembly->getConstraintString();
   auto Statements = statementsOf(*Assembly);
   if (Statements.empty() || !Text.ends_with(";") ||
-      Text.count('{') != Statements.back().Text.count('{') ||
+      Text.find_first_of("{}") <
+          size_t(Statements.back().Text.begin() - Text.begin()) ||
       Text.contains('/') ||
       Constraints.find_first_of("*0123456789|!") != StringRef::npos)
     return std::nullopt;
