@@ -74,10 +74,10 @@ void TripCopier::appendTrip() {
     Copy->eraseFromParent();
   }
   auto *Latch = cast<BasicBlock>(Map[L.getLoopLatch()]);
-  Latch->getTerminator()->eraseFromParent();
   // The header's copy continues the block in which the last trip ended.
   Map[L.getHeader()] = End;
   remapInstructionsInBlocks(Copies, Map);
+  Latch->getTerminator()->eraseFromParent();
   // What restricted pointers promise within one trip does not hold across two.
   SmallVector<MDNode *> Scopes;
   identifyNoAliasScopesToClone(L.getBlocks(), Scopes);
