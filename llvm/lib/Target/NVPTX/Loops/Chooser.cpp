@@ -123,8 +123,9 @@ LoopPlan LoopChooser::beforeUnroller(const LoopSummary &S, unsigned Versions) {
 
   // The remainder of a loop that runs once is too small a part of the time.
   Plan = {};
-  Plan.CopiesRemainder =
-      Options.SplitRemainders && !L.isOutermost() && waitsForLoads(S, Model);
+  Plan.CopiesRemainder = Options.SplitRemainders && !L.isOutermost() &&
+                         waitsForLoads(S, Model) && mayCopy(L) &&
+                         !findOptionMDForLoop(&L, RemainderRequest);
   return Plan;
 }
 

@@ -46,8 +46,7 @@ static void askForRemainder(Loop &L) {
   auto Named = [&](StringRef Name) {
     return MDNode::get(Context, MDString::get(Context, Name));
   };
-  SmallVector<Metadata *> Request = {
-      MDString::get(Context, "llvm.loop.unroll.followup_remainder")};
+  SmallVector<Metadata *> Request = {MDString::get(Context, RemainderRequest)};
   // A request replaces the attributes that the remainder would have inherited.
   if (MDNode *Old = L.getLoopID())
     for (Metadata *Attribute : drop_begin(Old->operands()))
@@ -55,9 +54,8 @@ static void askForRemainder(Loop &L) {
           Attribute == Named("llvm.loop.mustprogress"))
         Request.push_back(Attribute);
   Request.append({Named("llvm.loop.unroll.disable"), Named(RemainderMark)});
-  L.setLoopID(makePostTransformationMetadata(
-      Context, L.getLoopID(), {"llvm.loop.unroll.followup_remainder"},
-      MDNode::get(Context, Request)));
+  L.setLoopID(makePostTransformationMetadata(Context, L.getLoopID(), {},
+                                             MDNode::get(Context, Request)));
 }
 
 /// Returns a second version that is to be planned again, as \p L then is.
@@ -98,6 +96,7 @@ static Loop *emit(Loop &L, const LoopPlan &Plan, const LoopAnalyses &Analyses) {
 bool ptxfold::planLoops(LoopStage Stage, Function &F,
                         const LoopAnalyses &Analyses, const MachineModel &Model,
                         const LoopOptions &Options) {
+  // Promotion has a budget of its own, and asks only about the loops of arrays.
   bool ForArrays = Stage == LoopStage::Arrays;
   if (F.hasOptSize() || (!ForArrays && !mayCountTrips(Analyses.LI)))
     return false;

@@ -16,6 +16,10 @@ class BranchInst;
 
 namespace ptxfold {
 
+/// The attribute from which LLVM's unroller takes those of its remainder.
+constexpr StringLiteral RemainderRequest =
+    "llvm.loop.unroll.followup_remainder";
+
 struct LoopPlan {
   /// How the copies are made, and what guards them.
   enum MethodKind : uint8_t {
