@@ -49,7 +49,7 @@ define i64 @variable_fraction(float %f) {
 ; Each also ends a scope.
 ; CHECK-LABEL: closes_scope(
 ; CHECK-COUNT-2: createpolicy
-define i64 @closes_scope() {
+define i64 @closes_scope(i32 %unused) {
   call void asm sideeffect "{", ""()
   %a = call i64 asm sideeffect "} createpolicy.fractional.L2::evict_last.b64 $0, 1.0;", "=l"()
   call void asm sideeffect "{", ""()

@@ -137,15 +137,11 @@ extern "C" __global__ void outlined_body(State *states) {
 }
 
 // A parameter that the kernel writes is copied, and the copy needs no memory.
-extern "C" __global__ void written_parameter(View v, const int *steps,
+extern "C" __global__ void written_parameter(View v, const View *others,
                                              float *data) {
-  for (int i = 0; steps[i]; ++i) {
-    if (steps[i] > 0)
-      v.first += v.pitch;
-    else
-      v.pitch += v.rows;
-    data[v.first + threadIdx.x] = i;
-  }
+  if (others[blockIdx.x].rows)
+    v = others[blockIdx.x];
+  data[v.first + blockIdx.x * v.pitch + threadIdx.x] = v.rows;
 }
 
 // Only the helper says that the input is not written.

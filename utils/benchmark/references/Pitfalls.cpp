@@ -278,18 +278,16 @@ PITFALL(outlined_body) {
 }
 
 PITFALL(written_parameter) {
-  int N = T.size(6, 256);
-  std::array<int64_t, 3> View = {0, 32, 32};
-  auto Steps = T.buffer<int>(N + 1, 0, 1);
-  for (int &Step : Steps.drop_back())
-    Step = 2 * Step - 1;
-  Steps.back() = 0;
-  auto Data = T.buffer<float>(32 * N * N + 32);
-  T.launch({1}, {32}, View, Steps, Data);
-  auto &[First, Rows, Pitch] = View;
-  for (int I : seq(N)) {
-    (Steps[I] > 0 ? First : Pitch) += Steps[I] > 0 ? Pitch : Rows;
-    llvm::fill(Data.slice(First, 32), I);
+  int Blocks = T.size(6, 1 << 15);
+  std::array<int64_t, 3> Usual = {0, 7, 512};
+  auto Others = T.buffer<int64_t>(3 * Blocks, 0, 1);
+  for (int I : seq(Blocks))
+    Others[3 * I + 2] = Usual[2];
+  auto Data = T.buffer<float>(512 * Blocks);
+  T.launch({blocks(Blocks)}, {256}, Usual, Others, Data);
+  for (int I : seq(Blocks)) {
+    const int64_t *View = Others[3 * I + 1] ? &Others[3 * I] : Usual.data();
+    llvm::fill(Data.slice(View[0] + I * View[2], 256), View[1]);
   }
 }
 
