@@ -46,6 +46,42 @@ define i64 @scaled_by_32_bits(i64 %a, i64 %b) {
   ret i64 %r
 }
 
+; The count is a constant once ptxas has unrolled the outer loop.
+; CHECK-LABEL: count_from_a_difference(
+; CHECK: prmt.b32
+define i64 @count_from_a_difference(i64 %a, i64 %b) {
+entry:
+  %start = trunc i64 %a to i32
+  br label %outer
+outer:
+  %j = phi i32 [ %start, %entry ], [ %j.next, %latch ]
+  %trip = phi i32 [ 0, %entry ], [ %trip.next, %latch ]
+  %sum = phi i64 [ %b, %entry ], [ %sum.next, %latch ]
+  %gone = sub i32 %j, %start
+  %wide = zext i32 %gone to i64
+  %first = add i64 %wide, 1
+  %more.bits = add i64 %wide, 20
+  %count = and i64 %more.bits, 63
+  br label %inner
+inner:
+  %i = phi i32 [ 0, %outer ], [ %next, %inner ]
+  %h = phi i64 [ %first, %outer ], [ %r, %inner ]
+  %scaled = shl i64 %h, %count
+  %term = add i64 %scaled, %a
+  %r = add i64 %term, 1
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 3
+  br i1 %more, label %inner, label %latch
+latch:
+  %sum.next = xor i64 %sum, %r
+  %j.next = add i32 %j, 2
+  %trip.next = add i32 %trip, 1
+  %again = icmp ult i32 %trip.next, 6
+  br i1 %again, label %outer, label %done
+done:
+  ret i64 %sum.next
+}
+
 ; Near misses: 31 bits, an odd factor, and a pointer's steps.
 ; CHECK-LABEL: scaled_by_31_bits(
 ; CHECK-NOT: prmt

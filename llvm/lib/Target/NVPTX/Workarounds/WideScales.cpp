@@ -35,7 +35,7 @@ using namespace llvm;
 using namespace llvm::ptxfold;
 
 static constexpr unsigned Limit = 32;
-/// The guess for a factor that is constant in each copy of an unrolled loop.
+/// The guess for a factor that ptxas may find to be constant.
 static constexpr unsigned CounterScale = 8;
 
 static bool isProduct(const MachineInstr &MI) {
@@ -66,7 +66,7 @@ namespace {
 class Scales {
 public:
   explicit Scales(const MachineFunction &MF)
-      : OfLiterals(findMadeOfLiterals(MF)) {}
+      : Constants(findLateConstants(MF)) {}
 
   /// Returns whether the scale of \p MI's result has grown.
   bool update(MachineInstr &MI);
@@ -76,7 +76,7 @@ public:
 private:
   unsigned gainOf(const MachineOperand &Use) const;
 
-  RegisterSet OfLiterals;
+  RegisterSet Constants;
   DenseMap<Register, unsigned> Known;
 };
 } // namespace
@@ -91,7 +91,7 @@ unsigned Scales::gainOf(const MachineOperand &Use) const {
   const MachineOperand &Other = MI.getOperand(3 - Use.getOperandNo());
   if (Other.isImm())
     return Shifts ? Other.getImm() : countr_zero(uint64_t(Other.getImm()));
-  if (!OfLiterals.contains(Other.getReg()))
+  if (!Constants.contains(Other.getReg()))
     return 0;
   return Shifts ? Limit - 1 : CounterScale;
 }
