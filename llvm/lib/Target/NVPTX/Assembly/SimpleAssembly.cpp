@@ -66,9 +66,11 @@ Reader::readDefault(const AsmStatement &S) const {
 }
 
 bool Reader::readInstruction(AsmStatement S, SimpleAssembly &Result) const {
-  if (!S.Guard.empty() &&
-      !((Result.Guard = takeInput(S.Guard)) && S.Guard.empty()))
-    return false;
+  if (!S.Guard.empty()) {
+    Result.Guard = takeInput(S.Guard);
+    if (!Result.Guard || !S.Guard.empty())
+      return false;
+  }
   // Only qualifiers have dots, which a label lacks.
   if (S.isDirective() || S.name() == S.Opcode || !all_of(S.name(), isAlnum))
     return false;
