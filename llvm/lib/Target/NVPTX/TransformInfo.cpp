@@ -142,6 +142,10 @@ public:
                   TTI::TargetCostKind Kind, TTI::OperandValueInfo Stored = {},
                   const Instruction *I = nullptr) const override {
     auto *Vector = dyn_cast<FixedVectorType>(Ty);
+    // VectorCombine would shorten a load to lanes that end inside a byte, and
+    // selection then takes the rest of that byte for zeros.
+    if (Vector && !getDataLayout().typeSizeEqualsStoreSize(Ty))
+      return 1 << 20;
     if (!Vector ||
         Alignment.value() * 8 >=
             std::min<uint64_t>(32, getDataLayout().getTypeSizeInBits(Ty)))
