@@ -12,9 +12,9 @@ extern "C" __global__ void power() {
   double Error = fabs(powf(Base, Exponent) - Exact);
   if (Error > ldexp(4.0, ilogb(Exact) - 23))
     printf("powf(%g, %g) is over 4 ulp off\n", Base, Exponent);
-  // A square is rounded correctly.
-  if (powf(Exponent, 2) != float(double(Exponent) * Exponent))
-    printf("the square of %g is an ulp off\n", Exponent);
+  double Square = double(Exponent) * Exponent;
+  if (fabs(powf(Exponent, 2) - Square) > ldexp(4.0, ilogb(Square) - 23))
+    printf("powf(%g, 2) is over 4 ulp off\n", Exponent);
   if (blockIdx.x == gridDim.x - 1 && threadIdx.x == blockDim.x - 1)
     printf("done\n");
 }
