@@ -28,6 +28,8 @@ add_executable(ptxfold-generate
   Settings.cpp
   Subjects.cpp
   TeamProgram.cpp
+  TwinChecker.cpp
+  TwinProgram.cpp
   ValueMemory.cpp
   ValueProgram.cpp
   VeiledBugs.cpp)

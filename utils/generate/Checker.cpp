@@ -12,7 +12,9 @@
 #include "Checker.h"
 #include "BadShapes.h"
 #include "Interpreter/Interpreter.h"
+#include "PTXFold/Twins.h"
 #include "Support/ChangeRemarks.h"
+#include "TwinChecker.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
@@ -190,7 +192,10 @@ static Launch launchFor(const llvm::Module &M, const Settings &S,
   return L;
 }
 
-static Verdict compare(const Launch &L, const ExpectedMemory &Lines) {
+static Verdict runAndCompare(const Program &P, Launch &L,
+                             const ExpectedMemory &Lines) {
+  if (Error E = P.run(L).takeError())
+    return {Verdict::Wrong, toString(std::move(E))};
   auto Line = Lines.begin();
   for (const auto &[Address, Bytes] : L.Mappings)
     for (size_t First = 0; First < Bytes.size();
@@ -211,8 +216,11 @@ Verdict Checker::check(llvm::Module &M, bool Trusted) {
   Expected<Settings> S = Settings::readFrom(M);
   if (!S)
     return {Verdict::Undefined, toString(S.takeError())};
-  Expected<ExpectedMemory> Lines =
-      Trusted ? runOracle(M, *S, /*Placement=*/1) : runOracleTwice(M, *S);
+  bool HasTwin = M.getFunction(Settings::KernelName)
+                     ->hasFnAttribute(llvm::twins::TwinAttribute);
+  Expected<ExpectedMemory> Lines = HasTwin   ? ExpectedMemory()
+                                   : Trusted ? runOracle(M, *S, /*Placement=*/1)
+                                             : runOracleTwice(M, *S);
   if (!Lines)
     return {Verdict::Undefined, toString(Lines.takeError())};
 
@@ -226,9 +234,9 @@ Verdict Checker::check(llvm::Module &M, bool Trusted) {
   Expected<Program> P = Program::parse(PTX, "PTX");
   if (Error E = P ? P->check(L) : P.takeError())
     return {Verdict::Rejected, toString(std::move(E))};
-  if (Error E = P->run(L).takeError())
-    return {Verdict::Wrong, toString(std::move(E))};
-  if (Verdict V = compare(L, *Lines); V.Outcome != Verdict::Correct)
+  if (Verdict V = HasTwin ? compareWithTwin(*P, PTX, *S, L)
+                          : runAndCompare(*P, L, *Lines);
+      V.Outcome != Verdict::Correct)
     return V;
   std::vector<std::string> Shapes = cantFail(findBadShapes(PTX, "PTX"));
   return Shapes.empty() ? Verdict()

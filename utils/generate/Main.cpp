@@ -46,18 +46,20 @@ static cl::opt<unsigned>
 static cl::opt<Mode> ProgramMode(
     "mode", cl::init(Mode::Mixed), cl::cat(Category),
     cl::desc("The kind of program"),
-    cl::values(clEnumValN(Mode::Mixed, "mixed", "All six kinds (default)"),
-               clEnumValN(Mode::Addresses, "addresses", "Address arithmetic"),
-               clEnumValN(Mode::Values, "values",
-                          "Arithmetic, vectors, conversions and calls"),
-               clEnumValN(Mode::Expressions, "expressions",
-                          "Dense integer expressions"),
-               clEnumValN(Mode::Loops, "loops",
-                          "Loops over arrays that may overlap"),
-               clEnumValN(Mode::Counters, "counters",
-                          "Loops with awkward counters and branches"),
-               clEnumValN(Mode::Teams, "teams",
-                          "Threads that share memory between barriers")));
+    cl::values(
+        clEnumValN(Mode::Mixed, "mixed", "All kinds but twins (default)"),
+        clEnumValN(Mode::Addresses, "addresses", "Address arithmetic"),
+        clEnumValN(Mode::Values, "values",
+                   "Arithmetic, vectors, conversions and calls"),
+        clEnumValN(Mode::Expressions, "expressions",
+                   "Dense integer expressions"),
+        clEnumValN(Mode::Loops, "loops", "Loops over arrays that may overlap"),
+        clEnumValN(Mode::Counters, "counters",
+                   "Loops with awkward counters and branches"),
+        clEnumValN(Mode::Teams, "teams",
+                   "Threads that share memory between barriers"),
+        clEnumValN(Mode::Twins, "twins",
+                   "Whole grids, beside their merged twins")));
 static cl::list<std::string> MutatedFiles(
     "mutate", cl::cat(Category), cl::value_desc("tests.ll"),
     cl::desc("Check mutants of this file's functions; may be repeated"));

@@ -15,6 +15,7 @@
 #include "LoopProgram.h"
 #include "SASSKernel.h"
 #include "TeamProgram.h"
+#include "TwinProgram.h"
 #include "ValueProgram.h"
 
 using namespace llvm;
@@ -52,7 +53,8 @@ std::unique_ptr<Module> generate::generateProgram(uint64_t Seed, Mode Kind,
            : Seed % 10 == 1 ? Mode::Teams
                             : Mode::Addresses;
   Random R(Seed);
-  bool Narrow = R.chance(20), ShortPointers = !Narrow && R.chance(25);
+  bool Narrow = R.chance(20) && Kind != Mode::Twins,
+       ShortPointers = !Narrow && R.chance(25);
   Triple Target(Narrow ? "nvptx-nvidia-cuda" : "nvptx64-nvidia-cuda");
   auto M = std::make_unique<Module>("seed " + std::to_string(Seed), Context);
   M->setTargetTriple(Target);
@@ -68,6 +70,12 @@ std::unique_ptr<Module> generate::generateProgram(uint64_t Seed, Mode Kind,
   S.OptimizeIR = S.OptLevel == 3 && R.chance(Kind == Mode::Addresses ? 10 : 50);
   S.OwnPasses = !S.OptimizeIR && (Kind == Mode::Counters || Seed % 3 == 1);
   S.SymbolInRegister = R.chance(30);
+  if (Kind == Mode::Twins) {
+    S.OptLevel = 3;
+    S.OwnPasses = false;
+    emitTwinProgram(*M, S, R);
+    return M;
+  }
   if (Kind == Mode::Teams) {
     // The middle end does most of the moving of accesses.
     S.OptimizeIR = R.chance(80);

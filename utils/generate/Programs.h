@@ -30,6 +30,8 @@ enum class Mode {
   Counters,
   /// Threads that pass values through memory, between barriers.
   Teams,
+  /// Whole grids, beside their merged twins. Mixed has none of these.
+  Twins,
 };
 
 std::unique_ptr<llvm::Module> generateProgram(uint64_t Seed, Mode Kind,

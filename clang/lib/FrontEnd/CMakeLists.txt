@@ -3,9 +3,9 @@ find_path(PTXFOLD_CLANG_INCLUDE clang/Frontend/FrontendPluginRegistry.h
   HINTS ${LLVM_INCLUDE_DIRS} "${LLVM_INSTALL_PREFIX}/include" NO_DEFAULT_PATH)
 if(PTXFOLD_CLANG_INCLUDE)
   # clang's symbols come from the process that loads the plugin.
-  add_library(FrontEnd MODULE FrontEnd.cpp)
+  add_library(FrontEnd MODULE FrontEnd.cpp TwinLaunches.cpp)
   target_include_directories(FrontEnd SYSTEM PRIVATE "${PTXFOLD_CLANG_INCLUDE}")
-  target_link_libraries(FrontEnd PRIVATE PTXFoldLLVM ${CMAKE_DL_LIBS})
+  target_link_libraries(FrontEnd PRIVATE PTXFoldToolkit PTXFoldLLVM ${CMAKE_DL_LIBS})
   # clang's classes must have the layout that they have in clang.
   target_compile_options(FrontEnd PRIVATE -fno-rtti
     $<$<NOT:$<BOOL:${LLVM_ENABLE_ASSERTIONS}>>:-DNDEBUG>)

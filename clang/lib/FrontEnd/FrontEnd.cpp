@@ -12,11 +12,13 @@
 //   - names the classes that Legalize/ClassArguments.cpp must pass by address;
 //   - turns the attributes that the IR does not show, cluster_dims and
 //     constant, into annotations;
+//   - lets the host code launch merged twins;
 //   - rejects code that needs the headers and was preprocessed without them.
 //     clang runs no plugin for -E.
 //
 //===----------------------------------------------------------------------===//
 
+#include "TwinLaunches.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -257,8 +259,10 @@ class Action : public PluginASTAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     addHeaders(Compiler);
-    if (!Compiler.getLangOpts().CUDAIsDevice)
+    if (!Compiler.getLangOpts().CUDAIsDevice) {
+      ptxfold::launchTwins(Compiler);
       return std::make_unique<ASTConsumer>();
+    }
     return std::make_unique<DeviceConsumer>(Compiler);
   }
 };

@@ -144,6 +144,20 @@ static Arguments targetFlags(Arguments &Words, const Toolkit &CUDA) {
   return Flags;
 }
 
+/// Only the host code of the same command launches a twin, and only if that
+/// command also assembles the device code. Removes the launcher's own flag.
+static bool wantsTwins(Arguments &Words) {
+  auto Rest = std::remove(Words.begin(), Words.end(), "--ptxfold-no-twins");
+  bool IsRefused = Rest != Words.end();
+  Words.erase(Rest, Words.end());
+  return !IsRefused && involvesCUDA(Words) &&
+         std::none_of(Words.begin(), Words.end(), [](const std::string &Word) {
+           return Word == "--cuda-device-only" ||
+                  Word == "--offload-device-only" || Word == "-fgpu-rdc" ||
+                  Word == "-fcuda-rdc" || startsWith(Word, "-foffload-");
+         });
+}
+
 int main(int Count, char **Values) {
   Arguments Words(Values + 1, Values + Count);
   // A first argument such as -cc1 selects an integrated tool, not the driver.
@@ -161,6 +175,8 @@ int main(int Count, char **Values) {
   Arguments First = {"-fplugin=" + library(), "-isystem", Header.parent_path()};
   for (const std::string &Flag : targetFlags(Words, CUDA))
     First.push_back(Flag);
+  if (wantsTwins(Words))
+    First.insert(First.end(), {"-Xarch_device", "-mllvm=-ptxfold-twins"});
   First = withoutWarnings(First);
   // These go last, so that the user's directories are searched first.
   Arguments Last = runtimeFlags(Words, CUDA);

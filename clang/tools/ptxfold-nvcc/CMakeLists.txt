@@ -40,6 +40,7 @@ add_executable(ptxfold-nvcc
   PTX/Compatibility.cpp
   PTX/Graft.cpp
   PTX/Measure.cpp
+  PTX/Twins.cpp
 
   # Running nvcc, and taking the place of its steps.
   Driver/DeviceSteps.cpp

@@ -21,7 +21,9 @@ ptxfold-nvcc runs nvcc, and replaces its device code with PTXFold's. Where that
 is not possible, it keeps nvcc's code and prints a warning. It adds these options:
 
   --ptxfold-strict           Make that warning an error
-  --ptxfold-verbose          Print how many kernels are PTXFold's
+  --ptxfold-verbose          Print how many kernels are PTXFold's, and which
+                             have twins
+  --ptxfold-no-twins         Give no kernel a twin that merges its blocks
   --ptxfold-keep             Keep the intermediate files, and print where they are
   --ptxfold-measure          Also keep nvcc's device code, for ptxfold-time
                              and ptxfold-check
@@ -70,6 +72,8 @@ static Expected<int> run(const Arguments &Given) {
       Chosen.Keep = true;
     else if (Word == "--ptxfold-measure")
       Chosen.Measure = true;
+    else if (Word == "--ptxfold-no-twins")
+      Chosen.Twins = false;
     else if (Word == "--ptxfold-summary")
       Summarize = true;
     else if (Word.starts_with("--ptxfold-"))

@@ -12,6 +12,7 @@
 
 #include "Bitcode/Bitcode.h"
 #include "Bitcode/Editing.h"
+#include "PTXFold/Twins.h"
 #include "Toolkit/Names.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Instruction.h"
@@ -129,6 +130,8 @@ Error nvcc::bindBitcode(const Job &J, const Interface &Theirs,
       // llc's flags give the target.
       F.removeFnAttr("target-cpu");
       F.removeFnAttr("target-features");
+      if (Limits.Single.count(F.getName().str()))
+        F.addFnAttr(llvm::twins::TwinAttribute, "false");
       if (auto Limit = Limits.Registers.find(F.getName().str());
           Limit != Limits.Registers.end())
         F.addFnAttr("nvvm.maxnreg", utostr(Limit->second));

@@ -32,6 +32,8 @@ struct Restraints {
   std::map<std::string, Refusal> Kept;
   /// The most registers that each kernel may use.
   std::map<std::string, unsigned> Registers;
+  /// The kernels that get no twin, and why.
+  std::map<std::string, std::string> Single;
   /// Whether llc must leave recursive functions as they are.
   bool Recursions = false;
 };

@@ -15,6 +15,7 @@
 #include "Driver/Steps.h"
 #include "PTX/Assembler.h"
 #include "PTX/Measure.h"
+#include "PTX/Twins.h"
 #include "ToolSupport/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -120,13 +121,24 @@ Expected<int> nvcc::runCicc(Arguments Words, const std::string &Work) {
   std::string Builds;
   if (J && !Stub.empty() && sys::fs::exists(Work + "/cudafe++"))
     J->Marker = markerName(*J, *PTX);
+  // Only the host code of this file launches a twin.
+  if (J)
+    J->MakesTwins = !Stub.empty() && !sys::fs::exists(Work + "/no-twins") &&
+                    J->Optimize && !J->DebugInfo && canLaunchTwins(*J);
   Expected<Replacement> Ours = J ? replace(*J, Theirs, Work) : J.takeError();
 
   Record R = {valueOf(Words, "--orig_src_file_name"), targetOf(Words),
               digest(join(Theirs.kernels(), " ")), Theirs.kernels().size(), ""};
   std::vector<Record> Records, Failures;
+  Twins Made;
+  std::string Missing = Work + "/" + digest(R.File) + ".missing.h";
   if (Ours) {
     *PTX = std::move(Ours->PTX);
+    Made = findTwins(Interface::parse(*PTX), Theirs);
+    if (Error Failure =
+            joinErrors(editStub(*J, Stub, Made, Missing),
+                       appendToFile(Work + "/remarks", Ours->Remarks)))
+      return Failure;
     splitByCause(R, Ours->Kept, Records, Failures);
     if (!J->Marker.empty())
       if (Error Failure = embedBuilds(*J, Work).moveInto(Builds))
@@ -135,6 +147,8 @@ Expected<int> nvcc::runCicc(Arguments Words, const std::string &Work) {
     R.Cause = toString(Ours.takeError());
     Records = Failures = {R};
   }
+  if (Error Failure = noteMissingTwins(Theirs, Made, Missing))
+    return Failure;
   if (Error Failure = publish(Records, Failures, Builds, Stub, Work))
     return Failure;
   if (!Failures.empty() && StringRef(std::getenv("PTXFOLD_NVCC_STRICT")) == "1")

@@ -129,6 +129,9 @@ Expected<int> nvcc::runDriver(Arguments Words, Options Chosen) {
   findStock("llc");
   if (Error Failure = redirectSteps(Words, Steps, Work, Chosen.Measure))
     return Failure;
+  if (!Chosen.Twins)
+    if (Error Failure = writeFile(Work + "/no-twins", ""))
+      return Failure;
   setenv("PTXFOLD_NVCC_STRICT", Chosen.Strict ? "1" : "0", 1);
   Expected<int> Status = runToEnd(Words);
 
@@ -136,7 +139,9 @@ Expected<int> nvcc::runDriver(Arguments Words, Options Chosen) {
     return findRecords(readFileOrEmpty(Work + Name));
   };
   diagnose(ReadRecords("/failures"), Chosen.Strict);
-  if (Chosen.Verbose && Status && *Status == 0)
+  if (Chosen.Verbose && Status && *Status == 0) {
+    errs() << readFileOrEmpty(Work + "/remarks");
     printSummary(ReadRecords("/records"), errs());
+  }
   return Status;
 }

@@ -10,6 +10,7 @@
 #include "PTX/Compatibility.h"
 #include "PTX/Graft.h"
 #include "PTX/Measure.h"
+#include "PTX/Twins.h"
 #include "ToolSupport/Files.h"
 #include "Toolkit/Names.h"
 #include "Translation/Alignments.h"
@@ -144,6 +145,13 @@ tryCompiling(const Job &J, const Interface &Theirs, const std::string &Cache,
     return Failure;
   Expected<bool> Fits = tryAssembling(J, Ours, Theirs, Cache, Limits);
   if (!Fits) {
+    // The kernels may do without their twins.
+    if (Twins Made = findTwins(Ours, Theirs); !Made.empty()) {
+      for (const auto &[Kernel, Own] : Made)
+        Limits.Single[Kernel] = "ptxas failed on this file";
+      consumeError(Fits.takeError());
+      return std::nullopt;
+    }
     addPtxasErrors(logOf(J.file("ours")), Ours, LeftOut);
     return RetryIfExplained(Fits.takeError());
   }
@@ -161,5 +169,12 @@ Expected<Replacement> nvcc::replace(const Job &J, const Interface &Theirs,
     if (Error Failure =
             tryCompiling(J, Theirs, Cache, *LeftOut, Limits).moveInto(PTX))
       return Failure;
-  return Replacement{std::move(*PTX), std::move(Limits.Kept)};
+  std::string Remarks;
+  std::string Log = logOf(J.file("ours.ptx"));
+  for (StringRef Line : split(Log, '\n'))
+    if (Line.starts_with("remark: "))
+      Remarks += Line.drop_front(8).split(": ").second.str() + "\n";
+  for (const auto &[Kernel, Why] : Limits.Single)
+    Remarks += "no twin for '" + Kernel + "': " + Why + "\n";
+  return Replacement{std::move(*PTX), std::move(Limits.Kept), Remarks};
 }

@@ -24,6 +24,8 @@ struct Replacement {
   std::string PTX;
   /// The kernels in it that are nvcc's.
   std::map<std::string, Refusal> Kept;
+  /// A line for each kernel, on its twin or on why it has none.
+  std::string Remarks;
 };
 
 /// Makes the module that can take the place of \p Theirs, cicc's output. Fails

@@ -32,6 +32,7 @@ struct Options {
   bool Verbose = false;
   bool Keep = false;
   bool Measure = false;
+  bool Twins = true;
 };
 
 llvm::Expected<int> runDriver(Arguments Words, Options Chosen);

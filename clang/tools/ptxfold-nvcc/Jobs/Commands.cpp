@@ -86,6 +86,9 @@ Arguments nvcc::backEndCommand(const Job &J, unsigned PTXVersion) {
                      J.Optimize ? "-O3" : "-O0"};
   if (J.FuseMultiplyAdd)
     Words.push_back("-fp-contract=fast");
+  if (J.MakesTwins)
+    append_values(Words, "-ptxfold-twins", "-pass-remarks=ptxfold-twins",
+                  "-pass-remarks-missed=ptxfold-twins");
   append_range(Words, numericOptions(J));
   return Words;
 }

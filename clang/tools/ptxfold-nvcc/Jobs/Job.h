@@ -39,6 +39,8 @@ struct Job {
   /// With --ptxfold-measure, the name of a variable to add; see Measure.h.
   std::string Marker;
 
+  /// Whether small kernels get merged twins.
+  bool MakesTwins = false;
   bool Relocatable = false;
   bool RestrictParameters = false;
   bool Optimize = true;

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "PTX/Assembler.h"
+#include "PTX/Twins.h"
 #include "PTXFold/GPUs.h"
 #include "ToolSupport/Files.h"
 #include "Toolkit/Names.h"
@@ -189,9 +190,13 @@ Expected<bool> nvcc::tryAssembling(const Job &J, const Interface &OurModule,
               sys::fs::rename(J.file("ours") + Extension, Entry + Extension))
         return createFileError(Entry, Failure);
 
+    for (const auto &[Kernel, Own] : findTwins(OurModule, TheirModule))
+      if (Ours.spilledBytes(Own.Name))
+        Next.Single[Kernel] = "it would spill";
+
     std::vector<std::string> AtRisk = OurModule.kernels();
     erase_if(AtRisk, [&](const std::string &Kernel) {
-      return Limits.Kept.count(Kernel) ||
+      return Limits.Kept.count(Kernel) || !TheirModule.find(Kernel) ||
              !(Ours.mayLimitBlock(Kernel) || Ours.spilledBytes(Kernel) ||
                Ours.mayLimitSharedMemory(Kernel));
     });
@@ -211,6 +216,7 @@ Expected<bool> nvcc::tryAssembling(const Job &J, const Interface &OurModule,
 
   bool IsSame = Next.Kept.size() == Limits.Kept.size() &&
                 Next.Registers == Limits.Registers &&
+                Next.Single == Limits.Single &&
                 Next.Recursions == Limits.Recursions;
   if (IsSame && NeedsMoreStack)
     return createStringError("a recursion needs more stack than nvcc's");

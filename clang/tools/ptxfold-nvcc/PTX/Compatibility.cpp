@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "PTX/Compatibility.h"
+#include "PTX/Twins.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;
@@ -54,7 +56,12 @@ Error nvcc::checkInterface(const Interface &Theirs, const Interface &Ours,
         return Failure;
   }
 
+  StringSet<> Merged;
+  for (const auto &[Kernel, Own] : findTwins(Ours, Theirs))
+    Merged.insert(Own.Name);
   for (const auto &[Name, S] : Ours.Symbols) {
+    if (Merged.contains(Name))
+      continue;
     // These variables hold no state that another object could know under
     // another name.
     if (S.Linkage == Symbol::Internal || Theirs.find(Name) ||

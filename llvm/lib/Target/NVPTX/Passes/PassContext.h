@@ -29,6 +29,7 @@ public:
   /// The machine's, but it lets LLVM's vectorizer touch only marked accesses.
   const TargetIRAnalysis TransformInfo;
 
+  const TargetMachine &machine() const { return TM; }
   TargetTransformInfo transformInfoFor(const Function &F);
   const TargetLowering &loweringFor(const Function &F) const;
 

@@ -19,6 +19,7 @@
 #include "Placement/Placement.h"
 #include "Support/ChangeRemarks.h"
 #include "Support/MachineModel.h"
+#include "Twins/Twins.h"
 #include "Vectorize/Vectorize.h"
 #include "Workarounds/Workarounds.h"
 #include "llvm/IR/InstIterator.h"
@@ -77,6 +78,16 @@ static void inferSpaces(Function &F, PassContext &Context) {
     });
   });
   remarkOnGenericAccesses(F);
+}
+
+static bool addTwins(Module &M, PassContext &Context) {
+  auto Simplify = [&](Function &F) {
+    hidePointerDifferences(F);
+    Context.run("sroa<preserve-cfg>,early-cse", F);
+  };
+  auto Tidy = [&](Function &F) { Context.run("simplifycfg,dce", F); };
+  return makeTwins(
+      M, {Context.machine(), Context.Target, Context.Model, Simplify, Tidy});
 }
 
 /// The passes of `ptxfold-addresses` run without a target, and so without a

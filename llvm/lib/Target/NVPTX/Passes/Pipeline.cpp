@@ -253,6 +253,9 @@ void Pipeline::addChecks() {
 }
 
 void Pipeline::addPlacement() {
+  // A twin is then placed and optimized like any other kernel.
+  if (optimizes())
+    add(PTXPass::Twins);
   // Each variable, argument list and parameter gets its state space.
   add(PTXPass::Variadics, PTXPass::GenericVariables);
   // Other front ends have local tables too.

@@ -1,0 +1,6 @@
+ptxfold_component(Twins
+  Body.cpp
+  Interleave.cpp
+  Obstacles.cpp
+  Products.cpp
+  Twins.cpp)

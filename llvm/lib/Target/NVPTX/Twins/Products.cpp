@@ -1,0 +1,165 @@
+//===- Products.cpp - The same rounding in a twin and its kernel ----------===//
+//
+// Part of PTXFold. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Twins/Products.h"
+#include "Analysis/AssemblyText.h"
+#include "Support/FloatModes.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace llvm::ptxfold;
+using namespace llvm::PatternMatch;
+
+static bool mayContract(const Instruction &I, const TargetMachine &TM) {
+  return allowsContraction(TM, I.hasAllowContract());
+}
+
+/// Whether \p I is assembly with one of these floating-point instructions, and
+/// leaves its rounding open.
+static bool hasUnrounded(const Instruction &I, ArrayRef<StringRef> Names) {
+  const InlineAsm *Assembly = assemblyIn(I);
+  return Assembly &&
+         any_of(statementsOf(*Assembly), [&](const AsmStatement &S) {
+           return is_contained(Names, S.name()) && !S.Opcode.contains(".r") &&
+                  (S.Opcode.contains(".f") || S.Opcode.contains(".bf"));
+         });
+}
+
+static bool isSum(const Instruction &I, const TargetMachine &TM) {
+  return is_contained({Instruction::FAdd, Instruction::FSub}, I.getOpcode()) &&
+         mayContract(I, TM);
+}
+
+/// Selection turns this into a sum, which is exact.
+static bool isDoubling(const Value *V) {
+  return match(V, m_c_FMul(m_Value(),
+                           m_CombineOr(m_SpecificFP(2.0), m_SpecificFP(-2.0))));
+}
+
+/// Whether the last machine instruction of \p I may be a multiplication.
+static bool endsInProduct(const Instruction &I, const TargetMachine &TM) {
+  if (I.getOpcode() == Instruction::FMul)
+    return mayContract(I, TM) && !isDoubling(&I);
+  if (const APFloat *Divisor; I.getOpcode() == Instruction::FDiv)
+    return (match(I.getOperand(1), m_APFloat(Divisor)) &&
+            Divisor->getExactInverse(nullptr)) ||
+           (!I.getType()->getScalarType()->isDoubleTy() &&
+            !match(I.getOperand(0), m_FPOne()) &&
+            divisionPrecision(I.hasApproxFunc()) < Precision::IEEE);
+  if (auto *Call = dyn_cast<IntrinsicInst>(&I)) {
+    StringRef Name = Call->getCalledFunction()->getName();
+    return is_contained({Intrinsic::log, Intrinsic::log10, Intrinsic::ldexp,
+                         Intrinsic::powi, Intrinsic::vector_reduce_fmul},
+                        Call->getIntrinsicID()) ||
+           Name.starts_with("llvm.nvvm.div.approx") ||
+           Name.starts_with("llvm.nvvm.div.full");
+  }
+  return hasUnrounded(I, {"mul", "div"});
+}
+
+/// Whether \p I may turn out to be a copy of an operand, or of its negation.
+static bool mayForward(const Instruction &I) {
+  return isa<PHINode, SelectInst, FreezeInst, BitCastInst, UnaryOperator,
+             ExtractElementInst, InsertElementInst, ShuffleVectorInst,
+             ExtractValueInst, InsertValueInst>(I) ||
+         match(&I, m_FAbs(m_Value()));
+}
+
+/// Whether a sum uses \p Product, perhaps through copies.
+static bool reachesSum(const Instruction &Product, const TargetMachine &TM) {
+  SmallSetVector<const Instruction *, 8> Copies;
+  Copies.insert(&Product);
+  for (size_t N = 0; N != Copies.size(); ++N)
+    for (const User *U : Copies[N]->users()) {
+      const auto &I = *cast<Instruction>(U);
+      if (isSum(I, TM) || hasUnrounded(I, {"add", "sub"}) ||
+          match(&I, m_Intrinsic<Intrinsic::vector_reduce_fadd>()))
+        return true;
+      if (mayForward(I))
+        Copies.insert(&I);
+    }
+  return false;
+}
+
+Error ptxfold::checkNothingFuses(const Function &F, const TargetMachine &TM) {
+  for (const Instruction &I : instructions(F)) {
+    // With these, selection regroups by what else is in the block.
+    if (isa<FPMathOperator>(I) &&
+        (I.hasAllowReassoc() || I.hasAllowReciprocal() || I.hasNoInfs()))
+      return createStringError("fast math could round it differently");
+    if (endsInProduct(I, TM) && reachesSum(I, TM))
+      return createStringError("ptxas chooses whether to fuse a product");
+  }
+  return Error::success();
+}
+
+/// \p Operand, if it is a product that nothing else uses, beside its sum.
+static Instruction *ownProduct(Value *Operand, const Instruction &Sum,
+                               const TargetMachine &TM) {
+  auto *I = dyn_cast<Instruction>(Operand);
+  return I && I->getOpcode() == Instruction::FMul && endsInProduct(*I, TM) &&
+                 I->hasOneUse() && I->getParent() == Sum.getParent()
+             ? I
+             : nullptr;
+}
+
+/// Of two products, selection fuses the first. It may swap them if one is
+/// negated, and what it makes of a doubling depends on the order of its work.
+static bool isOrderCertain(const Instruction &Sum) {
+  auto IsProduct = [](const Value *V) {
+    return match(V, m_FMul(m_Value(), m_Value()));
+  };
+  auto IsPlain = [](const Value *V) {
+    return !isDoubling(V) &&
+           none_of(cast<User>(V)->operand_values(), IsaPred<UnaryOperator>);
+  };
+  return none_of(Sum.operand_values(), IsaPred<UnaryOperator>) &&
+         (!all_of(Sum.operand_values(), IsProduct) ||
+          all_of(Sum.operand_values(), IsPlain));
+}
+
+static void fuse(Instruction &Sum, Instruction &Product) {
+  IRBuilder<> Builder(&Sum);
+  Builder.setFastMathFlags(Sum.getFastMathFlags());
+  bool IsFirst = Sum.getOperand(0) == &Product;
+  Value *Factor = Product.getOperand(0), *Addend = Sum.getOperand(IsFirst);
+  if (Value *&Negated = IsFirst ? Addend : Factor;
+      Sum.getOpcode() == Instruction::FSub)
+    Negated = Builder.CreateFNeg(Negated);
+  Sum.replaceAllUsesWith(
+      Builder.CreateFMA(Factor, Product.getOperand(1), Addend));
+  Sum.eraseFromParent();
+  Product.eraseFromParent();
+}
+
+Error ptxfold::fuseProducts(Function &F, const TargetMachine &TM) {
+  const TargetLowering &Lowering = *TM.getSubtargetImpl(F)->getTargetLowering();
+  // Nothing is changed until all is chosen, since a fusion adds negations.
+  SmallVector<std::pair<Instruction *, Instruction *>> Fusions;
+  for (Instruction &Sum : instructions(F)) {
+    Type *Lane = Sum.getType()->getScalarType();
+    if (!isSum(Sum, TM) || !(Lane->isFloatTy() || Lane->isDoubleTy()) ||
+        Sum.hasAllowReassoc() || !isOrderCertain(Sum))
+      continue;
+    Instruction *Product = ownProduct(Sum.getOperand(0), Sum, TM);
+    // A shared product may come first.
+    if (!Product && !Lowering.enableAggressiveFMAFusion(MVT::f32))
+      Product = ownProduct(Sum.getOperand(1), Sum, TM);
+    if (Product)
+      Fusions.emplace_back(&Sum, Product);
+  }
+  for (auto [Sum, Product] : Fusions)
+    fuse(*Sum, *Product);
+  return checkNothingFuses(F, TM);
+}
