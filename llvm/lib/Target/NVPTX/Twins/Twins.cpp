@@ -32,6 +32,15 @@ static cl::opt<bool> MakeTwins(
     cl::desc("Give each small kernel a twin that merges several blocks"));
 
 namespace {
+enum Forced : unsigned { Chosen, Two = 2, Four = 4, Eight = 8 };
+} // namespace
+static cl::opt<Forced>
+    ForcedCopies("ptxfold-twin-copies", cl::Hidden,
+                 cl::desc("Merge this many blocks, unless they have loops"),
+                 cl::values(clEnumValN(Two, "2", ""), clEnumValN(Four, "4", ""),
+                            clEnumValN(Eight, "8", "")));
+
+namespace {
 struct Plan {
   const TwinKind *Kind = nullptr;
   ScratchFunction Body;
@@ -64,6 +73,8 @@ static Error interleave(Interleaver &Steps, Plan &P,
   while (Copies * Registers > Model.MaxTwinLoadRegisters ||
          Copies * sizeOf(*P.Body) > 2 * Model.MaxTwinSize)
     Copies /= 2;
+  if (ForcedCopies)
+    Copies = ForcedCopies;
   if (Copies < 2)
     return createStringError("each thread has many loads in flight already");
   P.Kind = kindWith(Copies);
@@ -92,7 +103,8 @@ static Expected<Plan> choose(const Function &Kernel,
   if (!threadsCooperate(*P.Body))
     Steps = Interleaver::prepare(*P.Body, Kernel);
   if (!Steps || Steps->loads().empty())
-    P.Kind = LI.empty() || Steps ? kindWith(4) : &LoopKind;
+    P.Kind = LI.empty() || Steps ? kindWith(ForcedCopies ? ForcedCopies : Four)
+                                 : &LoopKind;
   else if (Error Failure = interleave(*Steps, P, Context.Model))
     return Failure;
   return P;
