@@ -11,6 +11,7 @@
 
 #include "Interpreter/Interpreter.h"
 #include "Kernel.h"
+#include "PTXFold/Twins.h"
 #include "ToolSupport/Files.h"
 #include "ToolSupport/Outputs.h"
 #include "llvm/ADT/StringExtras.h"
@@ -53,17 +54,27 @@ template <typename T> static T orFail(Expected<T> Result) {
 }
 
 /// Constant bank 0, which has the shape of the launch and the parameters.
-static Bytes launchConstants(unsigned Blocks) {
+/// The third is a twin's.
+static Bytes launchConstants(unsigned Blocks, unsigned Rows) {
   unsigned Shape = SMVersion < 100 ? 0 : 0x360;
   unsigned Parameters = SMVersion < 90    ? 0x160
                         : SMVersion < 100 ? 0x210
                                           : 0x380;
-  Bytes Bank(Parameters + 16);
+  Bytes Bank(Parameters + 24);
   for (auto [Index, Extent] : enumerate(std::array{1U, 1U, 1U, Blocks, 1U, 1U}))
     write32le(&Bank[Shape + 4 * Index], Extent);
   write64le(&Bank[Parameters], InputAddress);
   write64le(&Bank[Parameters + 8], OutputAddress);
+  write32le(&Bank[Parameters + 16], Rows);
   return Bank;
+}
+
+/// Makes a twin's \p Name that of its kernel. Returns the rows of each block.
+static unsigned consumeTwinSuffix(StringRef &Name) {
+  for (const twins::TwinKind &Kind : twins::TwinKinds)
+    if (Name.consume_back(Kind.Suffix))
+      return Kind.Copies;
+  return 1;
 }
 
 namespace {
@@ -97,6 +108,8 @@ Comparer::Comparer() {
 }
 
 Expected<Bytes> Comparer::runPTX(StringRef Name) const {
+  // A twin must do what its kernel does.
+  consumeTwinSuffix(Name);
   Launch L;
   L.Kernel = Name;
   L.Grid.X = rows();
@@ -111,7 +124,10 @@ Expected<Bytes> Comparer::runPTX(StringRef Name) const {
 /// Stops at the first thread that does not exit.
 Thread::Status Comparer::runSASS(const Kernel &Code, StringRef Name,
                                  Bytes &Output) {
-  Bytes Given = Input, Stack(StackSize), Parameters = launchConstants(rows());
+  StringRef Original = Name;
+  unsigned Blocks = divideCeil(rows(), consumeTwinSuffix(Original));
+  Bytes Given = Input, Stack(StackSize),
+        Parameters = launchConstants(Blocks, rows());
   Region Memory[] = {{InputAddress, Given},
                      {OutputAddress, Output},
                      {(1ULL << 32) - StackSize, Stack}};
@@ -119,11 +135,11 @@ Thread::Status Comparer::runSASS(const Kernel &Code, StringRef Name,
   Region Constants[] = {{0, Parameters},
                         {2ULL << 32, Banks[("2." + Name).str()]},
                         {3ULL << 32, Banks["3"]}};
-  for (unsigned Row = 0; Row < rows(); ++Row) {
+  for (unsigned Block = 0; Block < Blocks; ++Block) {
     Thread T;
     T.Memory = Memory;
     T.Constants = Constants;
-    T.Registers[BlockIndex] = Row;
+    T.Registers[BlockIndex] = Block;
     Code.run(T, MaxSteps);
     if (T.State != Thread::Exited)
       return T.State;

@@ -82,6 +82,7 @@ static void inferSpaces(Function &F, PassContext &Context) {
 
 static bool addTwins(Module &M, PassContext &Context) {
   auto Simplify = [&](Function &F) {
+    markConvergentIntrinsics(F, isOn(Part::ReadAssembly));
     hidePointerDifferences(F);
     Context.run("sroa<preserve-cfg>,early-cse", F);
   };

@@ -147,8 +147,8 @@ bool Interleaver::findTests() {
   return !Pending;
 }
 
-/// Each copy has its own stack slots, through which outlined code returns its
-/// values too. An update must happen once for each copy.
+/// Outlined code returns its values in stack slots, of which each copy has its
+/// own. An update must happen once for each copy.
 Dependents Interleaver::findVarying() const {
   Dependents Varying;
   Varying.add(argumentFor(*F, Coordinate::Block));

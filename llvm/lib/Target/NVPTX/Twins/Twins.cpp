@@ -100,7 +100,9 @@ static Expected<Plan> choose(const Function &Kernel,
     return createStringError("it has nested loops");
 
   std::optional<Interleaver> Steps;
-  if (!threadsCooperate(*P.Body))
+  // Copies in turn share one stack frame.
+  if (!threadsCooperate(*P.Body) &&
+      none_of(P.Body->getEntryBlock(), IsaPred<AllocaInst>))
     Steps = Interleaver::prepare(*P.Body, Kernel);
   if (!Steps || Steps->loads().empty())
     P.Kind = LI.empty() || Steps ? kindWith(ForcedCopies ? ForcedCopies : Four)

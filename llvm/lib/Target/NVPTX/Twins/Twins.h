@@ -45,7 +45,8 @@ struct TwinContext {
   const TargetMachine &TM;
   const SubtargetDesc &Target;
   const MachineModel &Model;
-  /// Merges the values that the pipeline will merge in the kernel.
+  /// Marks the calls and merges the values that the pipeline will in the
+  /// kernel.
   function_ref<void(Function &)> Simplify;
   /// Joins the blocks that inlining has left.
   function_ref<void(Function &)> Tidy;
