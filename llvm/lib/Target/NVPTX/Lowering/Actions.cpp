@@ -86,8 +86,8 @@ void PTXTargetLowering::setIntegerActions() {
   // setcc.
   setCondCodeAction({SETEQ, SETNE}, MVT::i1, Custom);
   setOperationAction(SIGN_EXTEND_INREG, MVT::i1, Expand);
-  setOperationAction({SINT_TO_FP, UINT_TO_FP, FP_TO_SINT, FP_TO_UINT}, MVT::i1,
-                     Promote);
+  setOperationAction({SINT_TO_FP, UINT_TO_FP}, MVT::i1, Custom);
+  setOperationAction({FP_TO_SINT, FP_TO_UINT}, MVT::i1, Promote);
 
   setOperationPromotedToType({CTPOP, CTLZ, CTTZ, BITREVERSE}, MVT::i16,
                              MVT::i32);

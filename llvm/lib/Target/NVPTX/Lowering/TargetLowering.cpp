@@ -24,6 +24,17 @@ static SDValue lowerJumpTable(SDValue Op, SelectionDAG &DAG) {
                      DAG.getTargetJumpTable(Table, MVT::i32));
 }
 
+/// PTX converts no predicates. Promotion would convert from 16 bits, which the
+/// machine does at a fraction of the rate of a select.
+static SDValue lowerPredicateToFloat(SDValue Op, SelectionDAG &DAG) {
+  SDLoc DL(Op);
+  EVT VT = Op.getValueType();
+  double True = Op.getOpcode() == ISD::SINT_TO_FP ? -1 : 1;
+  return DAG.getSelect(DL, VT, Op.getOperand(0),
+                       DAG.getConstantFP(True, DL, VT),
+                       DAG.getConstantFP(0, DL, VT));
+}
+
 SDValue PTXTargetLowering::LowerOperation(SDValue Op, SelectionDAG &DAG) const {
   switch (Op.getOpcode()) {
   case ISD::LOAD:
@@ -53,10 +64,13 @@ SDValue PTXTargetLowering::LowerOperation(SDValue Op, SelectionDAG &DAG) const {
     return lowerInsertElement(Op, DAG);
   case ISD::VECTOR_SHUFFLE:
     return lowerShuffle(Op, DAG);
-  case ISD::FP_EXTEND:
-  case ISD::FP_ROUND:
   case ISD::SINT_TO_FP:
   case ISD::UINT_TO_FP:
+    if (Op.getOperand(0).getValueType() == MVT::i1)
+      return lowerPredicateToFloat(Op, DAG);
+    [[fallthrough]];
+  case ISD::FP_EXTEND:
+  case ISD::FP_ROUND:
   case ISD::FP_TO_SINT:
   case ISD::FP_TO_UINT:
     return lowerBFloatConversion(Op, DAG);
