@@ -22,6 +22,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/AssemblyText.h"
 #include "MCTargetDesc/MCTargetDesc.h"
 #include "Machine/MachinePasses.h"
 #include "Machine/RegisterInfo.h"
@@ -30,13 +31,15 @@
 #include "Workarounds/Workarounds.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
 using namespace llvm;
 using namespace llvm::ptxfold;
 
-static constexpr uint32_t FloatOne = 0x3f800000, AllOnes = UINT32_MAX;
+static constexpr uint32_t FloatOne = 0x3f800000, AllOnes = UINT32_MAX,
+                          SignBit = 0x80000000;
 
 static bool isWord(const MachineOperand &Op, uint32_t Word) {
   return Op.isImm() && (Lo_32(Op.getImm()) == Word ||
@@ -85,6 +88,76 @@ static bool makesSmall(const MachineInstr &MI) {
                       MI.getOpcode());
 }
 
+using Operands = SmallVector<const MachineOperand *, 4>;
+
+/// The register that \p Name, such as `$2`, stands for in the assembly \p MI.
+static const MachineOperand *registerNamed(StringRef Name,
+                                           const MachineInstr &MI) {
+  unsigned Number;
+  if (!Name.consume_front("$") || Name.getAsInteger(10, Number))
+    return nullptr;
+  for (unsigned At = InlineAsm::MIOp_FirstOperand;
+       At + 1 < MI.getNumOperands() && MI.getOperand(At).isImm(); --Number) {
+    InlineAsm::Flag Group(MI.getOperand(At).getImm());
+    if (Number == 0)
+      return Group.isRegUseKind() ? &MI.getOperand(At + 1) : nullptr;
+    At += 1 + Group.getNumOperandRegisters();
+  }
+  return nullptr;
+}
+
+/// If \p MI is a masked load as Triton writes it, its defaults other than zero.
+/// ptxas does not know what memory holds, so only those can be its constants.
+static std::optional<Operands> defaultsOfLoad(const MachineInstr &MI) {
+  if (!MI.isInlineAsm() || !mentions(MI, "ld."))
+    return std::nullopt;
+  Operands Defaults;
+  for (StringRef Text :
+       split(MI.getOperand(InlineAsm::MIOp_AsmString).getSymbolName(), ';')) {
+    AsmStatement S(Text.trim());
+    StringRef Source = S.Operands.split(',').second.trim();
+    if (S.Text.empty() || S.Opcode.starts_with("ld.global.") ||
+        S.Opcode.starts_with("ld.shared.") ||
+        (S.name() == "mov" && Source == "0x0"))
+      continue;
+    if (S.name() != "mov" || !S.Operands.starts_with('$') ||
+        !Defaults.emplace_back(registerNamed(Source, MI)))
+      return std::nullopt;
+  }
+  for (const MachineOperand &Use : MI.all_uses())
+    if (Use.isTied())
+      Defaults.push_back(&Use);
+  return Defaults;
+}
+
+/// Whether \p MI gives the sign of a variable to a float or to a number, as
+/// libdevice's tanh does. It has a constant operand, but cannot become -1.
+static bool addsVariableSign(const MachineInstr &MI,
+                             const RegisterSet &Constants) {
+  auto DefOf = [&](const MachineOperand &Op) {
+    return Op.isReg() ? MI.getMF()->getRegInfo().getVRegDef(Op.getReg())
+                      : nullptr;
+  };
+  auto IsSign = [&](const MachineOperand &Op) {
+    const MachineInstr *Def = DefOf(Op);
+    return Def && Def->getOpcode() == PTX::AND_I32 &&
+           isWord(Def->getOperand(2), SignBit) &&
+           !Constants.contains(Op.getReg());
+  };
+  auto IsHarmless = [&](const MachineOperand &Op) {
+    return Op.isImm() ? (Lo_32(Op.getImm()) | SignBit) != AllOnes
+                      : !Constants.contains(Op.getReg());
+  };
+  auto IsMagnitude = [&](const MachineOperand &Op) {
+    const MachineInstr *Def = DefOf(Op);
+    return Def &&
+           is_contained({PTX::SELP_F32, PTX::SELP_I32}, Def->getOpcode()) &&
+           all_of(drop_end(Def->uses()), IsHarmless);
+  };
+  return MI.getOpcode() == PTX::OR_I32 && any_of(MI.uses(), IsSign) &&
+         any_of(MI.uses(), IsMagnitude);
+}
+
 namespace {
 /// The operands that ptxas may find to be one word.
 class WordFinder {
@@ -114,10 +187,17 @@ WordFinder::WordFinder(const MachineFunction &MF, uint32_t Word,
                                               const RegisterSet &Found) {
     if (definesAnyOf(MI, Tested))
       return true;
+    // A select's condition decides only which operand it gives.
+    auto IsFound = [&](const MachineOperand *Op) {
+      return isIn(*Op, Found) &&
+             (Op->isImm() ||
+              MF.getRegInfo().getRegClass(Op->getReg()) != &PTX::PredRegClass);
+    };
+    if (std::optional<Operands> Defaults = defaultsOfLoad(MI))
+      return any_of(*Defaults, IsFound);
     if (MI.isMoveImmediate() || forwardsOperand(MI) || MI.mayStore())
       return (!MI.mayStore() || mayAccessStack(MI)) &&
-             any_of(inputsOf(MI),
-                    [&](const MachineOperand *Op) { return isIn(*Op, Found); });
+             any_of(inputsOf(MI), IsFound);
     return !MI.mayLoad() && definesAnyOf(MI, Computed);
   });
 }
@@ -190,6 +270,11 @@ bool ptxfold::guardMergedTruths(MachineFunction &MF) {
       });
   // Floating-point arithmetic gives another NaN than -1.
   RegisterSet Integers = findLateConstants(MF, /*ThroughFloats=*/false);
+  for (const MachineInstr *MI :
+       instructionsWhere(MF, [&](const MachineInstr &MI) {
+         return addsVariableSign(MI, Integers);
+       }))
+    Integers.erase(MI->getOperand(0).getReg());
 
   // Two large integers are not kept apart, since every random number generator
   // merges such values.
