@@ -36,6 +36,7 @@ _compilation: ContextVar[_Compilation | None] = ContextVar("ptxfold", default=No
 def _llc_options(features: str, flags: Sequence[str], fp_fusion: bool) -> list[str]:
     """What translate_to_asm does with its arguments and the environment."""
     options = [f"-mattr={features}", "-inline-all", "-trap-unreachable"]
+    options.append("-ptxfold-sink")
     # Triton rounds as stock LLVM does, and results must not change.
     options += ["-ptxfold-inexact-frem", "-ptxfold-fuse-shared-products"]
     if fp_fusion:

@@ -36,6 +36,11 @@ public:
                         ArrayRef<MachineOperand> Condition, const DebugLoc &DL,
                         int *BytesAdded) const override;
 
+  /// LLVM would sink a load past assembly that stores without saying so.
+  bool shouldSink(const MachineInstr &MI) const override {
+    return !MI.mayLoad() || MI.isDereferenceableInvariantLoad();
+  }
+
   ArrayRef<std::pair<MachineMemOperand::Flags, const char *>>
   getSerializableMachineMemOperandTargetFlags() const override;
 

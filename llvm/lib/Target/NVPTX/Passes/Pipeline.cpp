@@ -21,8 +21,8 @@
 //       There is no C library or vector library.
 //   gc-lowering, shadow-stack-gc-lowering
 //       A function with a garbage collector is diagnosed.
-//   machine-sink
-//       It is quadratic in a chain of branches, and ptxas sinks anyway.
+//   machine-sink, without -ptxfold-sink
+//       It is quadratic in a chain of branches, and undoes ptxfold-sunk-code.
 //   peephole-opt, tailduplication, the machine schedulers
 //       ptxas does this work again, and a copied block can change convergence.
 //   register allocation, and all that needs it, such as prologepilog
@@ -55,6 +55,9 @@ using namespace llvm::ptxfold;
 static cl::opt<bool> UnrollInBackEnd(
     "ptxfold-unroll-in-back-end",
     cl::desc("Unroll loops that another front end's middle end has left"));
+
+static cl::opt<bool> Sink("ptxfold-sink",
+                          cl::desc("Move arithmetic to the block of its use"));
 
 namespace {
 /// Adds rows of the table to one of the middle end's pass managers.
@@ -377,6 +380,8 @@ void Pipeline::addMachineSSAPasses() {
     add(&OptimizePHIsLegacyID, &StackColoringLegacyID,
         &DeadMachineInstructionElimID, &EarlyMachineLICMID,
         &MachineCSELegacyID);
+    if (Sink)
+      add(&MachineSinkingLegacyID);
     // These repeat instructions on purpose, so they follow CSE.
     add(PTXPass::ScaledAdds, PTXPass::PointerStarts);
   }
