@@ -51,7 +51,8 @@ static json::Object count(ArrayRef<ListedFunction> Functions) {
       const Syntax &S = Code.emplace_back(I.Text);
       if (S.is({"BRA"}) && !S.Targets.empty() && Labels.contains(S.Targets[0]))
         Spans.emplace_back(Labels[S.Targets[0]], Code.size());
-      if (S.is({"EXIT"}))
+      // A loop that ends the kernel may exit and then branch back.
+      if (S.is({"EXIT"}) || (S.is({"BRA"}) && Limit + 1 == Code.size()))
         Limit = Code.size();
     }
 
