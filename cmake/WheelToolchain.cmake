@@ -1,6 +1,7 @@
 # Chooses the LLVM of a build that pip runs: the machine's if it has one, and
 # otherwise conda-forge's. That LLVM needs conda-forge's compiler too, so this
-# file is included before project().
+# file is included before project(). The compiler is clang, because GCC instantiates
+# the templates of a precompiled header again for every source file.
 
 function(ptxfold_machine_has_llvm result)
   find_program(config NAMES llvm-config-${PTXFOLD_LLVM_MAJOR} llvm-config NO_CACHE)
@@ -28,7 +29,7 @@ endfunction()
 
 function(ptxfold_install_toolchain prefix)
   file(LOCK "${prefix}.lock" GUARD FUNCTION)
-  if(EXISTS "${prefix}/linked-licenses")
+  if(EXISTS "${prefix}/linked-licenses" AND EXISTS "${CMAKE_CXX_COMPILER}")
     return()
   endif()
   cmake_host_system_information(RESULT machine QUERY OS_NAME OS_PLATFORM)
@@ -41,11 +42,12 @@ function(ptxfold_install_toolchain prefix)
       "-Ccmake.define.LLVM_DIR=<prefix>/lib/cmake/llvm. On x86-64 Linux, it is "
       "enough to put micromamba, mamba or conda on PATH.")
   endif()
-  message(STATUS "Installing LLVM and GCC from conda-forge into ${prefix}")
+  message(STATUS "Installing LLVM and clang from conda-forge into ${prefix}")
   file(REMOVE_RECURSE "${prefix}")
   execute_process(COMMAND "${conda}" create -y -q -p "${prefix}"
       --override-channels -c conda-forge llvmdev=${PTXFOLD_LLVM_MAJOR}
-      gxx_impl_linux-64=14 sysroot_linux-64=2.17 zlib zstd-static
+      clangxx_impl_linux-64=${PTXFOLD_LLVM_MAJOR} libstdcxx-devel_linux-64=14
+      libgcc-devel_linux-64=14 sysroot_linux-64=2.17 zlib zstd-static
     COMMAND_ERROR_IS_FATAL ANY)
   ptxfold_keep_licenses("${prefix}" llvmdev zlib zstd-static)
 endfunction()
@@ -57,13 +59,13 @@ else()
   set(default ON)
 endif()
 option(PTXFOLD_CONDA_TOOLCHAIN
-  "Build with conda-forge's LLVM and GCC, for glibc 2.17" ${default})
+  "Build with conda-forge's LLVM and clang, for glibc 2.17" ${default})
 
 if(PTXFOLD_CONDA_TOOLCHAIN)
   set(toolchain "${PTXFOLD_TOOLS}/toolchain-${PTXFOLD_LLVM_MAJOR}")
+  set(CMAKE_C_COMPILER "${toolchain}/bin/x86_64-conda-linux-gnu-clang")
+  set(CMAKE_CXX_COMPILER "${toolchain}/bin/x86_64-conda-linux-gnu-clang++")
   ptxfold_install_toolchain("${toolchain}")
-  set(CMAKE_C_COMPILER "${toolchain}/bin/x86_64-conda-linux-gnu-gcc")
-  set(CMAKE_CXX_COMPILER "${toolchain}/bin/x86_64-conda-linux-gnu-g++")
   set(CMAKE_PREFIX_PATH "${toolchain}")
   set(LLVM_DIR "${toolchain}/lib/cmake/llvm")
   # These come before the shared libraries that LLVM names, which are then dropped.
