@@ -24,9 +24,10 @@ static bool isIgnoredWithValue(StringRef Flag) {
 
 /// These control diagnostics, or only the front end.
 static bool isIgnored(StringRef Flag) {
-  for (StringRef Prefix : {"--c++", "--gnu_version=", "--clang", "--diag_",
-                           "-W", "--W", "-split-compile", "--split-compile",
-                           "-jump-table-density=", "--error_limit="})
+  for (StringRef Prefix :
+       {"--c++", "--gnu_version=", "--clang", "--diag_", "-W", "--W",
+        "-split-compile", "--split-compile", "-jump-table-density=",
+        "--error_limit=", "--unicode_source_kind=UTF-8"})
     if (Flag.starts_with(Prefix))
       return true;
   return is_contained({"--display_error_number",
