@@ -72,7 +72,7 @@ bool ptxfold::hasOpaqueBase(const Instruction &Access) {
 /// slot can be given.
 static bool mayStartWideAccess(const Instruction &I) {
   return isa<LoadInst, StoreInst>(I) &&
-         (getLoadStoreAlignment(&I) >
+         (getLoadStoreAlignment(&I).value() >
               I.getDataLayout()
                   .getTypeStoreSize(getLoadStoreType(&I))
                   .getKnownMinValue() ||
