@@ -352,6 +352,15 @@ end:
   ret void
 }
 
+; CHECK: the twin of 'has_absurd_bounds' merges 4 blocks, interleaved
+define ptx_kernel void @has_absurd_bounds(ptr %p) "nvvm.maxntid"="65536,65536" {
+  %block = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
+  %own = getelementptr i32, ptr %p, i32 %block
+  %x = load i32, ptr %own
+  store i32 %x, ptr %p
+  ret void
+}
+
 @clashes__merged4 = addrspace(1) global i32 0
 
 ; CHECK: no twin for 'clashes': the name 'clashes__merged4' is taken

@@ -84,12 +84,60 @@ define ptx_kernel void @product_in_assembly(ptr %p) {
   ret void
 }
 
+; CHECK: no twin for 'buried_negation': ptxas chooses whether to fuse a product
+define ptx_kernel void @buried_negation(ptr %p, float %a, float %b) {
+  %block = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
+  %own = getelementptr i32, ptr %p, i32 %block
+  %x = load float, ptr %own
+  %minus = fneg float %a
+  %inner = fmul contract float %minus, %x
+  %left = fmul contract float %inner, %x
+  %right = fmul contract float %b, %x
+  %s = fadd contract float %left, %right
+  store float %s, ptr %own
+  ret void
+}
+
+; CHECK: no twin for 'shuffled_product': ptxas chooses whether to fuse a product
+define ptx_kernel void @shuffled_product(ptr %p, float %a, float %b) {
+  %block = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
+  %own = getelementptr i32, ptr %p, i32 %block
+  %x = load float, ptr %own
+  %m = fmul contract float %a, %b
+  %t = call float @llvm.nvvm.shfl.sync.idx.f32(i32 -1, float %m, i32 0, i32 31)
+  %s = fadd contract float %t, %x
+  store float %s, ptr %own
+  ret void
+}
+
+; No copy knows its sign, or the sine of its width.
+; CHECK: the twin of 'decided_by_shape' merges 4 blocks, interleaved
+; PTX-LABEL: .entry decided_by_shape__merged4(
+; PTX-NOT:     256
+; PTX:         sin.approx
+; PTX-COUNT-4: fma.rn.f32
+define ptx_kernel void @decided_by_shape(ptr %p) {
+  %block = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
+  %own = getelementptr i32, ptr %p, i32 %block
+  %x = load float, ptr %own
+  %odd = trunc i32 %block to i1
+  %sign = select i1 %odd, float 1.0, float -1.0
+  %width = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+  %angle = uitofp i32 %width to float
+  %sine = call float @llvm.nvvm.sin.approx.f(float %angle)
+  %inner = fmul contract float %sine, %x
+  %m = fmul contract float %sign, %inner
+  %s = fadd contract float %m, %x
+  store float %s, ptr %own
+  ret void
+}
+
 define internal float @square(float %x) noinline {
   %m = fmul contract float %x, %x
   ret float %m
 }
 
-; CHECK: no twin for 'returned_product': ptxas chooses whether to fuse a product
+; CHECK: no twin for 'returned_product': a callee that is not inlined has floats
 define ptx_kernel void @returned_product(ptr %p) {
   %block = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
   %own = getelementptr i32, ptr %p, i32 %block

@@ -167,12 +167,28 @@ void TwinProgram::emitCopy() {
 
 /// Its products are inexact, so it shows which of them were fused.
 Value *TwinProgram::anyFloat() {
-  switch (R.below(8)) {
+  switch (R.below(12)) {
+  case 8:
+    return B.CreateFNeg(anyFloat());
+  case 9: {
+    Value *Left = anyFloat();
+    return B.CreateBinOp(R.pick({Instruction::FMul, Instruction::FDiv}), Left,
+                         anyFloat());
+  }
+  case 10: {
+    // In a twin, these could be constants.
+    Value *One = R.chance(50) ? B.CreateUDiv(width(), B.getInt32(S.Block[0]))
+                              : B.CreateAnd(block(), 1);
+    return R.chance(50) ? B.CreateUIToFP(One, B.getFloatTy())
+                        : B.CreateSelect(B.CreateIsNull(One),
+                                         ConstantFP::get(B.getFloatTy(), -1),
+                                         ConstantFP::get(B.getFloatTy(), 1));
+  }
   case 0:
   case 1:
     return arg(Factor);
   case 2:
-    return ConstantFP::get(B.getFloatTy(), R.pick({2.0, -2.0, 0.3, -1.7}));
+    return ConstantFP::get(B.getFloatTy(), R.pick({2.0, -2.0, 0.3, -1.7, 0.5}));
   case 3:
     return B.CreateSIToFP(R.chance(50) ? thread() : get(Sum), B.getFloatTy());
   default:
@@ -185,8 +201,7 @@ Value *TwinProgram::anyFloat() {
 void TwinProgram::emitArithmetic() {
   auto Product = [&] {
     Value *Left = anyFloat();
-    Value *Both =
-        B.CreateFMul(R.chance(8) ? B.CreateFNeg(Left) : Left, anyFloat());
+    Value *Both = B.CreateFMul(Left, anyFloat());
     return R.chance(3) ? B.CreateFNeg(Both) : Both;
   };
   Value *First = Product();

@@ -118,12 +118,22 @@ static CallInst *findInlinableCall(Function &F) {
   return nullptr;
 }
 
+static bool computesWithFloats(const Instruction &I) {
+  auto IsFloat = [](const Value *V) {
+    return V->getType()->isFPOrFPVectorTy();
+  };
+  return assemblyIn(I) || IsFloat(&I) || any_of(I.operand_values(), IsFloat);
+}
+
 /// The limit on the calls also ends a recursion.
 static Error inlineCallees(Function &Body, const TwinContext &Context) {
   unsigned Calls = 0;
   while (CallInst *Call = findInlinableCall(Body)) {
     if (++Calls + sizeOf(Body) > Context.Model.MaxTwinSize)
       return tooMuchWork();
+    // Its operands could become constants, and its products meet our sums.
+    if (any_of(instructions(*Call->getCalledFunction()), computesWithFloats))
+      return createStringError("a callee that is not inlined has floats");
     Expected<ScratchFunction> Callee =
         prepareCopy(*Call->getCalledFunction(), /*Extra=*/0, Context);
     if (!Callee)

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Twins/Interleave.h"
+#include "Twins/Products.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -93,7 +94,12 @@ bool Interleaver::leaveLoopAtOnce() {
         !DT.dominates(First->getParent(), L->getLoopLatch()))
       return false;
 
+    // The first trip must not know more than the others.
     BasicBlock *Header = L->getHeader();
+    for (const PHINode &Phi : Header->phis())
+      if (any_of(Phi.operand_values(), IsaPred<Constant>) &&
+          mayDecideFloats(&Phi))
+        return false;
     AssumeInst *Test = assumeTaken(
         *First, First->getSuccessor(L->contains(First->getSuccessor(0))));
     EliminateUnreachableBlocks(*F);
@@ -252,8 +258,7 @@ ScratchFunction Interleaver::emit(unsigned Copies) {
   IRBuilder<> Builder(&*F->getEntryBlock().begin());
   Argument *First = argumentFor(*F, Coordinate::Block);
   for (auto [N, Map] : enumerate(Others))
-    Map[First] = Builder.CreateAdd(First, Builder.getInt32(N + 1), "",
-                                   /*HasNUW=*/true, /*HasNSW=*/true);
+    Map[First] = Builder.CreateAdd(First, Builder.getInt32(N + 1));
   for (Instruction *I : Repeated)
     for (ValueToValueMapTy &Map : reverse(Others)) {
       Instruction *Copy = I->clone();

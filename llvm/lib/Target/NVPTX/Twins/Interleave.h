@@ -40,8 +40,8 @@ public:
   ArrayRef<LoadInst *> loads() const { return Loads; }
 
   /// Makes a function with the body's parameters, which takes the first of
-  /// \p Copies blocks, a multiple of that power of two. It returns whether it
-  /// has done their work. Call this once.
+  /// \p Copies blocks. It returns whether it has done their work. Call this
+  /// once.
   ScratchFunction emit(unsigned Copies);
 
 private:

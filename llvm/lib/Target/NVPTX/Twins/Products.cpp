@@ -8,6 +8,8 @@
 #include "Analysis/AssemblyText.h"
 #include "Support/FloatModes.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/CodeGen/SelectionDAG.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/IRBuilder.h"
@@ -68,12 +70,24 @@ static bool endsInProduct(const Instruction &I, const TargetMachine &TM) {
   return hasUnrounded(I, {"mul", "div"});
 }
 
-/// Whether \p I may turn out to be a copy of an operand, or of its negation.
+/// Whether \p I may turn out to be a copy of an operand, or of its negation. A
+/// shuffle does if all lanes have the same value.
 static bool mayForward(const Instruction &I) {
+  if (const InlineAsm *Assembly = assemblyIn(I))
+    return any_of(statementsOf(*Assembly), [](const AsmStatement &S) {
+      return !is_contained({"cvt", "fma", "mul", "div"}, S.name());
+    });
+  if (auto *Call = dyn_cast<IntrinsicInst>(&I))
+    return Call->isConvergent() ||
+           is_contained<Intrinsic::ID>(
+               {Intrinsic::fabs, Intrinsic::copysign, Intrinsic::canonicalize,
+                Intrinsic::nvvm_fabs, Intrinsic::nvvm_move_float,
+                Intrinsic::nvvm_move_double},
+               Call->getIntrinsicID());
   return isa<PHINode, SelectInst, FreezeInst, BitCastInst, UnaryOperator,
              ExtractElementInst, InsertElementInst, ShuffleVectorInst,
-             ExtractValueInst, InsertValueInst>(I) ||
-         match(&I, m_FAbs(m_Value()));
+             ExtractValueInst, InsertValueInst, TruncInst, ZExtInst>(I) ||
+         I.isBitwiseLogicOp() || I.isShift();
 }
 
 /// Whether a sum uses \p Product, perhaps through copies.
@@ -114,15 +128,31 @@ static Instruction *ownProduct(Value *Operand, const Instruction &Sum,
              : nullptr;
 }
 
-/// Of two products, selection fuses the first. It may swap them if one is
-/// negated, and what it makes of a doubling depends on the order of its work.
+/// Whether selection may find a negation in \p V that it would like to move.
+static bool mayHoldNegation(const Value *V, unsigned Depth = 0) {
+  if (isa<UnaryOperator>(V) || match(V, m_SpecificFP(-1.0)) ||
+      match(V, m_FNegNSZ(m_Value())))
+    return true;
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || isa<PHINode>(I) || !I->getType()->isFPOrFPVectorTy() ||
+      Depth > SelectionDAG::MaxRecursionDepth)
+    return false;
+  return isa<BitCastInst>(I) ||
+         (isa<FPMathOperator>(I) && I->hasNoSignedZeros()) ||
+         match(I, m_CopySign(m_Value(), m_Value())) ||
+         any_of(I->operand_values(), [&](const Value *Operand) {
+           return mayHoldNegation(Operand, Depth + 1);
+         });
+}
+
+/// Of two products, selection fuses the first. It may swap them to be rid of a
+/// negation, and what it makes of a doubling depends on the order of its work.
 static bool isOrderCertain(const Instruction &Sum) {
   auto IsProduct = [](const Value *V) {
     return match(V, m_FMul(m_Value(), m_Value()));
   };
   auto IsPlain = [](const Value *V) {
-    return !isDoubling(V) &&
-           none_of(cast<User>(V)->operand_values(), IsaPred<UnaryOperator>);
+    return !isDoubling(V) && !mayHoldNegation(V);
   };
   return none_of(Sum.operand_values(), IsaPred<UnaryOperator>) &&
          (!all_of(Sum.operand_values(), IsProduct) ||
@@ -162,4 +192,33 @@ Error ptxfold::fuseProducts(Function &F, const TargetMachine &TM) {
   for (auto [Sum, Product] : Fusions)
     fuse(*Sum, *Product);
   return checkNothingFuses(F, TM);
+}
+
+static bool mayReadConstant(const LoadInst &Load) {
+  SmallVector<const Value *> Objects;
+  getUnderlyingObjects(Load.getPointerOperand(), Objects);
+  return any_of(Objects, [](const Value *Object) {
+    auto *GV = dyn_cast<GlobalVariable>(Object);
+    return GV && GV->isConstant();
+  });
+}
+
+bool ptxfold::mayDecideFloats(ArrayRef<const Value *> Integers) {
+  SmallSetVector<const Value *, 32> Reached(from_range, Integers);
+  for (size_t N = 0; N != Reached.size(); ++N) {
+    const Value *V = Reached[N];
+    if (V->getType()->isFPOrFPVectorTy() ||
+        (isa<CallInst>(V) && cast<CallInst>(V)->isInlineAsm()))
+      return true;
+    // A branch that folds may leave a phi with a constant.
+    if (auto *Branch = dyn_cast<Instruction>(V);
+        Branch && Branch->isTerminator())
+      for (const Instruction &I : instructions(Branch->getFunction()))
+        if (isa<PHINode>(I) && any_of(I.operand_values(), IsaPred<Constant>))
+          Reached.insert(&I);
+    for (const User *U : V->users())
+      if (auto *Load = dyn_cast<LoadInst>(U); !Load || mayReadConstant(*Load))
+        Reached.insert(U);
+  }
+  return false;
 }

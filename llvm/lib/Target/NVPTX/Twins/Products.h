@@ -19,17 +19,23 @@
 #ifndef PTXFOLD_TWINS_PRODUCTS_H
 #define PTXFOLD_TWINS_PRODUCTS_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
 namespace llvm {
 class Function;
 class TargetMachine;
+class Value;
 
 namespace ptxfold {
 
 /// Fuses what selection would, and fails if anything else might be fused.
 Error fuseProducts(Function &F, const TargetMachine &TM);
 Error checkNothingFuses(const Function &F, const TargetMachine &TM);
+
+/// Whether knowing more of \p Integers could make a float a constant. That
+/// changes what is fused, and gives an approximate function its exact value.
+bool mayDecideFloats(ArrayRef<const Value *> Integers);
 
 } // namespace ptxfold
 } // namespace llvm

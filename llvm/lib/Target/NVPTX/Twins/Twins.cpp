@@ -12,6 +12,7 @@
 #include "Twins/Body.h"
 #include "Twins/Interleave.h"
 #include "Twins/Obstacles.h"
+#include "Twins/Products.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -121,7 +122,7 @@ public:
 private:
   /// Returns from the twin if \p Condition holds and the copies could run in
   /// step. Ends in the block for when it does not hold.
-  void tryInterleaved(Value *Condition, Value *Block, Value *BlockWidth);
+  void tryInterleaved(Value *Condition, Value *First, Value *BlockWidth);
   void writeInterleaved();
   void writeTurns();
   Value *firstBlock(Value *Block);
@@ -162,14 +163,13 @@ CallInst *TwinWriter::call(Function &Callee, Value *First, Value *Width) {
   return Calls.emplace_back(Builder.CreateCall(&Callee, Arguments));
 }
 
-void TwinWriter::tryInterleaved(Value *Condition, Value *Own, Value *Width) {
+void TwinWriter::tryInterleaved(Value *Condition, Value *First, Value *Width) {
   LLVMContext &Context = Twin.getContext();
   auto *Then = BasicBlock::Create(Context, "interleaved", &Twin, Turns);
   auto *Else = BasicBlock::Create(Context, "", &Twin, Turns);
   Builder.CreateCondBr(Condition, Then, Else);
   Builder.SetInsertPoint(Then);
-  Builder.CreateCondBr(call(*P.Interleaved, firstBlock(Own), Width), Exit,
-                       Turns);
+  Builder.CreateCondBr(call(*P.Interleaved, First, Width), Exit, Turns);
   Builder.SetInsertPoint(Else);
 }
 
@@ -182,26 +182,36 @@ void TwinWriter::writeInterleaved() {
   unsigned Copies = P.Kind->Copies;
   Value *AllExist = Builder.CreateICmpULT(
       Block, Builder.CreateLShr(GridWidth, Log2_32(Copies)));
+  if (mayDecideFloats({argumentFor(*P.Body, Coordinate::Block),
+                       argumentFor(*P.Body, Coordinate::BlockWidth)})) {
+    // No compiler knows that this is zero, and so none knows any copy's index.
+    Value *Zero = Builder.CreateBinaryIntrinsic(Intrinsic::smin, GridWidth,
+                                                Builder.getInt32(0));
+    return tryInterleaved(AllExist, Builder.CreateAdd(firstBlock(Block), Zero),
+                          BlockWidth);
+  }
   bool ReadsWidth =
       !argumentFor(*P.Interleaved, Coordinate::BlockWidth)->use_empty();
   if (!ReadsWidth || none_of(instructions(*P.Interleaved), readsThreadRow)) {
     // With a known width and an index that cannot wrap, the copies' addresses
     // differ by constants. The mask shows the address planner that range.
     constexpr unsigned UsualWidth = 256;
-    unsigned Width =
+    constexpr uint64_t MaxWidth = 1024;
+    unsigned Width = std::clamp<uint64_t>(
         launchBound(Twin, "nvvm.reqntid")
-            .value_or(launchBound(Twin, "nvvm.maxntid").value_or(UsualWidth));
+            .value_or(launchBound(Twin, "nvvm.maxntid").value_or(UsualWidth)),
+        1, MaxWidth);
     unsigned Limit = bit_floor((1U << 30) / Copies / Width);
     Value *Fits = Builder.CreateAnd(
         AllExist, Builder.CreateICmpULT(Block, Builder.getInt32(Limit)));
     if (ReadsWidth)
       Fits = Builder.CreateAnd(
           Fits, Builder.CreateICmpEQ(BlockWidth, Builder.getInt32(Width)));
-    tryInterleaved(Fits, Builder.CreateAnd(Block, Limit - 1),
+    tryInterleaved(Fits, firstBlock(Builder.CreateAnd(Block, Limit - 1)),
                    Builder.getInt32(Width));
   }
   if (ReadsWidth)
-    tryInterleaved(AllExist, Block, BlockWidth);
+    tryInterleaved(AllExist, firstBlock(Block), BlockWidth);
 }
 
 void TwinWriter::writeTurns() {
