@@ -6,7 +6,7 @@
 
 // RUN: ptxfold-nvcc --ptxfold-strict --ptxfold-verbose -cudart=none %s %t.12.o -o %t \
 // RUN:   -gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=sm_90 \
-// RUN:   -Xcompiler -Wall,-Wextra,-Werror,-Wno-comment 2>&1 | FileCheck %s --check-prefix=REMARK
+// RUN:   -Xcompiler -Wall,-Wextra,-Werror,-Wno-comment,-flto 2>&1 | FileCheck %s --check-prefix=REMARK
 // RUN: %t | FileCheck %s -DDEFAULT=0
 // RUN: env PTXFOLD_TWINS=0 %t | not grep __merged
 // REMARK: the twin of 'plain' merges 4 blocks
@@ -17,7 +17,7 @@
 // RUN: %t | FileCheck %s -DDEFAULT=2
 
 // RUN: clang++ %cuda-flags -O2 --cuda-gpu-arch=sm_80 --cuda-gpu-arch=sm_90 -Wall -Werror \
-// RUN:   -gline-tables-only -c %s -o %t.o
+// RUN:   -gline-tables-only -fblocks -c %s -o %t.o
 // RUN: %stock-clang %t.o %t.12.o -o %t && %t | FileCheck %s -DDEFAULT=0
 // RUN: clang++ %cuda-flags --ptxfold-no-twins -O2 --cuda-gpu-arch=sm_90 -### %s 2>&1 \
 // RUN:   | not grep -e -ptxfold-twins -e no-twins
@@ -39,6 +39,9 @@ extern "C" __global__ void newer(int *A, int) {
   *(volatile int *)A = 1;
 #endif
 }
+
+// CUPTI has such names, with any default stream.
+enum { cudaStreamIsCapturing_ptsz_v10000 };
 
 extern "C" void capture(cudaStream_t);
 

@@ -259,10 +259,8 @@ class Action : public PluginASTAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     addHeaders(Compiler);
-    if (!Compiler.getLangOpts().CUDAIsDevice) {
-      ptxfold::launchTwins(Compiler);
-      return std::make_unique<ASTConsumer>();
-    }
+    if (!Compiler.getLangOpts().CUDAIsDevice)
+      return ptxfold::launchTwins(Compiler);
     return std::make_unique<DeviceConsumer>(Compiler);
   }
 };

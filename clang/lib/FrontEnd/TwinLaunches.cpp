@@ -7,8 +7,9 @@
 #include "TwinLaunches.h"
 #include "PTXFold/Twins.h"
 #include "Toolkit/Fatbin.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/Attr.h"
 #include "clang/Frontend/CompilerInstance.h"
-#include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -19,6 +20,8 @@
 
 using namespace llvm;
 using namespace llvm::twins;
+
+static constexpr StringLiteral LauncherName = "__ptxfold_launch_twin";
 
 /// The symbols that look like twins, and that every architecture defines. PTX
 /// may be compressed, but clang makes machine code of all that it includes.
@@ -56,6 +59,12 @@ static CallInst *findCall(Function &Stub, StringRef Prefix) {
   return nullptr;
 }
 
+static Constant *keyOf(Function &Stub, const TwinKind &Kind) {
+  IRBuilder<> Folder(Stub.getContext());
+  return cast<Constant>(
+      Folder.CreatePtrAdd(&Stub, Folder.getInt64(Kind.keyOffset())));
+}
+
 /// Makes \p Stub return before its launch if \p Launcher has made one. Returns
 /// false if the stub is not of the kind that clang writes for CUDA 9.2 and
 /// later.
@@ -68,7 +77,6 @@ static bool offerLaunch(Function &Stub, const TwinKind &Kind,
     return false;
   Value *Arguments = Launch->getArgOperand(Launch->arg_size() - 3);
   unsigned Count = count_if(Arguments->users(), IsaPred<GetElementPtrInst>);
-  bool PerThread = Launch->getCalledOperand()->getName().ends_with("_ptsz");
 
   BasicBlock *Head = Launch->getParent();
   BasicBlock *Original = Head->splitBasicBlock(Launch);
@@ -85,9 +93,9 @@ static bool offerLaunch(Function &Stub, const TwinKind &Kind,
                          GlobalValue::InternalLinkage,
                          Constant::getNullValue(Words), "__ptxfold_gpus"),
       &Stub,
+      keyOf(Stub, Kind),
       Builder.getInt32(Kind.Copies),
       Builder.getInt32(Kind.Waves),
-      Builder.getInt32(PerThread),
       Arguments,
       Builder.getInt32(Count)};
   append_range(Operands, Pop->args());
@@ -107,10 +115,10 @@ struct AddLaunches : PassInfoMixin<AddLaunches> {
 } // namespace
 
 PreservedAnalyses AddLaunches::run(Module &M, ModuleAnalysisManager &) const {
-  Function *All = M.getFunction("__cuda_register_globals"),
-           *Register = M.getFunction("__ptxfold_register_twin"),
-           *Launcher = M.getFunction("__ptxfold_launch_twin");
-  if (!All || !Register || !Launcher)
+  Function *All = M.getFunction("__cuda_register_globals");
+  auto Launcher = find_if(
+      M, [](const Function &F) { return F.getName().contains(LauncherName); });
+  if (!All || Launcher == M.end())
     return PreservedAnalyses::all();
   // Each entry gives the binary, the stub and the kernel's name.
   MapVector<StringRef, CallInst *> Entries;
@@ -129,31 +137,42 @@ PreservedAnalyses AddLaunches::run(Module &M, ModuleAnalysisManager &) const {
     if (!Kind || !Stub || !offerLaunch(*Stub, *Kind, *Launcher))
       continue;
     IRBuilder<> Builder(Entry->getNextNode());
-    Builder.CreateCall(Register,
-                       {Entry->getArgOperand(0), Stub,
-                        Builder.CreateGlobalString(twinName(Kernel, *Kind)),
-                        Builder.getInt32(Kind->Copies)});
+    Instruction *Second = Builder.Insert(Entry->clone());
+    Value *Name = Builder.CreateGlobalString(twinName(Kernel, *Kind));
+    Second->setOperand(1, keyOf(*Stub, *Kind));
+    Second->setOperand(2, Name);
+    Second->setOperand(3, Name);
   }
   return PreservedAnalyses::none();
 }
 
-void ptxfold::launchTwins(clang::CompilerInstance &Compiler) {
+namespace {
+/// Sees the launcher's definition before clang's code generator does.
+struct EmitLauncher : clang::ASTConsumer {
+  bool HandleTopLevelDecl(clang::DeclGroupRef Group) override {
+    for (clang::Decl *Declared : Group)
+      if (auto *F = dyn_cast<clang::FunctionDecl>(Declared);
+          F && F->getIdentifier() && F->getName() == LauncherName)
+        F->addAttr(clang::UsedAttr::CreateImplicit(F->getASTContext()));
+    return true;
+  }
+};
+} // namespace
+
+std::unique_ptr<clang::ASTConsumer>
+ptxfold::launchTwins(clang::CompilerInstance &Compiler) {
   clang::CodeGenOptions &Options = Compiler.getCodeGenOpts();
-  if (Options.CudaGpuBinaryFileName.empty())
-    return;
-  // clang reports a file that cannot be read.
+  // clang reports a file that it needs and cannot read.
   auto Fatbin = Compiler.getVirtualFileSystem().getBufferForFile(
       Options.CudaGpuBinaryFileName);
   StringSet<> Twins = Fatbin ? twinsIn((*Fatbin)->getBuffer()) : StringSet<>();
   if (Twins.empty())
-    return;
-  clang::Preprocessor &Source = Compiler.getPreprocessor();
-  Source.setPredefines(Source.getPredefines() +
-                       "\n#include <__ptxfold_twins.h>\n");
+    return std::make_unique<clang::ASTConsumer>();
   Options.PassBuilderCallbacks.emplace_back([Twins](PassBuilder &Builder) {
     Builder.registerPipelineStartEPCallback(
         [Twins](ModulePassManager &Passes, OptimizationLevel) {
           Passes.addPass(AddLaunches(Twins));
         });
   });
+  return std::make_unique<EmitLauncher>();
 }

@@ -13,14 +13,18 @@
 #ifndef PTXFOLD_FRONTEND_TWINLAUNCHES_H
 #define PTXFOLD_FRONTEND_TWINLAUNCHES_H
 
+#include <memory>
+
 namespace clang {
+class ASTConsumer;
 class CompilerInstance;
 } // namespace clang
 
 namespace ptxfold {
 
-/// Call this before the host's side is parsed.
-void launchTwins(clang::CompilerInstance &Compiler);
+/// The consumer for the host's side.
+std::unique_ptr<clang::ASTConsumer>
+launchTwins(clang::CompilerInstance &Compiler);
 
 } // namespace ptxfold
 

@@ -70,5 +70,10 @@ static __attribute__((device, used, nodebug, section("llvm.metadata"))) char
 #define __PTXFOLD_CLUSTER(...) __VA_OPT__(__cluster_dims__ __VA_ARGS__)
 #define __PTXFOLD_UNPACK(...) __VA_ARGS__
 
+// The plugin has this emitted if the file's fatbin has a twin.
+#if !defined(__CUDA_ARCH__) && CUDART_VERSION >= 12000
+#include <__ptxfold_twins.h>
+#endif
+
 #endif // __CUDA__
 #endif // __PTXFOLD_CUDA_RUNTIME_WRAPPER_H__

@@ -15,6 +15,7 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/bit.h"
 #include "llvm/Demangle/Demangle.h"
 #include <cstdlib>
 #include <memory>
@@ -29,6 +30,11 @@ struct TwinKind {
   /// How many times the twin's grid must fill the GPU. The last wave may be
   /// nearly empty, which costs little only if blocks are short or waves many.
   unsigned Waves;
+
+  /// The runtime knows a kernel by an address in the host's code. The twin's is
+  /// this many bytes further on, so where several files define the kernel, the
+  /// runtime takes both from the same one.
+  unsigned keyOffset() const { return countr_zero(Copies); }
 };
 
 /// Every suffix starts with this.

@@ -1,6 +1,5 @@
 // A CUDA runtime that runs nothing, and prints each call that launch.cu's
-// launches make. Its types are the toolkit's, so it also checks the layouts and
-// numbers that __ptxfold_twins.h states. Compile it as C++.
+// launches make. Compile it as C++.
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -99,7 +98,6 @@ cudaError_t cudaDeviceGetAttribute(int *Value, cudaDeviceAttr Which, int GPU) {
   return *Value ? cudaSuccess : fail(cudaErrorInvalidValue);
 }
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *Result, const void *Key) {
-  static_assert(sizeof *Result <= 512, "__attributes is too small");
   Kernel &K = *find(Key);
   bool IsTwin = std::strstr(K.Name, "__merged");
   if (IsTwin && Device == 3)
@@ -126,4 +124,9 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t Stream,
   *Status = Stream == Captured ? cudaStreamCaptureStatusActive
                                : cudaStreamCaptureStatusNone;
   return cudaSuccess;
+}
+extern "C" cudaError_t
+cudaStreamIsCapturing_ptsz(cudaStream_t Stream,
+                           cudaStreamCaptureStatus *Status) {
+  return cudaStreamIsCapturing(Stream ? Stream : cudaStreamPerThread, Status);
 }

@@ -11,6 +11,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/GlobPattern.h"
 
 using namespace llvm;
 using namespace ptxfold;
@@ -82,12 +83,11 @@ static std::vector<Invocation> findInvocations(StringRef Stub,
 /// is also what it should do once the twin is launched.
 static constexpr char Launch[] = R"(
 #ifndef {0}
-static __UINT64_TYPE__ __ptxfold_gpus[{1}];
+static unsigned long long __ptxfold_gpus[{1}];
 #define __cudaPopCallConfiguration(g, b, m, s)                                 \
   (__cudaPopCallConfiguration(g, b, m, s) != cudaSuccess ||                    \
-           __ptxfold_twins::__ptxfold_launch_twin(                             \
-               __ptxfold_gpus, {2}, {3}, {4}, {5}, __args_arr, __args_idx, g,  \
-               b, m, s)                                                        \
+           __ptxfold_launch_twin(__ptxfold_gpus, {2}, {2} + {3}, {4}, {5},     \
+                                 __args_arr, __args_idx, g, b, m, s)           \
        ? cudaErrorUnknown : cudaSuccess)
 #endif
 {6}
@@ -96,29 +96,63 @@ static __UINT64_TYPE__ __ptxfold_gpus[{1}];
 
 static constexpr char Registration[] = R"({0}
 #ifndef {1}
-__ptxfold_twins::__ptxfold_register_twin({2}, {3}, "{4}", {5});
+__cudaRegisterFunction({2}, {3} + {4}, const_cast<char *>("{5}"), "{5}", -1,
+                       0, 0, 0, 0, 0);
 #endif
 )";
+
+/// The text of __ptxfold_twins.h, with the macros that CUDA's headers had.
+static Expected<std::string> launcherFor(const Job &J) {
+  Expected<std::string> Header =
+      readFile(installedFile("ptxfold/include/__ptxfold_twins.h"));
+  // The first mention is the declaration, since nvcc includes that first.
+  std::string Source = readFileOrEmpty(J.Preprocessed);
+  if (!Header || !StringRef(Source)
+                      .split("cudaStreamIsCapturing")
+                      .second.starts_with("_ptsz"))
+    return Header;
+  return "#ifndef CUDA_API_PER_THREAD_DEFAULT_STREAM\n"
+         "#define CUDA_API_PER_THREAD_DEFAULT_STREAM\n#endif\n"
+         "#define cudaStreamIsCapturing cudaStreamIsCapturing_ptsz\n" +
+         *Header;
+}
+
+/// nvlink drops each kernel that no host object names in a special section.
+/// Returns C++ that names the twins of the kernels that this file's does.
+static std::string keepInLink(StringRef Stub, const Twins &Made) {
+  Stub.consume_back(".stub.c");
+  std::string Host = readFileOrEmpty(Stub.str() + ".cpp"), Names;
+  // A comment precedes the bytes of each pattern.
+  SmallVector<GlobPattern, 0> Patterns;
+  for (StringRef Line : split(StringRef(Host).split("\".nvHRK").second, '\n'))
+    if (Line.consume_front("/* ") && Line.consume_back(" */"))
+      if (auto Pattern = expectedToOptional(GlobPattern::create(Line)))
+        Patterns.push_back(std::move(*Pattern));
+  for (const auto &[Kernel, Own] : Made)
+    for (const GlobPattern &Pattern : Patterns)
+      if (Pattern.match(Kernel)) {
+        Names += "\"" + Own.Name + "\\0\"\n";
+        break;
+      }
+  return Names.empty() ? ""
+                       : "static const char __ptxfold_kept[] "
+                         "__attribute__((used, section(\".nvHRKE\"))) =\n" +
+                             Names + ";\n";
+}
 
 Error nvcc::editStub(const Job &J, const std::string &Stub, const Twins &Made,
                      const std::string &Missing) {
   if (Made.empty())
     return Error::success();
   std::string Text, Launcher;
-  if (Error Failure = joinErrors(
-          readFile(Stub).moveInto(Text),
-          readFile(installedFile("ptxfold/include/__ptxfold_twins.h"))
-              .moveInto(Launcher)))
+  if (Error Failure = joinErrors(readFile(Stub).moveInto(Text),
+                                 launcherFor(J).moveInto(Launcher)))
     return Failure;
-  // The headers rename the runtime's functions for a default stream per thread.
-  bool PerThread = StringRef(readFileOrEmpty(J.Preprocessed))
-                       .contains("cudaStreamSynchronize_ptsz");
 
   StringMap<StringRef> Launches;
   for (const Invocation &Use : findInvocations(Text, "__cudaLaunch("))
     Launches[Use.Operands.front()] = Use.Text;
   TextEdits Edits;
-  std::string Kept;
   for (const Invocation &Entry :
        findInvocations(Text, "__cudaRegisterEntry(")) {
     auto Own = Entry.Operands.size() == 4 ? Made.find(Entry.Operands[2].str())
@@ -130,21 +164,17 @@ Error nvcc::editStub(const Job &J, const std::string &Stub, const Twins &Made,
     if (Old.empty())
       continue;
     const auto &[Name, Kind] = Own->second;
-    Edits.replace(Old, formatv(Launch, macroIfMissing(Name),
-                               llvm::twins::MaxTwinGPUs, Kernel, Kind->Copies,
-                               Kind->Waves, PerThread, Old));
+    Edits.replace(Old, formatv(Launch, macroIfMissing(Name), twins::MaxTwinGPUs,
+                               Kernel, Kind->keyOffset(), Kind->Copies,
+                               Kind->Waves, Old));
     Edits.replace(Entry.Text,
                   formatv(Registration, Entry.Text, macroIfMissing(Name),
-                          Entry.Operands[0], Kernel, Name, Kind->Copies));
-    Kept += "\"" + Name + "\\0\"\n";
+                          Entry.Operands[0], Kernel, Kind->keyOffset(), Name));
   }
   // The flag 3 marks a system header, so the user's warnings do not apply.
-  std::string Start = "#if __has_include(\"" + Missing + "\")\n#include \"" +
-                      Missing + "\"\n#endif\n# 1 \"<ptxfold>\" 3\n" + Launcher;
-  // nvlink drops each kernel that the host's objects do not list here.
-  if (J.Relocatable && !Kept.empty())
-    Start += "static const char __ptxfold_kept[] "
-             "__attribute__((used, section(\".nvHRKE\"))) =\n" +
-             Kept + ";\n";
-  return writeFile(Stub, Start + Edits.appliedTo(Text));
+  return writeFile(Stub, "#if __has_include(\"" + Missing + "\")\n#include \"" +
+                             Missing + "\"\n#endif\n# 1 \"<ptxfold>\" 3\n" +
+                             Launcher +
+                             (J.Relocatable ? keepInLink(Stub, Made) : "") +
+                             Edits.appliedTo(Text));
 }
