@@ -65,6 +65,8 @@ static Error replaceRuntime(const std::string &Library,
   prepend("LD_PRELOAD", RuntimeName);
   setenv(PTXFOLD_PROBE_VARIABLE, Library.c_str(), /*overwrite=*/1);
   setenv(LedgerVariable, Folder.c_str(), 1);
+  // nvcc's build has no twins, so every launch must come as the kernel's.
+  setenv("PTXFOLD_TWINS", "0", 1);
   return Error::success();
 }
 

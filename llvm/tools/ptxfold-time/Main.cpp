@@ -123,6 +123,8 @@ static int report(const Session &S, ArrayRef<std::string> Command, int Status) {
 static Expected<int> measure(const Arguments &Command,
                              const std::string &Folder) {
   setenv(SessionVariable, Folder.c_str(), /*overwrite=*/1);
+  // A twin's launch would bypass the hooks.
+  setenv("PTXFOLD_TWINS", "0", 1);
   Expected<Session> S = startSession(Folder);
   if (!S)
     return S.takeError();

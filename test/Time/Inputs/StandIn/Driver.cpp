@@ -63,6 +63,19 @@ CUresult cuDeviceGetUuid_v2(CUuuid *Id, CUdevice Device) {
   return answer(Id, CUuuid{{'G', 'P', 'U', char(Device)}});
 }
 
+CUresult cuDeviceGetAttribute(int *Value, CUdevice_attribute Kind, CUdevice) {
+  switch (Kind) {
+  case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT:
+    return answer(Value, 2);
+  case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR:
+    return answer(Value, 2048);
+  case CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR:
+    return answer(Value, 32);
+  default:
+    return CUDA_ERROR_INVALID_VALUE;
+  }
+}
+
 CUresult cuDevicePrimaryCtxRetain(CUcontext *Context, CUdevice Device) {
   return answer(Context, reinterpret_cast<CUcontext>(intptr_t(Device) + 1));
 }

@@ -210,6 +210,20 @@ cudaError_t cudaFuncSetAttribute(const void *Stub, cudaFuncAttribute Kind,
   });
 }
 
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *Result,
+                                  const void *Stub) {
+  return call([&] {
+    auto &Known = kernelOf(runtime().Symbols.at(Stub))->Attributes;
+    *Result = {};
+    Result->maxThreadsPerBlock = 1024;
+    Result->maxDynamicSharedSizeBytes =
+        Known[CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES];
+    Result->preferredShmemCarveout =
+        Known[CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT];
+    return CUDA_SUCCESS;
+  });
+}
+
 cudaError_t cudaGetSymbolAddress(void **Address, const void *Shadow) {
   return call([&] {
     const Registered &Variable = runtime().Symbols.at(Shadow);
@@ -229,6 +243,17 @@ cudaError_t cudaGetLastError() {
 cudaError_t cudaSetDevice(int Device) {
   state().Device = Device;
   return cudaError_t(cuInit(0));
+}
+
+cudaError_t cudaGetDevice(int *Device) {
+  return call([&] { return cuCtxGetDevice(Device); });
+}
+
+cudaError_t cudaDeviceGetAttribute(int *Value, cudaDeviceAttr Kind,
+                                   int Device) {
+  return call([&] {
+    return cuDeviceGetAttribute(Value, CUdevice_attribute(Kind), Device);
+  });
 }
 
 cudaError_t cudaDeviceSynchronize() { return call(cuCtxSynchronize); }
@@ -273,6 +298,13 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t *Stream, unsigned Flags) {
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t Stream, cudaStreamCaptureMode) {
   Stream->Graph = new CUgraph_st;
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamIsCapturing(cudaStream_t Stream,
+                                  cudaStreamCaptureStatus *Status) {
+  *Status = findStream(Stream).Graph ? cudaStreamCaptureStatusActive
+                                     : cudaStreamCaptureStatusNone;
   return cudaSuccess;
 }
 
