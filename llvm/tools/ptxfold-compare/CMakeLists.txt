@@ -17,5 +17,5 @@ add_executable(ptxfold-compare
 ptxfold_page_templates(ptxfold-compare Kernel Report)
 target_compile_definitions(ptxfold-compare PRIVATE
   PTXFOLD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ptxfold-compare PRIVATE PTXFoldToolkit PTXFoldLLVM)
+target_link_libraries(ptxfold-compare PRIVATE PTXFoldToolkit PTXFoldLLVM Threads::Threads)
 ptxfold_precompiled(Support ptxfold-compare)
