@@ -3,7 +3,7 @@
 set(package "${CMAKE_CURRENT_BINARY_DIR}/ptxfold")
 
 get_property(objects GLOBAL PROPERTY PTXFOLD_OBJECTS)
-add_executable(ptxfold-codegen codegen.cpp ${objects})
+add_executable(ptxfold-codegen codegen.cpp NewerIR.cpp ${objects})
 set_target_properties(ptxfold-codegen PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${package}" SKIP_BUILD_RPATH ON
   # Relocating all of LLVM's tables would take longer than the rest of start-up.
@@ -17,11 +17,16 @@ llvm_map_components_to_libnames(libraries
   IRReader NVPTXCodeGen NVPTXDesc NVPTXInfo Passes MIRParser)
 target_link_libraries(ptxfold-codegen PRIVATE ${PTXFOLD_STATIC_LIBRARIES} ${libraries})
 
+# The entries of a dictionary, from each GPU to its warps and blocks.
+file(STRINGS "${PROJECT_SOURCE_DIR}/llvm/include/PTXFold/GPUs.def" gpus REGEX "^PTXFOLD_GPU")
+list(TRANSFORM gpus REPLACE "^.*\\(([0-9]+), [0-9]+, (.*)$" "\\1: (\\2")
+list(JOIN gpus ", " gpus)
+
 # The hash is a part of every cache key.
 add_custom_command(TARGET ptxfold-codegen POST_BUILD
   COMMAND "${CMAKE_COMMAND}" -DINPUT=$<TARGET_FILE:ptxfold-codegen>
     -DTEMPLATE=${CMAKE_CURRENT_SOURCE_DIR}/_build.py.in
-    -DOUTPUT=${package}/_build.py -DVERSION=${PROJECT_VERSION}
+    -DOUTPUT=${package}/_build.py -DVERSION=${PROJECT_VERSION} "-DGPUS=${gpus}"
     -P "${PROJECT_SOURCE_DIR}/cmake/Fingerprint.cmake"
   VERBATIM)
 

@@ -13,6 +13,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "NewerIR.h"
 #include "Registration.h"
 #include "Support/SubtargetDesc.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -21,12 +22,11 @@
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
-#include "llvm/IRReader/IRReader.h"
 #include "llvm/InitializePasses.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
-#include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/IPO/AlwaysInliner.h"
@@ -75,12 +75,9 @@ static void setFlag(StringRef Name) {
 }
 
 static std::unique_ptr<Module> readModule(LLVMContext &Context) {
-  SMDiagnostic Failure;
-  std::unique_ptr<Module> M = parseIRFile("-", Failure, Context);
-  if (!M && Failure.getLineNo() > 0)
-    fail("line " + Twine(Failure.getLineNo()) + ": " + Failure.getMessage());
-  if (!M)
-    fail(Failure.getMessage());
+  std::unique_ptr<MemoryBuffer> Input =
+      orFail(errorOrToExpected(MemoryBuffer::getSTDIN()));
+  std::unique_ptr<Module> M = orFail(parseNewerIR(*Input, Context));
   std::string Faults;
   raw_string_ostream Stream(Faults);
   if (verifyModule(*M, &Stream))
@@ -127,6 +124,28 @@ static std::unique_ptr<TargetMachine> createMachine(const Module &M) {
                             Options, std::nullopt, std::nullopt, *Level));
 }
 
+/// Another width for a pointer would change what the IR computes. Old layouts
+/// do not list the last two spaces.
+static void setLayout(Module &M, const DataLayout &Ours) {
+  using namespace NVPTXAS;
+  const DataLayout &Given = M.getDataLayout();
+  for (unsigned Space :
+       {ADDRESS_SPACE_GENERIC, ADDRESS_SPACE_GLOBAL, ADDRESS_SPACE_SHARED,
+        ADDRESS_SPACE_CONST, ADDRESS_SPACE_LOCAL, ADDRESS_SPACE_TENSOR,
+        ADDRESS_SPACE_SHARED_CLUSTER}) {
+    unsigned Bits = Given.getPointerSizeInBits(Space);
+    bool IsStated = Space < ADDRESS_SPACE_TENSOR
+                        ? !Given.isDefault()
+                        : Bits != Given.getPointerSizeInBits();
+    if (IsStated && Bits != Ours.getPointerSizeInBits(Space))
+      fail("the data layout has " + Twine(Bits) +
+           "-bit pointers in address space " + Twine(Space) +
+           ", where PTXFold's have " + Twine(Ours.getPointerSizeInBits(Space)) +
+           " bits");
+  }
+  M.setDataLayout(Ours);
+}
+
 static void inlineCalls(Module &M) {
   for (Function &F : M)
     if (!F.isDeclaration() && !F.hasFnAttribute(Attribute::NoInline))
@@ -147,7 +166,7 @@ int main(int Count, char **Words) {
   LLVMContext Context;
   std::unique_ptr<Module> M = readModule(Context);
   std::unique_ptr<TargetMachine> Machine = createMachine(*M);
-  M->setDataLayout(Machine->createDataLayout());
+  setLayout(*M, Machine->createDataLayout());
   codegen::setFunctionAttributes(Machine->getTargetCPU(),
                                  Machine->getTargetFeatureString(), *M);
   if (InlineAll)

@@ -42,9 +42,10 @@ def compile(
 ) -> str:
     """Compiles LLVM IR to PTX, or raises CompileError.
 
-    `ir` is text or bitcode from LLVM 22 or earlier, and `arch` is a GPU such as
-    "sm_90a". `ptx_version` is a number such as 87, for PTX 8.7. The result has at
-    least the GPU's first version. `options` are llc's, such as "-fp-contract=fast".
+    `ir` is text from LLVM 23 or earlier, or bitcode from LLVM 22 or earlier. `arch`
+    is a GPU such as "sm_90a". `ptx_version` is a number such as 87, for PTX 8.7. The
+    result has at least the GPU's first version. `options` are llc's, such as
+    "-fp-contract=fast".
     """
     # With PTXFOLD_TRITON set, every Python program imports this module.
     import subprocess

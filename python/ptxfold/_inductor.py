@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from . import _fallback, _settings, _triton
+from . import _report, _settings, _triton
 from ._patching import when_imported, wrap
 from ._settings import Settings
 
@@ -48,18 +48,23 @@ def _wrap_caches(codecache: Any) -> None:
 def _precompile_config(
     stock: Callable[..., Any], kernel: Any, *args: Any, **kwargs: Any
 ) -> Any:
-    # The failure travels with the kernel, out of a worker and through the caches.
-    token = _fallback.report.set(functools.partial(setattr, kernel, "ptxfold_failure"))
+    # The outcomes travel with the kernel, out of a worker and through the caches.
+    def keep(outcome: _report.Kernel) -> None:
+        vars(kernel).setdefault("ptxfold_outcomes", []).append(outcome)
+        _report.record(outcome)
+
+    token = _report.listener.set(keep)
     try:
         return stock(kernel, *args, **kwargs)
     finally:
-        _fallback.report.reset(token)
+        _report.listener.reset(token)
 
 
 def _make_launchers(
     stock: Callable[..., Any], kernel: Any, *args: Any, **kwargs: Any
 ) -> Any:
-    _fallback.check(kernel)
+    for outcome in getattr(kernel, "ptxfold_outcomes", ()):
+        _report.record_and_warn(outcome)
     return stock(kernel, *args, **kwargs)
 
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from . import _settings
 from ._codegen import CompileError
-from ._fallback import FallbackWarning
+from ._report import FallbackWarning
 
 _waiting: dict[str, Callable[[Any], None]] = {}
 

@@ -15,8 +15,9 @@ def enable(*, strict: bool = False, options: Sequence[str] = ()) -> None:
     """Compiles Triton's kernels for NVIDIA GPUs with PTXFold from now on.
 
     A kernel that PTXFold cannot compile keeps Triton's own PTX, with one
-    FallbackWarning. If `strict` is true, it raises CompileError instead. `options`
-    are llc's, such as "-ptxfold-stock".
+    FallbackWarning. If `strict` is true, it raises CompileError instead. A kernel
+    also keeps Triton's PTX, in silence, if ours would spill more or leave fewer blocks
+    resident. `options` are llc's, such as "-ptxfold-stock".
     """
     settings = Settings(strict, _codegen.option_list(options))
     os.environ[_MODE] = "strict" if strict else "1"

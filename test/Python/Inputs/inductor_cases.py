@@ -69,6 +69,14 @@ class Inductor(unittest.TestCase):
         with self.assertWarnsRegex(ptxfold.FallbackWarning, "cannot compile double"):
             kernel._make_launchers()
 
+    def test_the_parent_reports_a_workers_kernel(self):
+        ptxfold.enable(strict=True)
+        kernel = compile_in_worker()
+        key = kernel.compile_results.pop().kernel.hash
+        kernel._make_launchers()
+        found = [str(each) for each in ptxfold.report() if each.hash == key]
+        self.assertEqual(found, ["double: PTXFold"])
+
     def test_strict(self):
         ptxfold.enable(strict=True, options=["-no-such-option"])
         with self.assertRaisesRegex(Exception, "PTXFold cannot compile double"):

@@ -12,6 +12,20 @@ def axpy(x, y, a):
     tl.store(y + i, a * tl.load(x + i) + tl.load(y + i))
 
 
+@triton.jit
+def softmax(x, y, a):
+    """This needs more than 32 registers."""
+    i = tl.arange(0, 4096)
+    e = tl.exp(a * tl.load(x + i))
+    tl.store(y + i, e / tl.sum(e))
+
+
+@triton.jit
+def bad_assembly(x, y, a):
+    wrong = tl.inline_asm_elementwise("wrong $0, $1;", "=r,r", [a], tl.float32, True, 1)
+    tl.store(y, wrong)
+
+
 def build(kernel=axpy, capability=90, **options):
     types = dict(zip(kernel.arg_names, ["*fp32", "*fp32", "fp32"], strict=True))
     target = GPUTarget("cuda", capability, 32)

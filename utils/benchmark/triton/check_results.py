@@ -2,7 +2,8 @@
 """Runs each Triton kernel in ptxfold-run, as Triton and as PTXFold compile it.
 
 Both start from the same random buffers, and must leave the same bytes. A kernel
-is skipped if Triton's own PTX has an instruction that the interpreter lacks.
+is skipped if Triton's own PTX has an instruction that the interpreter lacks, and
+is kept if the package chooses Triton's own code for it.
 """
 
 import argparse
@@ -78,6 +79,8 @@ def check(runner: str, launch: Launch, arch: str) -> str:
         if isinstance(argument, Tensor)
     }
     own, folded = compile_both(launch, arch)
+    if reason := folded.metadata.ptxfold_reason:
+        return f"kept: {reason}"
     expected = run(runner, launch, own, given)
     if isinstance(expected, str):
         verdict = "skipped" if UNSUPPORTED in expected else "FAILED with Triton's PTX"

@@ -31,6 +31,8 @@ class Row:
     own: Counts
     folded: Counts
     time_ratio: float
+    # Why the package chose Triton's own code, if it did.
+    kept: str | None
 
     @property
     def ratio(self) -> float:
@@ -75,6 +77,7 @@ def measure(launch: Launch, arch: str, repeats: int) -> Row:
         count(kernels[False], arch, *tools),
         count(kernels[True], arch, *tools),
         min(times[True]) / min(times[False]),
+        kernels[True].metadata.ptxfold_reason,
     )
 
 
@@ -118,6 +121,8 @@ def report(arch: str, launches: list[Launch], repeats: int) -> None:
     print_mean("Loops", [ratio for row in rows for ratio in row.loop_ratios()])
     print_mean("Compile time", [row.time_ratio for row in rows])
     for row in rows:
+        if row.kept:
+            print(f"- `{row.name}` keeps Triton's code: {row.kept}")
         for loss in row.losses():
             print(f"- Loss in `{row.name}`: {loss}")
     print()
