@@ -5,7 +5,7 @@
 // RUN: env TMPDIR="é t" %{status} ./app all | FileCheck %s
 // RUN: rmdir "é t"
 //
-// CHECK:      launches compared blocks nvcc PTXFold results kernel
+// CHECK:      launches compared blocks nvcc PTXFold twin's blocks results kernel
 // CHECK-NEXT: 1 1 1 of 1 {{.*}} different wrong{{$}}
 // CHECK-NEXT: launch 1, block (0,0,0): the builds differ at byte 36 of the
 // CHECK-SAME: buffer of argument 2 (0x0000000a and 0x0000000b)

@@ -1,6 +1,7 @@
 # Each folder uses only those before it, which test/Passes/layers.test checks.
 add_executable(ptxfold-nvcc
   # What nvcc asks for, and the commands that do it.
+  Jobs/Choosing.cpp
   Jobs/Commands.cpp
   Jobs/Job.cpp
   Jobs/Plan.cpp

@@ -24,6 +24,8 @@ is not possible, it keeps nvcc's code and prints a warning. It adds these option
   --ptxfold-verbose          Print how many kernels are PTXFold's, and which
                              have twins
   --ptxfold-no-twins         Give no kernel a twin that merges its blocks
+  --ptxfold-choices=FILE     Build each kernel as 'ptxfold-time --save-choices'
+                             found it fastest
   --ptxfold-keep             Keep the intermediate files, and print where they are
   --ptxfold-measure          Also keep nvcc's device code, for ptxfold-time
                              and ptxfold-check
@@ -74,6 +76,10 @@ static Expected<int> run(const Arguments &Given) {
       Chosen.Measure = true;
     else if (Word == "--ptxfold-no-twins")
       Chosen.Twins = false;
+    else if (Word == "--ptxfold-choices" || Word == "--ptxfold-choices=")
+      return createStringError("name the file as in --ptxfold-choices=FILE");
+    else if (Word.consume_front("--ptxfold-choices="))
+      Chosen.Choices = Word;
     else if (Word == "--ptxfold-summary")
       Summarize = true;
     else if (Word.starts_with("--ptxfold-"))

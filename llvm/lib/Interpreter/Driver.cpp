@@ -93,17 +93,22 @@ cu::Module Driver::loadModule(const void *Image) {
   return Loaded;
 }
 
-cu::Module Driver::linkModule(ArrayRef<std::string> Fatbins) {
+cu::Module Driver::linkModule(ArrayRef<std::string> Fatbins,
+                              StringRef Library) {
   // The linker uses the log, and owns the cubin, until it is destroyed.
   auto Log = std::make_shared<ErrorLog>();
   cu::Link Linker = nullptr;
   call(cu::LinkCreate, 2, Log->Options, Log->Values, &Linker);
   if (!failed())
     Releases.push_back([Log, Linker] { attempt(cu::LinkDestroy, Linker); });
+  auto Add = [&](int Kind, StringRef Bytes, const char *Name) {
+    call(cu::LinkAddData, Linker, Kind, const_cast<char *>(Bytes.data()),
+         Bytes.size(), Name, 0, nullptr, nullptr);
+  };
   for (const std::string &Fatbin : Fatbins)
-    call(cu::LinkAddData, Linker, cu::FatbinInput,
-         const_cast<char *>(Fatbin.data()), Fatbin.size(), "fatbin", 0, nullptr,
-         nullptr);
+    Add(cu::FatbinInput, Fatbin, "fatbin");
+  if (!Library.empty())
+    Add(cu::LibraryInput, Library, "library");
   void *Cubin = nullptr;
   size_t Size = 0;
   call(cu::LinkComplete, Linker, &Cubin, &Size);

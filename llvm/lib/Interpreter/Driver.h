@@ -97,7 +97,9 @@ public:
   cu::Event createEvent();
   /// \p Image is a cubin, a fatbin, or PTX that ends with a zero.
   cu::Module loadModule(const void *Image);
-  cu::Module linkModule(llvm::ArrayRef<std::string> Fatbins);
+  /// \p Library is the contents of an archive, or empty.
+  cu::Module linkModule(llvm::ArrayRef<std::string> Fatbins,
+                        llvm::StringRef Library);
 
   void check(const char *Symbol, int Status);
   bool failed() const { return !Failure.empty(); }

@@ -2,6 +2,7 @@
 # Its user supplies LLVM's Support library, statically or within libLLVM.
 add_library(PTXFoldToolkit STATIC
   Children.cpp
+  Choices.cpp
   Commands.cpp
   CUDA.cpp
   Fatbin.cpp

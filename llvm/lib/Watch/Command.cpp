@@ -67,22 +67,39 @@ std::vector<std::string> ptxfold::parseCommandLine(int Argc, char **Argv,
   return Command;
 }
 
-static void checkOutputs(const std::string &Program,
-                         std::vector<std::string> Inputs) {
-  Inputs[0] = Program;
-  for (const cl::opt<std::string> *Report : {&OutputPath, &HTMLPath})
-    if (!Report->empty())
-      checkReportPath(Report->ArgStr, *Report, Inputs);
-  if (!HTMLPath.empty() && (HTMLPath.getValue() == OutputPath.getValue() ||
-                            sys::fs::equivalent(HTMLPath, OutputPath)))
-    fail("--html and --output both name '" + HTMLPath + "'");
+/// The files need not exist yet.
+static bool areSame(StringRef A, StringRef B) {
+  auto Normal = [](StringRef Path) {
+    SmallString<128> Whole = Path;
+    std::ignore = sys::fs::make_absolute(Whole);
+    sys::path::remove_dots(Whole);
+    return Whole;
+  };
+  return Normal(A) == Normal(B) || sys::fs::equivalent(A, B);
 }
 
-void ptxfold::checkProgram(ArrayRef<std::string> Command) {
+static void checkOutputs(const std::string &Program,
+                         std::vector<std::string> Inputs,
+                         const cl::opt<std::string> *Own) {
+  Inputs[0] = Program;
+  SmallVector<const cl::opt<std::string> *> Outputs = {&OutputPath, &HTMLPath,
+                                                       Own};
+  erase_if(Outputs, [](const auto *Path) { return !Path || Path->empty(); });
+  for (auto [Index, Path] : enumerate(Outputs)) {
+    checkReportPath(Path->ArgStr, *Path, Inputs);
+    for (const auto *Earlier : ArrayRef(Outputs).take_front(Index))
+      if (areSame(*Path, *Earlier))
+        fail("--" + Path->ArgStr + " and --" + Earlier->ArgStr +
+             " both name '" + *Path + "'");
+  }
+}
+
+void ptxfold::checkProgram(ArrayRef<std::string> Command,
+                           const cl::opt<std::string> *Output) {
   ErrorOr<std::string> Path = sys::findProgramByName(Command[0]);
   if (!Path)
     fail("cannot find '" + Command[0] + "' on PATH");
-  checkOutputs(*Path, Command);
+  checkOutputs(*Path, Command, Output);
 }
 
 std::string ptxfold::findLibrary(StringRef Name) {

@@ -26,8 +26,10 @@ llvm::cl::OptionCategory &toolOptions();
 std::vector<std::string> parseCommandLine(int Argc, char **Argv,
                                           llvm::StringRef Overview);
 
-/// Checks that the program exists, and that the reports can be written.
-void checkProgram(llvm::ArrayRef<std::string> Command);
+/// Checks that the program exists, and that the reports can be written, as
+/// must the file that the tool's own option \p Output names.
+void checkProgram(llvm::ArrayRef<std::string> Command,
+                  const llvm::cl::opt<std::string> *Output = nullptr);
 
 /// Returns the path of a library that was installed with the tool.
 std::string findLibrary(llvm::StringRef Name);

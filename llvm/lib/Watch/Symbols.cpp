@@ -16,7 +16,13 @@ static bool fromJSON(const json::Value &Value, SymbolTable::Symbol &S,
   json::ObjectMapper Fields(Value, Where);
   return Fields && Fields.map("uses", S.Uses) &&
          Fields.map("floats", S.Floats) && Fields.map("obstacle", S.Obstacle) &&
-         Fields.map("saved", S.Saved) && Fields.map("parameters", S.Parameters);
+         Fields.map("saved", S.Saved) &&
+         Fields.map("parameters", S.Parameters) &&
+         Fields.mapOptional("twin", S.Twin) &&
+         Fields.mapOptional("copies", S.Copies) &&
+         Fields.mapOptional("checksum", S.Checksum) &&
+         Fields.mapOptional("target", S.Target) &&
+         Fields.mapOptional("chosen", S.Chosen);
 }
 
 Error SymbolTable::add(StringRef Description) {
@@ -27,6 +33,7 @@ Error SymbolTable::add(StringRef Description) {
   json::ObjectMapper Fields(*Value, Where);
   std::map<std::string, Symbol> Added;
   if (!Fields || !Fields.map("relocatable", Relocatable) ||
+      !Fields.mapOptional("device_runtime", DeviceRuntime) ||
       !Fields.map("symbols", Added))
     return Where.getError();
   for (const auto &[Name, Other] : Added) {
@@ -36,8 +43,14 @@ Error SymbolTable::add(StringRef Description) {
     Into.Saved |= Other.Saved;
     if (!Other.Obstacle.empty())
       Into.Obstacle = Other.Obstacle;
-    if (Other.Parameters)
-      Into.Parameters = Other.Parameters;
+    if (!Other.Parameters)
+      continue;
+    Into.Parameters = Other.Parameters;
+    Into.Twin = Other.Twin;
+    Into.Copies = Other.Copies;
+    Into.Checksum = Other.Checksum;
+    Into.Target = Other.Target;
+    Into.Chosen = Other.Chosen;
   }
   return Error::success();
 }

@@ -28,6 +28,12 @@ public:
     bool Saved = false;
     /// Only a kernel has them.
     std::optional<std::vector<uint64_t>> Parameters;
+    /// The name of a kernel's twin, and how many blocks that merges.
+    std::string Twin;
+    uint64_t Copies = 0;
+    /// What an entry in a choices file needs; empty if there is nothing to
+    /// choose. Chosen is the choice that the kernel was built with, if any.
+    std::string Checksum, Target, Chosen;
   };
 
   /// All that a kernel uses, through any number of calls.
@@ -40,12 +46,14 @@ public:
   llvm::Error add(llvm::StringRef Description);
 
   bool isRelocatable() const { return Relocatable; }
+  /// Whether linking the units takes libcudadevrt.
+  bool needsDeviceRuntime() const { return DeviceRuntime; }
   const std::map<std::string, Symbol> &all() const { return Symbols; }
   const Symbol *find(llvm::StringRef Name) const;
   Reach reach(const std::string &Kernel) const;
 
 private:
-  bool Relocatable = false;
+  bool Relocatable = false, DeviceRuntime = false;
   std::map<std::string, Symbol> Symbols;
 };
 

@@ -22,7 +22,7 @@ static constexpr uint64_t SliceLength = 1 << 18;
 /// more than this many instructions.
 static constexpr uint64_t Patience = 20, LeastHang = 50'000'000;
 
-Trial Comparison::run(Build B, Launch L, bool SplitsFMA) {
+Trial Comparison::run(Build B, Launch L, bool SplitsFMA, BlockList Blocks) {
   // A variable that has not been written has the build's own initializer.
   SmallVector<const LoadedModule::Disagreement *> Swapped;
   for (const auto &D : Module.disagreements())
@@ -37,12 +37,19 @@ Trial Comparison::run(Build B, Launch L, bool SplitsFMA) {
   L.Output = &OS;
   L.External = &Memory;
   L.SliceLength = SliceLength;
-  handleAllErrors(
-      Module.code(B, SplitsFMA).run(L).moveInto(T.Counts),
-      [&](const RunError &E) { T.Failure = E; },
-      [&](const ErrorInfoBase &E) {
-        T.Failure.emplace(RunError::Fault, E.message());
-      });
+  uint64_t Instructions = 0;
+  do {
+    if (!Blocks.empty())
+      L.OnlyBlock = Blocks.consume_front();
+    handleAllErrors(
+        Module.code(B, SplitsFMA).run(L).moveInto(T.Counts),
+        [&](const RunError &E) { T.Failure = E; },
+        [&](const ErrorInfoBase &E) {
+          T.Failure.emplace(RunError::Fault, E.message());
+        });
+    Instructions += T.Counts.Instructions;
+  } while (!Blocks.empty() && !T.Failure);
+  T.Counts.Instructions = Instructions;
   T.Written = Memory.takeChanges();
   for (const auto *D : Swapped)
     copy(D->Theirs, D->Variable->Bytes);
@@ -86,10 +93,14 @@ static std::string wordAt(StringRef Stretch, size_t At) {
 }
 
 Difference Comparison::compare(const Launch &L, const Trial &Reference,
-                               const Trial &Other, const Trial *Again) const {
+                               const Trial &Other, const Trial *Again,
+                               Precision Asked) const {
   if (Reference.Failure || Other.Failure)
     return {Verdict::Different, "in that one fails"};
   Difference Result;
+  ArrayRef<std::string> Floats;
+  if (Asked == Rounded)
+    Floats = Reached.Floats;
   ArrayRef<Line> Left = Reference.Written, Right = Other.Written;
   while (!Left.empty() || !Right.empty()) {
     const Line &First =
@@ -115,7 +126,7 @@ Difference Comparison::compare(const Launch &L, const Trial &Reference,
         continue;
     }
     Result.Kind = Verdict::Close;
-    if (std::optional<size_t> Far = findFar(Wanted, Got, Reached.Floats))
+    if (std::optional<size_t> Far = findFar(Wanted, Got, Floats))
       return {Verdict::Different,
               formatv("at byte {0} of {1} ({2} and {3})", Offset + *Far,
                       describe(L, A), wordAt(Wanted, *Far), wordAt(Got, *Far))};
@@ -168,11 +179,91 @@ Finding Comparison::explain(Launch L, const Trial &Theirs, const Trial &Ours) {
                                  ", but so do two runs of nvcc's build"};
 }
 
-Finding Comparison::judge(Launch L, const Trial &Theirs) {
+static void allowFor(const Trial &Theirs, Launch &L) {
   L.ForgivesStrays = !Theirs.Counts.FirstStray.empty();
   L.StepLimit = std::max(Patience * Theirs.Counts.Instructions, LeastHang);
+}
+
+Finding Comparison::judge(Launch L, const Trial &Theirs) {
+  allowFor(Theirs, L);
   Trial Ours = run(Build::Ours, L);
   Finding Found = explain(std::move(L), Theirs, Ours);
   Found.OurInstructions = Ours.Counts.Instructions;
   return Found;
+}
+
+/// No block sees what another has written. Where several write, the first wins,
+/// and their threads run in the opposite order.
+Trial Comparison::runEachAlone(Launch L, BlockList Blocks) {
+  L.Backwards = true;
+  Trial All;
+  std::multimap<uint64_t, Line> ByAddress;
+  for (const Dim3 &Block : reverse(Blocks)) {
+    Trial One = run(Build::Ours, L, /*SplitsFMA=*/false, Block);
+    for (const Line &Written : One.Written)
+      ByAddress.emplace(Written.address(), Written);
+    All.Printed += One.Printed;
+  }
+  append_range(All.Written, make_second_range(ByAddress));
+  return All;
+}
+
+/// The blocks that are merged with L.OnlyBlock, or else all.
+static std::vector<Dim3> coveredBlocks(const Launch &L, uint32_t Copies) {
+  Dim3 First = {0, 0, 0}, End = L.Grid;
+  if (L.OnlyBlock) {
+    First = *L.OnlyBlock;
+    First.X -= First.X % Copies;
+    End = {std::min(First.X + Copies, End.X), First.Y + 1, First.Z + 1};
+  }
+  std::vector<Dim3> Blocks;
+  for (uint32_t Z : seq(First.Z, End.Z))
+    for (uint32_t Y : seq(First.Y, End.Y))
+      for (uint32_t X : seq(First.X, End.X))
+        Blocks.push_back({X, Y, Z});
+  return Blocks;
+}
+
+Finding Comparison::judgeTwin(Launch L, const Trial &Theirs,
+                              const std::string &Name, uint32_t Copies) {
+  allowFor(Theirs, L);
+  std::vector<Dim3> Blocks = coveredBlocks(L, Copies);
+  Trial Kernel = run(Build::Ours, L, /*SplitsFMA=*/false,
+                     L.OnlyBlock ? BlockList(Blocks) : BlockList());
+  // nvcc's build has not run the block's neighbors, and may fail there too.
+  if (Kernel.Failure)
+    return {};
+
+  Launch Merged = L;
+  Merged.Kernel = Name;
+  Merged.Arguments.push_back(Argument::scalar(L.Grid.X));
+  Merged.Grid.X = divideCeil(L.Grid.X, Copies);
+  if (Merged.OnlyBlock)
+    Merged.OnlyBlock->X /= Copies;
+  allowFor(Kernel, Merged);
+  Merged.ForgivesStrays = L.ForgivesStrays;
+  Trial Twin = run(Build::Ours, Merged);
+  auto Found = [&](Verdict Result, std::string Note = "") {
+    return Finding{Result, std::move(Note), Kernel.Counts.Instructions};
+  };
+  if (Twin.failedBy(RunError::Unsupported) ||
+      (Twin.failedBy(RunError::Deadlock) && L.OnlyThreads != UINT32_MAX))
+    return Found(Verdict::Skipped);
+  if (Twin.Failure)
+    return Found(Verdict::Different,
+                 "only the twin fails: " + Twin.Failure->Message);
+
+  Difference Plain = compare(L, Kernel, Twin, /*Again=*/nullptr, Exact);
+  if (Plain.Kind == Verdict::Identical)
+    return Found(Verdict::Identical);
+  Trial Alone = runEachAlone(L, Blocks);
+  if (Difference Rest = compare(L, Kernel, Twin, &Alone, Exact);
+      Rest.Kind == Verdict::Different)
+    return Found(Verdict::Different,
+                 "the kernel and its twin differ " + Rest.Where);
+  return Found(compare(L, Kernel, Twin).Kind == Verdict::Close
+                   ? Verdict::Close
+                   : Verdict::Unstable,
+               "the kernel and its twin differ " + Plain.Where +
+                   ", which depends on the order of the blocks");
 }

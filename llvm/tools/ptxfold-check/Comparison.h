@@ -13,6 +13,10 @@
 // 2. nvcc's build runs with its threads in the opposite order. If that changes
 //    its results wherever the builds differ, the kernel has a race.
 //
+// A twin must leave exactly the bytes that PTXFold's kernel does. It runs the
+// blocks in another order, so that is not asked of bytes that change when each
+// block runs alone, as with atomics.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef PTXFOLD_TOOLS_CHECK_COMPARISON_H
@@ -41,6 +45,9 @@ struct Finding {
   uint64_t OurInstructions = 0;
 };
 
+/// Blocks of a grid. None stands for the whole launch, as it is given.
+using BlockList = llvm::ArrayRef<Dim3>;
+
 class Comparison {
 public:
   Comparison(LoadedModule &Module, DeviceMemory &Memory,
@@ -52,12 +59,20 @@ public:
   Trial runTheirs(Launch L);
   /// Runs PTXFold's build, and judges it by \p Theirs, which has not failed.
   Finding judge(Launch L, const Trial &Theirs);
+  /// Runs the twin \p Name, which merges \p Copies blocks, on the part of the
+  /// grid that has L.OnlyBlock. Judges it by PTXFold's kernel on that part.
+  Finding judgeTwin(Launch L, const Trial &Theirs, const std::string &Name,
+                    uint32_t Copies);
 
 private:
-  Trial run(Build B, Launch L, bool SplitsFMA = false);
+  enum Precision { Rounded, Exact };
+
+  Trial run(Build B, Launch L, bool SplitsFMA = false, BlockList Blocks = {});
+  Trial runEachAlone(Launch L, BlockList Blocks);
   /// Leaves out what \p Again, if given, has different from \p Reference too.
   Difference compare(const Launch &L, const Trial &Reference,
-                     const Trial &Other, const Trial *Again = nullptr) const;
+                     const Trial &Other, const Trial *Again = nullptr,
+                     Precision Asked = Rounded) const;
   std::string describe(const Launch &L, const Allocation &A) const;
   Finding explain(Launch L, const Trial &Theirs, const Trial &Ours);
 

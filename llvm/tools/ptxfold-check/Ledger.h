@@ -42,8 +42,10 @@ struct Tally {
   /// Of the compared launches.
   uint64_t Blocks, ComparedBlocks;
   uint64_t TheirInstructions, OurInstructions;
-  /// The worst so far.
-  Verdict Result;
+  /// The blocks of the kernel's twin that were compared.
+  uint64_t TwinBlocks;
+  /// The worst so far: of all comparisons, and of the twin's.
+  Verdict Result, TwinResult;
 };
 
 /// One kernel's files in one process.

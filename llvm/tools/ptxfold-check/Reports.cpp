@@ -13,8 +13,13 @@ using namespace llvm;
 
 namespace ptxfold::checker {
 
-static constexpr StringRef Headings[] = {
-    "launches", "compared", "         blocks", "      nvcc", "   PTXFold"};
+static constexpr StringRef Headings[] = {"launches",        "compared",
+                                         "         blocks", "      nvcc",
+                                         "   PTXFold",      "twin's blocks"};
+
+static constexpr Verdict Verdicts[] = {Verdict::Identical, Verdict::Close,
+                                       Verdict::Unstable, Verdict::Different,
+                                       Verdict::Skipped};
 
 namespace {
 struct Kernel {
@@ -27,9 +32,10 @@ static void add(Kernel &K, const KernelRecord &Record) {
   for (auto Field :
        {&Tally::Launches, &Tally::ComparedLaunches, &Tally::WholeLaunches,
         &Tally::Blocks, &Tally::ComparedBlocks, &Tally::TheirInstructions,
-        &Tally::OurInstructions})
+        &Tally::OurInstructions, &Tally::TwinBlocks})
     K.Sum.*Field = SaturatingAdd(K.Sum.*Field, Record.tally().*Field);
   K.Sum.Result = std::max(K.Sum.Result, Record.tally().Result);
+  K.Sum.TwinResult = std::max(K.Sum.TwinResult, Record.tally().TwinResult);
   for (const std::string &Note : Record.notes())
     if (!is_contained(K.Notes, Note))
       K.Notes.push_back(Note);
@@ -48,6 +54,8 @@ static ReportRow makeRow(StringRef Symbol, const Kernel &K, double Most) {
     append_values(Row.Cells,
                   utostr(T.ComparedBlocks) + " of " + utostr(T.Blocks),
                   utostr(T.TheirInstructions), utostr(T.OurInstructions));
+  if (T.TwinBlocks)
+    Row.Cells.push_back(utostr(T.TwinBlocks));
   Row.Cells.resize(std::size(Headings), "-");
   if (T.Result == Verdict::Skipped && Row.Notes.empty())
     Row.Notes.emplace_back("skipped: the program ended during the launch");
@@ -59,7 +67,19 @@ static ReportRow makeRow(StringRef Symbol, const Kernel &K, double Most) {
       {"compared_blocks", T.ComparedBlocks},
       {"nvcc", json::Object{{"instructions", T.TheirInstructions}}},
       {"ptxfold", json::Object{{"instructions", T.OurInstructions}}}};
+  if (T.TwinBlocks)
+    Row.Values["twin"] = json::Object{{"compared_blocks", T.TwinBlocks},
+                                      {"results", nameOf(T.TwinResult)}};
   return Row;
+}
+
+/// As in "3 identical, 1 close".
+static std::string countVerdicts(ArrayRef<Verdict> Results) {
+  std::vector<std::string> Counts;
+  for (Verdict V : Verdicts)
+    if (size_t Count = count(Results, V))
+      Counts.push_back(formatv("{0} {1}", Count, nameOf(V)));
+  return join(Counts, ", ");
 }
 
 bool ranWhole(ArrayRef<KernelRecord> Records) {
@@ -86,20 +106,23 @@ Report makeReport(ArrayRef<KernelRecord> Records, const Settings &Chosen,
   R.Legend = "The blocks are those of the compared launches. The two builds' "
              "columns count the PTX instructions that were run.";
   R.Headings = Headings;
-  for (const auto &[Symbol, K] : Kernels)
+  std::vector<Verdict> OfKernels, OfTwins;
+  for (const auto &[Symbol, K] : Kernels) {
     R.Rows.push_back(makeRow(Symbol, K, Most));
+    OfKernels.push_back(K.Sum.Result);
+    if (K.Sum.TwinBlocks)
+      OfTwins.push_back(K.Sum.TwinResult);
+  }
 
   json::Object Whole{{"whole", ranWhole(Records)}};
-  std::vector<std::string> Counts;
-  for (Verdict V : {Verdict::Identical, Verdict::Close, Verdict::Unstable,
-                    Verdict::Different, Verdict::Skipped}) {
+  for (Verdict V : Verdicts)
     Whole[nameOf(V)] = R.count(V);
-    if (R.count(V))
-      Counts.push_back(formatv("{0} {1}", R.count(V), nameOf(V)));
-  }
+  if (!OfTwins.empty())
+    R.Conclusions.push_back(
+        "Twins against their kernels: " + countVerdicts(OfTwins) + ".");
   R.Conclusions.push_back(formatv("Compared {0} of {1} kernels: {2}.",
                                   R.Rows.size() - R.count(Verdict::Skipped),
-                                  R.Rows.size(), join(Counts, ", ")));
+                                  R.Rows.size(), countVerdicts(OfKernels)));
   if (!ranWhole(Records))
     R.Conclusions.emplace_back(
         "Not every block ran, so the program's own results mean nothing.");

@@ -29,8 +29,8 @@ class Sampler {
 public:
   Sampler(const Launch &L, LoadedModule &Module, DeviceMemory &Memory,
           const Settings &Chosen, KernelRecord &Record)
-      : L(L), Builds(Module, Memory, L.Kernel), Chosen(Chosen), Record(Record) {
-  }
+      : L(L), Kernel(*Module.symbols().find(L.Kernel)),
+        Builds(Module, Memory, L.Kernel), Chosen(Chosen), Record(Record) {}
 
   /// Runs the launch whole if that takes about \p Allowance instructions or
   /// less.
@@ -42,16 +42,19 @@ private:
   Trial attemptBlock(uint64_t Index);
   bool attemptWhole(const Trial &First, uint64_t Allowance);
   void accept(const Trial &Theirs, uint64_t Blocks);
+  void checkTwin(const Trial &Theirs);
+  std::string place() const;
   void sampleOthers();
   Error finish();
 
   /// It names the part that ran last.
   Launch L;
+  const SymbolTable::Symbol &Kernel;
   Comparison Builds;
   const Settings &Chosen;
   KernelRecord &Record;
   Outputs Written;
-  uint64_t Cost = 0, BlocksRun = 0;
+  uint64_t Cost = 0, TwinCost = 0, BlocksRun = 0;
   /// How many threads of each block run.
   uint32_t Threads = UINT32_MAX;
   /// Whether a compared part has written or printed anything.
@@ -94,6 +97,32 @@ Trial Sampler::attemptBlock(uint64_t Index) {
   return T;
 }
 
+std::string Sampler::place() const {
+  std::string Place = formatv("launch {0}", Record.tally().Launches);
+  if (std::optional<Dim3> B = L.OnlyBlock)
+    Place += formatv(", block ({0},{1},{2})", B->X, B->Y, B->Z);
+  return Place;
+}
+
+/// A twin's block is several of the kernel's, so it has a budget of its own.
+void Sampler::checkTwin(const Trial &Theirs) {
+  if (Kernel.Twin.empty() || TwinCost >= Chosen.Instructions)
+    return;
+  Finding F = Builds.judgeTwin(L, Theirs, Kernel.Twin, Kernel.Copies);
+  TwinCost += F.OurInstructions;
+  if (F.Result == Verdict::Skipped)
+    return;
+  if (!F.Note.empty())
+    Notes.emplace_back("twin " + nameOf(F.Result).str(),
+                       place() + ": " + F.Note);
+  HasResults |= F.Result != Verdict::Identical;
+  Found.Result = std::max(Found.Result, F.Result);
+  Found.TwinResult = std::max(Found.TwinResult, F.Result);
+  Found.TwinBlocks += L.OnlyBlock ? 1
+                                  : divideCeil(L.Grid.X, Kernel.Copies) *
+                                        uint64_t(L.Grid.Y) * L.Grid.Z;
+}
+
 void Sampler::accept(const Trial &Theirs, uint64_t Blocks) {
   if (Theirs.Failure) {
     bool IsFault = !Theirs.failedBy(RunError::StepLimit) &&
@@ -107,6 +136,8 @@ void Sampler::accept(const Trial &Theirs, uint64_t Blocks) {
   bool IsSettled =
       std::max(Found.Result, Record.tally().Result) == Verdict::Different;
   Finding F = IsSettled ? Finding() : Builds.judge(L, Theirs);
+  if (F.Result != Verdict::Skipped && F.Result != Verdict::Different)
+    checkTwin(Theirs);
   Written.apply(Theirs.Written);
   fwrite(Theirs.Printed.data(), 1, Theirs.Printed.size(), stdout);
   if (L.OnlyThreads == UINT32_MAX)
@@ -131,12 +162,8 @@ void Sampler::accept(const Trial &Theirs, uint64_t Blocks) {
 
   if (F.Result == Verdict::Close && !F.Note.empty())
     Notes.emplace_back(F.Note, F.Note);
-  if (F.Result > Verdict::Close) {
-    std::string Place = formatv("launch {0}", Record.tally().Launches);
-    if (std::optional<Dim3> B = L.OnlyBlock)
-      Place += formatv(", block ({0},{1},{2})", B->X, B->Y, B->Z);
-    Notes.emplace_back(nameOf(F.Result), Place + ": " + F.Note);
-  }
+  if (F.Result > Verdict::Close)
+    Notes.emplace_back(nameOf(F.Result), place() + ": " + F.Note);
   HasResults |= !Theirs.Written.empty() || !Theirs.Printed.empty() ||
                 F.Result != Verdict::Identical;
   Found.Result = std::max(Found.Result, F.Result);
@@ -198,6 +225,8 @@ Error Sampler::finish() {
   if (Found.ComparedBlocks && (HasResults || IsWhole)) {
     ++Sum.ComparedLaunches;
     Sum.Result = std::max(Sum.Result, Found.Result);
+    Sum.TwinResult = std::max(Sum.TwinResult, Found.TwinResult);
+    Sum.TwinBlocks += Found.TwinBlocks;
     Sum.Blocks = SaturatingAdd(Sum.Blocks, volume(L.Grid));
     Sum.ComparedBlocks += Found.ComparedBlocks;
     Sum.TheirInstructions += Found.TheirInstructions;

@@ -2,6 +2,7 @@ add_library(PTXFoldSession STATIC Session.cpp)
 target_link_libraries(PTXFoldSession PUBLIC PTXFoldWatch)
 
 add_executable(ptxfold-time
+  Choosing.cpp
   Image.cpp
   Main.cpp
   Replay.cpp

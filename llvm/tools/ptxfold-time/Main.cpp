@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Choosing.h"
 #include "Interpreter/Driver.h"
 #include "PTXFold/Probe.h"
 #include "Replay.h"
@@ -19,6 +20,7 @@
 #include "Toolkit/Commands.h"
 #include "Watch/Command.h"
 #include "llvm/Support/FileSystem.h"
+#include <csignal>
 
 using namespace llvm;
 using namespace ptxfold;
@@ -29,6 +31,10 @@ const char ptxfold::ToolName[] = "ptxfold-time";
 static cl::opt<bool> FailOnRegression(
     "fail-on-regression", cl::cat(toolOptions()),
     cl::desc("Exit with 2 if a kernel is slower, or its results differ"));
+static cl::opt<std::string>
+    ChoicesPath("save-choices", cl::cat(toolOptions()), cl::value_desc("file"),
+                cl::desc("Save each kernel's fastest build, for ptxfold-nvcc "
+                         "--ptxfold-choices"));
 static cl::opt<unsigned>
     TimeLimit("time-limit", cl::init(30), cl::cat(toolOptions()),
               cl::value_desc("seconds"),
@@ -59,7 +65,7 @@ static Expected<Session> startSession(const std::string &Folder) {
   return S;
 }
 
-static Expected<Summary> replayAll(const Session &S) {
+static Expected<std::vector<GroupResult>> replayAll(const Session &S) {
   std::vector<GroupResult> Groups;
   std::vector<unsigned> Replayable;
   for (unsigned Number = 0; Number < S.settings().Groups; ++Number) {
@@ -77,7 +83,11 @@ static Expected<Summary> replayAll(const Session &S) {
                       Counts->Launches,
                       Counts->TimedLaunches,
                       Counts->Nanoseconds / 1e3,
-                      {Verdict::Skipped, Launch.Obstacle}});
+                      {Verdict::Skipped, Launch.Obstacle},
+                      Launch.Checksum,
+                      Launch.Target,
+                      Launch.Chosen,
+                      Launch.HasTwin});
     if (Launch.Obstacle.empty())
       Replayable.push_back(Number);
   }
@@ -91,7 +101,7 @@ static Expected<Summary> replayAll(const Session &S) {
     if (G.Found.Detail.empty())
       if (Error Failure = S.load(G.Number, G.Found))
         return Failure;
-  return summarize(Groups);
+  return Groups;
 }
 
 /// Returns ptxfold-time's status for a program that has succeeded.
@@ -101,20 +111,33 @@ static int report(const Session &S, ArrayRef<std::string> Command, int Status) {
     fail("'" + Command[0] +
          "' has no code to compare; build it with 'ptxfold-nvcc "
          "--ptxfold-measure'");
-  Expected<Summary> Result = replayAll(S);
-  if (!Result)
-    fail(toString(Result.takeError()));
-  if (Result->Kernels.empty())
+  std::vector<GroupResult> Groups;
+  if (Error Failure = replayAll(S).moveInto(Groups))
+    fail(toString(std::move(Failure)));
+  if (Groups.empty())
     fail("'" + Command[0] +
          "' launched no kernel that was built with --ptxfold-measure");
 
-  if (!writeReports(makeReport(*Result), Command, Status))
+  Summary Result = summarize(Groups);
+  Report R = makeReport(Result);
+  // The table is still worth having if the choices cannot be saved.
+  std::string Unsaved;
+  if (!ChoicesPath.empty()) {
+    std::signal(SIGXFSZ, SIG_IGN);
+    if (Expected<std::string> Sentence = saveChoices(Groups, ChoicesPath))
+      R.Conclusions.push_back(*Sentence);
+    else
+      Unsaved = toString(Sentence.takeError());
+  }
+  if (!writeReports(R, Command, Status))
     return 1;
+  if (!Unsaved.empty())
+    fail(Unsaved);
   if (!FailOnRegression)
     return 0;
-  if (any_of(Result->Kernels, std::mem_fn(&KernelResult::isRegression)))
+  if (any_of(Result.Kernels, std::mem_fn(&KernelResult::isRegression)))
     return RegressionStatus;
-  if (!Result->hasReplays())
+  if (!Result.hasReplays())
     fail("--fail-on-regression has nothing to judge, since no kernel was "
          "replayed");
   return 0;
@@ -123,8 +146,6 @@ static int report(const Session &S, ArrayRef<std::string> Command, int Status) {
 static Expected<int> measure(const Arguments &Command,
                              const std::string &Folder) {
   setenv(SessionVariable, Folder.c_str(), /*overwrite=*/1);
-  // A twin's launch would bypass the hooks.
-  setenv("PTXFOLD_TWINS", "0", 1);
   Expected<Session> S = startSession(Folder);
   if (!S)
     return S.takeError();
@@ -142,7 +163,11 @@ int main(int Argc, char **Argv) {
   if (TimeLimit == 0 || TimeLimit > LongestTimeLimit)
     fail("--time-limit must be from 1 to " + Twine(LongestTimeLimit) +
          " seconds");
-  checkProgram(Command);
+  if (ChoicesPath.getNumOccurrences() && ChoicesPath.empty())
+    fail("--save-choices needs the name of a file");
+  checkProgram(Command, &ChoicesPath);
+  if (Error Failure = readChoices(ChoicesPath).takeError())
+    fail("--save-choices cannot update " + toString(std::move(Failure)));
   if (Error Failure = Driver::load())
     fail("this machine has no CUDA driver: " + toString(std::move(Failure)));
 

@@ -6,10 +6,11 @@
 //
 // The hooks that --ptxfold-measure puts into a program load this library, and
 // call it before and after each launch. It times the launch between two events,
-// and saves the first of each group.
+// and saves the first of each group. The launch of a twin counts as its
+// kernel's.
 //
 // The program must not be able to tell. The probe writes no device memory and
-// launches nothing. It uses only the driver, whose errors do not reach the
+// launches no kernel. It uses only the driver, whose errors do not reach the
 // runtime's last error, and only the launch's own stream. It keeps no resource
 // of a context between launches, since the program may destroy that context,
 // and it waits for nothing without a time limit.
@@ -17,6 +18,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "PTXFold/Probe.h"
+#include "PTXFold/Twins.h"
 #include "Snapshot.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
@@ -35,6 +37,8 @@ using Clock = std::chrono::steady_clock;
 /// groups. A group's launch is saved again after one that is this much slower.
 static constexpr unsigned Spread = 4;
 static constexpr unsigned MostSaves = 3;
+/// How long a Gate stays shut at most, since a launch may wait for its stream.
+static constexpr std::chrono::milliseconds LongestHold(1);
 
 namespace {
 
@@ -51,6 +55,35 @@ struct Group {
   bool Outlasts = false;
 };
 
+/// Holds up a stream while the host queues a launch and its events. An idle GPU
+/// would pass the first event at once, and so time the host's own calls.
+class Gate {
+public:
+  Gate() = default;
+  Gate(const Gate &) = delete;
+  ~Gate() { open(); }
+
+  /// If this fails, the time is only less exact.
+  void shut(cu::Stream Stream) {
+    auto *ForStream = new Flag(IsOpen);
+    if (Driver::attempt(cu::LaunchHostFunc, Stream, wait, ForStream))
+      delete ForStream;
+  }
+  void open() { *IsOpen = true; }
+
+private:
+  using Flag = std::shared_ptr<std::atomic<bool>>;
+
+  static void wait(void *Given) {
+    std::unique_ptr<Flag> IsOpen(static_cast<Flag *>(Given));
+    Clock::time_point End = Clock::now() + LongestHold;
+    while (!**IsOpen && Clock::now() < End)
+      std::this_thread::yield();
+  }
+
+  Flag IsOpen = std::make_shared<std::atomic<bool>>(false);
+};
+
 /// A launch between its two calls.
 struct Pending {
   Group *Of = nullptr;
@@ -58,6 +91,7 @@ struct Pending {
   std::optional<SavedLaunch> Saved;
   Driver CUDA;
   cu::Event Start = nullptr, Stop = nullptr;
+  Gate Held;
 };
 
 /// While another stream is being captured into a graph, most calls that wait
@@ -96,14 +130,16 @@ private:
   struct Kernel {
     const void *Stub = nullptr;
     std::string Name;
+    /// Null unless this is the twin of the kernel of that name.
+    const twins::TwinKind *Merges = nullptr;
     /// By the GPU and the size. Launches into graphs have -1 for both.
     std::map<std::pair<int, int>, Group> Groups;
   };
 
   Group &group(Kernel &K, int Device, int Size, StringRef Obstacle);
   bool waitFor(Driver &CUDA, cu::Event Event) const;
-  Error save(const Launch &L, cu::Function Function, int Device,
-             SavedLaunch &Saved) const;
+  Error save(const Kernel &K, const Launch &L, cu::Function Function,
+             int Device, SavedLaunch &Saved) const;
 
   /// It is never held while the GPU is waited for.
   std::mutex Lock;
@@ -116,7 +152,18 @@ private:
 
 void Probe::addKernel(const void *Stub, StringRef Name) {
   std::lock_guard Guard(Lock);
-  Known[Stub] = &Kernels.emplace_back(Kernel{Stub, Name.str()});
+  Kernel &New = Kernels.emplace_back(Kernel{Stub, Name.str()});
+  // __ptxfold_twins.h registers a twin after its kernel, a few bytes further
+  // on.
+  if (Name.contains(twins::TwinMarker))
+    for (const twins::TwinKind &Kind : twins::TwinKinds)
+      if (const Kernel *Own =
+              Known.lookup(static_cast<const char *>(Stub) - Kind.keyOffset());
+          Own && twinName(Own->Name, Kind) == Name) {
+        New.Name = Own->Name;
+        New.Merges = &Kind;
+      }
+  Known[Stub] = &New;
 }
 
 void Probe::addHandle(const void *Handle, const void *Stub) {
@@ -170,8 +217,8 @@ static void describeLaunch(const Launch &L, cu::Function Function,
       Saved.Attributes.push_back({Kind, Value});
 }
 
-Error Probe::save(const Launch &L, cu::Function Function, int Device,
-                  SavedLaunch &Saved) const {
+Error Probe::save(const Kernel &K, const Launch &L, cu::Function Function,
+                  int Device, SavedLaunch &Saved) const {
   Driver CUDA;
   cu::Module Module = nullptr;
   cu::UUID GPU = {};
@@ -191,6 +238,12 @@ Error Probe::save(const Launch &L, cu::Function Function, int Device,
       return createStringError("it lacks an argument");
     Saved.Arguments.push_back(
         toHex({static_cast<const char *>(L.Arguments[Index]), Size}));
+  }
+  if (K.Merges) {
+    Saved.Twin = twinName(K.Name, *K.Merges);
+    Saved.Copies = K.Merges->Copies;
+    Saved.Grid[0] =
+        *static_cast<const unsigned *>(L.Arguments[Saved.Arguments.size()]);
   }
 
   auto *Stream = static_cast<cu::Stream>(L.Stream);
@@ -249,11 +302,12 @@ std::unique_ptr<Pending> Probe::begin(const Launch &L) {
 
   if (Saves) {
     P->Saved = {K->Name};
-    if (Error Failure = save(L, Function, Device, *P->Saved))
+    if (Error Failure = save(*K, L, Function, Device, *P->Saved))
       P->Saved = {K->Name, toString(std::move(Failure))};
   }
   P->Stop = P->CUDA.createEvent();
   P->Start = P->CUDA.createEvent();
+  P->Held.shut(Stream);
   P->CUDA.call(cu::EventRecord, P->Start, Stream);
   return P;
 }
@@ -270,6 +324,7 @@ void Probe::end(Pending &P, bool Launched) {
     return;
 
   P.CUDA.call(cu::EventRecord, P.Stop, P.Stream);
+  P.Held.open();
   bool Ended = waitFor(P.CUDA, P.Stop);
   float Milliseconds = Ended ? 0 : 1e3 * S.settings().TimeLimit;
   if (Ended)

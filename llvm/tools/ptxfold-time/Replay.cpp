@@ -5,15 +5,18 @@
 //===----------------------------------------------------------------------===//
 //
 // A replay loads three modules: nvcc's, nvcc's again, and PTXFold's. The second
-// shows how far a build differs from itself, in its results and in its time.
-// All three work on one image at one address, which is restored before every
-// launch. Each module has its own variables, which are copied in and out.
+// shows how far a build differs from itself, in its results and in its time. If
+// the program launched a twin, that has a fourth. All work on one image at one
+// address, which is restored before every launch. Each module has its own
+// variables, which are copied in and out.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Replay.h"
 #include "Interpreter/Timer.h"
 #include "Results.h"
+#include "ToolSupport/Files.h"
+#include "Toolkit/CUDA.h"
 #include "Toolkit/Children.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
@@ -25,10 +28,10 @@ using namespace llvm;
 using namespace ptxfold;
 using namespace ptxfold::timing;
 
-/// Each is a multiple of the three builds, so that each goes first equally
-/// often, and is odd, so that there is a median.
-static constexpr unsigned RoundChoices[] = {21, 15, 9, 3};
-/// The most GPU time for the rounds of one launch, unless three take longer.
+/// How often each build may go first. It must be equally often for all.
+static constexpr unsigned TurnChoices[] = {7, 5, 3, 1};
+/// The most GPU time for the rounds of one launch, unless one turn takes
+/// longer.
 static constexpr float BudgetMilliseconds = 2000;
 /// How often nvcc's build must repeat its results for a difference to count.
 static constexpr unsigned Repeats = 3;
@@ -36,7 +39,7 @@ static constexpr unsigned Repeats = 3;
 namespace {
 
 /// Says whose fault it is if the process fails.
-enum class Stage { Preparing, RunningTheirs, RunningOurs, Timing };
+enum class Stage { Preparing, RunningTheirs, RunningOurs, RunningTwin, Timing };
 
 struct Build {
   cu::Module Module = nullptr;
@@ -51,16 +54,18 @@ struct Build {
 class Replay {
 public:
   Replay(const Session &S, const SavedLaunch &L, Stage &Now)
-      : S(S), L(L), Now(Now), Memory(L.Regions) {}
+      : S(S), L(L), Now(Now), Memory(L.Regions),
+        Builds(L.Twin.empty() ? Twin : Twin + 1) {}
 
   /// After a failure of either, the process can no longer use the GPU.
   Error check(Outcome &Found);
   Error time(Outcome &Found);
 
 private:
-  enum { Theirs, TheirsAgain, Ours, BuildCount };
+  enum { Theirs, TheirsAgain, Ours, Twin };
 
   Error openGPU(std::string &Name);
+  bool isTwin(const Build &B) const { return &B - Builds.data() == Twin; }
   Error load(Build &B, StringRef Extension);
   void placeVariables();
   Error upload();
@@ -78,7 +83,7 @@ private:
   Driver CUDA;
   Image Memory;
   cu::Address Base = 0;
-  std::array<Build, BuildCount> Builds;
+  std::vector<Build> Builds;
 };
 
 /// Lives in memory that the replaying process shares with its parent.
@@ -113,6 +118,17 @@ Error Replay::openGPU(std::string &Name) {
              : createStringError("its GPU is not visible to ptxfold-time");
 }
 
+static Expected<std::string> readDeviceRuntime() {
+  std::string Folder = findToolkit().Libraries;
+  // Debian's toolkit is spread over /usr.
+  for (const char *Below : {"", "/x86_64-linux-gnu", "/aarch64-linux-gnu"})
+    if (auto Archive =
+            expectedToOptional(readFile(Folder + Below + "/libcudadevrt.a")))
+      return std::move(*Archive);
+  return createStringError("its program links libcudadevrt.a; set CUDA_PATH to "
+                           "the toolkit that has it");
+}
+
 Error Replay::load(Build &B, StringRef Extension) {
   std::vector<std::string> Fatbins;
   for (const std::string &Marker : L.Units) {
@@ -122,9 +138,14 @@ Error Replay::load(Build &B, StringRef Extension) {
       return Failure;
     Fatbins.emplace_back(Bytes.begin(), Bytes.end());
   }
-  B.Module = L.Relocatable ? CUDA.linkModule(Fatbins)
+  std::string Library;
+  if (L.NeedsDeviceRuntime)
+    if (Error Failure = readDeviceRuntime().moveInto(Library))
+      return Failure;
+  B.Module = L.Relocatable ? CUDA.linkModule(Fatbins, Library)
                            : CUDA.loadModule(Fatbins.front().data());
-  CUDA.call(cu::ModuleGetFunction, &B.Kernel, B.Module, L.Kernel.c_str());
+  CUDA.call(cu::ModuleGetFunction, &B.Kernel, B.Module,
+            (isTwin(B) ? L.Twin : L.Kernel).c_str());
 
   // What was fixed when the kernel was compiled must not be set again.
   int Current = 0;
@@ -147,7 +168,7 @@ void Replay::placeVariables() {
     B.Addresses = Memory.addressesAt(Base);
   for (auto [Index, Part] : enumerate(Memory.parts())) {
     const Region &Saved = Part.Saved;
-    SmallVector<cu::Address, BuildCount> Homes;
+    SmallVector<cu::Address> Homes;
     for (const Build &B : Builds) {
       cu::Address Home = 0;
       size_t Size = 0;
@@ -157,7 +178,7 @@ void Replay::placeVariables() {
           Size == Saved.Size)
         Homes.push_back(Home);
     }
-    if (Homes.size() == BuildCount)
+    if (Homes.size() == Builds.size())
       for (auto [B, Home] : zip_equal(Builds, Homes))
         B.Addresses[Index] = Home;
   }
@@ -227,6 +248,11 @@ void Replay::launch(Build &B) {
   SmallVector<void *> Pointers;
   for (std::string &Argument : B.Arguments)
     Pointers.push_back(Argument.data());
+  unsigned Width = L.Grid[0];
+  if (isTwin(B)) {
+    Config.Grid[0] = divideCeil(Width, L.Copies);
+    Pointers.push_back(&Width);
+  }
   CUDA.call(cu::LaunchKernelEx, &Config, B.Kernel,
             Pointers.empty() ? nullptr : Pointers.data(), nullptr);
 }
@@ -238,7 +264,9 @@ Expected<std::string> Replay::resultsOf(Build &B) {
   CUDA.call(cu::CtxSynchronize);
   if (Error Failure = CUDA.error())
     return Failure;
-  Now = &B == &Builds[Ours] ? Stage::RunningOurs : Stage::RunningTheirs;
+  Now = isTwin(B)             ? Stage::RunningTwin
+        : &B == &Builds[Ours] ? Stage::RunningOurs
+                              : Stage::RunningTheirs;
   alarm(S.settings().TimeLimit);
   launch(B);
   CUDA.call(cu::CtxSynchronize);
@@ -269,13 +297,20 @@ Error Replay::compare(Outcome &Found) {
       Last = compareResults(Memory, *Reference, *Results, L.Floats);
     return Results.takeError();
   };
-  if (Error Failure = Compare(Builds[Ours]))
-    return Failure;
-  Found.Result = Last.Kind;
+  for (Build &B : drop_begin(Builds, Ours)) {
+    if (Error Failure = Compare(B))
+      return Failure;
+    Found.Result = std::max(Found.Result, Last.Kind);
+    if (Last.Kind == Verdict::Different) {
+      Found.Detail = (isTwin(B) ? "the twin differs from nvcc's build "
+                                : "the builds differ ") +
+                     Last.Where;
+      break;
+    }
+  }
   if (Found.Result != Verdict::Different)
     return Error::success();
 
-  Found.Detail = "the builds differ " + Last.Where;
   for (unsigned Run = 0; Run < Repeats; ++Run) {
     if (Error Failure = Compare(Builds[TheirsAgain]))
       return Failure;
@@ -290,18 +325,19 @@ Error Replay::compare(Outcome &Found) {
 
 Error Replay::time(Outcome &Found) {
   Now = Stage::Timing;
+  unsigned Count = Builds.size();
   auto Time = [&](unsigned Rounds) {
-    alarm(S.settings().TimeLimit * Rounds * BuildCount);
+    alarm(S.settings().TimeLimit * Rounds * Count);
     return timeInRotation(
-        CUDA, BuildCount, Rounds, [&](size_t Index) { restore(Builds[Index]); },
+        CUDA, Count, Rounds, [&](size_t Index) { restore(Builds[Index]); },
         [&](size_t Index) { launch(Builds[Index]); });
   };
   // This round also brings the GPU's clocks up, after the host's comparisons.
-  float OneRound = sum_of(Time(1));
+  float OneTurn = Count * sum_of(Time(1));
   std::vector<float> Medians =
-      Time(*find_if(RoundChoices, [&](unsigned Rounds) {
-        return Rounds == BuildCount || Rounds * OneRound <= BudgetMilliseconds;
-      }));
+      Time(Count * *find_if(TurnChoices, [&](unsigned Turns) {
+             return Turns == 1 || Turns * OneTurn <= BudgetMilliseconds;
+           }));
   alarm(0);
   Found.Timed = *min_element(Medians) > 0;
   Found.Theirs = 1e3 * Medians[Theirs];
@@ -311,6 +347,11 @@ Error Replay::time(Outcome &Found) {
             Builds[Theirs].Kernel);
   CUDA.call(cu::FuncGetAttribute, &Found.OurRegisters, cu::Registers,
             Builds[Ours].Kernel);
+  if (isTwin(Builds.back())) {
+    Found.Twin = 1e3 * Medians[Twin];
+    CUDA.call(cu::FuncGetAttribute, &Found.TwinRegisters, cu::Registers,
+              Builds[Twin].Kernel);
+  }
   return CUDA.error();
 }
 
@@ -318,7 +359,7 @@ Error Replay::check(Outcome &Found) {
   if (Error Failure = openGPU(Found.GPU))
     return Failure;
   for (auto [Index, B] : enumerate(Builds))
-    if (Error Failure = load(B, Index == Ours ? ".ours" : ".theirs"))
+    if (Error Failure = load(B, Index >= Ours ? ".ours" : ".theirs"))
       return Failure;
   if (Error Failure = upload())
     return Failure;
@@ -347,6 +388,8 @@ static Outcome blame(const Session &S, unsigned Group, Stage Now,
   std::string Line = join(Words, " ");
   if (Now == Stage::RunningOurs)
     return {Verdict::Different, "only PTXFold's build fails: " + Line};
+  if (Now == Stage::RunningTwin)
+    return {Verdict::Different, "only the twin fails: " + Line};
   if (Now == Stage::RunningTheirs)
     return {Verdict::Skipped,
             "nvcc's build fails outside the program: " + Line};

@@ -16,11 +16,11 @@ using namespace llvm;
 
 namespace ptxfold::timing {
 
-static constexpr StringRef Headings[] = {" share",    "launches", "     nvcc",
-                                         "  PTXFold", "ratio",    "noise",
-                                         "registers"};
+static constexpr StringRef Headings[] = {" share",    "launches",  "     nvcc",
+                                         "  PTXFold", "   merged", "ratio",
+                                         "noise",     "registers"};
 
-static std::string formatTime(double Microseconds) {
+std::string formatTime(double Microseconds) {
   if (Microseconds < 1e3)
     return formatv("{0:f1} us", Microseconds);
   if (Microseconds < 1e6)
@@ -35,7 +35,8 @@ static std::vector<std::string> cells(const Summary &Result,
       utostr(K.Launches)};
   if (const std::optional<Timing> &T = K.Replayed)
     append_values(
-        Cells, formatTime(T->Theirs), formatTime(T->Ours),
+        Cells, formatTime(T->Theirs), formatTime(T->Unmerged),
+        T->MergedLaunches ? formatTime(T->Ours) : "-",
         formatv("{0:f3}", T->ratio()).str(), formatPercent(T->Noise),
         formatv("{0} / {1}", T->TheirRegisters, T->OurRegisters).str());
   Cells.resize(std::size(Headings), "-");
@@ -70,6 +71,10 @@ static json::Object describe(const Summary &Result, const KernelResult &K) {
                                   {"registers", T->TheirRegisters}};
     Values["ptxfold"] =
         json::Object{{"launch_us", T->Ours}, {"registers", T->OurRegisters}};
+    if (T->MergedLaunches)
+      Values["twin"] = json::Object{{"launches", T->MergedLaunches},
+                                    {"registers", T->TwinRegisters},
+                                    {"unmerged_us", T->Unmerged}};
     Values["ratio"] = T->ratio();
     Values["noise"] = T->Noise;
   }
@@ -80,12 +85,14 @@ Report makeReport(const Summary &Result) {
   Report R;
   R.Subject = "timing";
   R.Place = Result.GPUs.empty() ? "" : " on " + join(Result.GPUs, " and ");
-  R.Caption = "Mean time of a launch" + R.Place +
-              " (ratio: PTXFold / nvcc; registers: nvcc / PTXFold)";
+  R.Caption =
+      "Mean time of a launch" + R.Place +
+      " (ratio: merged or else PTXFold / nvcc; registers: nvcc / PTXFold)";
   R.Bars = "total time";
-  R.Legend = "The times are those of a mean launch, and the ratio is PTXFold's "
-             "time divided by nvcc's. The noise is how far nvcc's build is "
-             "from itself. nvcc's registers come first.";
+  R.Legend = "The times are those of a mean launch. The merged one has the "
+             "kernel's twin for the launches that took it. The ratio is that "
+             "time, or else PTXFold's, divided by nvcc's. The noise is how far "
+             "nvcc's build is from itself. nvcc's registers come first.";
   R.Headings = Headings;
   R.Conclusions = conclusions(Result);
 

@@ -16,6 +16,8 @@
 
 namespace ptxfold::timing {
 
+std::string formatTime(double Microseconds);
+
 Report makeReport(const Summary &Result);
 
 } // namespace ptxfold::timing

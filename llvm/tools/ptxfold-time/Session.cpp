@@ -43,6 +43,13 @@ template <> struct yaml::MappingTraits<SavedLaunch> {
     Map.mapRequired("gpu", L.GPU);
     Map.mapRequired("units", L.Units);
     Map.mapRequired("relocatable", L.Relocatable);
+    Map.mapRequired("device-runtime", L.NeedsDeviceRuntime);
+    Map.mapRequired("checksum", L.Checksum);
+    Map.mapRequired("target", L.Target);
+    Map.mapRequired("chosen", L.Chosen);
+    Map.mapRequired("has-twin", L.HasTwin);
+    Map.mapRequired("twin", L.Twin);
+    Map.mapRequired("copies", L.Copies);
     Map.mapRequired("floats", L.Floats);
     Map.mapRequired("grid", L.Grid);
     Map.mapRequired("block", L.Block);
@@ -67,6 +74,8 @@ template <> struct yaml::MappingTraits<Outcome> {
     Map.mapRequired("ours", Found.Ours);
     Map.mapRequired("theirs", Found.Theirs);
     Map.mapRequired("theirs-again", Found.TheirsAgain);
+    Map.mapRequired("twin", Found.Twin);
+    Map.mapRequired("twin-registers", Found.TwinRegisters);
     Map.mapRequired("our-registers", Found.OurRegisters);
     Map.mapRequired("their-registers", Found.TheirRegisters);
   }

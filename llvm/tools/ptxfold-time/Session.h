@@ -17,6 +17,7 @@
 //   N.outcome         what its replay found
 //
 // A group is the launches of one kernel on one GPU with about as many threads.
+// Those that took the kernel's twin have groups of their own.
 //
 //===----------------------------------------------------------------------===//
 
@@ -71,7 +72,14 @@ struct SavedLaunch {
   std::string GPU;
   /// The markers of the units in the kernel's module.
   std::vector<std::string> Units;
-  bool Relocatable = false;
+  bool Relocatable = false, NeedsDeviceRuntime = false;
+  /// As in SymbolTable::Symbol.
+  std::string Checksum, Target, Chosen;
+  bool HasTwin = false;
+  /// If the program launched the kernel's twin, its name and how many blocks it
+  /// merges. The grid and the arguments are still the kernel's.
+  std::string Twin;
+  unsigned Copies = 0;
   /// The PTX types that the kernel computes with, such as f32.
   std::vector<std::string> Floats;
 
@@ -91,9 +99,10 @@ struct Outcome {
   std::string Detail;
   std::string GPU;
   bool Timed = false;
-  /// Median times in microseconds. nvcc's build is timed twice.
-  double Ours = 0, Theirs = 0, TheirsAgain = 0;
-  int OurRegisters = 0, TheirRegisters = 0;
+  /// Median times in microseconds. nvcc's build is timed twice. The
+  /// twin's is zero unless the program launched it.
+  double Ours = 0, Theirs = 0, TheirsAgain = 0, Twin = 0;
+  int OurRegisters = 0, TheirRegisters = 0, TwinRegisters = 0;
 };
 
 class Session : public SharedFolder {

@@ -32,7 +32,7 @@ namespace {
 struct Allocation {
   /// Zero if the driver does not know the address.
   unsigned Type = 0;
-  unsigned Managed = 0;
+  unsigned Managed = 0, Mapped = 0;
   int Device = 0;
   cu::Address Start = 0;
   size_t Size = 0;
@@ -63,14 +63,43 @@ private:
 
 } // namespace
 
-static Allocation findAllocation(uint64_t Address) {
+/// Its range may be a reservation, of which only parts have memory.
+static Allocation findRange(uint64_t Address) {
   Allocation A;
   int Kinds[] = {cu::MemoryType, cu::IsManaged, cu::DeviceOrdinal,
-                 cu::RangeStart, cu::RangeSize};
-  void *Values[] = {&A.Type, &A.Managed, &A.Device, &A.Start, &A.Size};
+                 cu::RangeStart, cu::RangeSize, cu::IsMapped};
+  void *Values[] = {&A.Type,  &A.Managed, &A.Device,
+                    &A.Start, &A.Size,    &A.Mapped};
   if (Driver::attempt(cu::PointerGetAttributes, std::size(Kinds), Kinds, Values,
                       Address))
     return {};
+  return A;
+}
+
+/// In a reservation, a buffer may span several mappings. All that touch one
+/// another therefore count as one allocation.
+static Allocation findAllocation(uint64_t Address) {
+  Allocation A = findRange(Address);
+  if (A.Type != cu::DeviceMemory || A.Managed)
+    return A;
+  uint64_t Begin = Address, End = Address;
+  auto Join = [&](uint64_t Next) {
+    cu::Address Start = 0;
+    size_t Size = 0;
+    if (Next - A.Start >= A.Size ||
+        Driver::attempt(cu::MemGetAddressRange, &Start, &Size, Next) ||
+        Next - Start >= Size || findRange(Next).Device != A.Device)
+      return false;
+    Begin = std::min<uint64_t>(Begin, std::max(Start, A.Start));
+    End = std::max<uint64_t>(End, std::min(Start + Size, A.Start + A.Size));
+    return true;
+  };
+  if (!Join(Address))
+    return A.Mapped ? A : Allocation();
+  while (Join(Begin - 1) || Join(End))
+    ;
+  A.Start = Begin;
+  A.Size = End - Begin;
   return A;
 }
 

@@ -29,7 +29,8 @@ static void addOnce(std::vector<std::string> &List, const std::string &Text) {
     List.push_back(Text);
 }
 
-static KernelResult summarizeKernel(ArrayRef<const GroupResult *> Groups) {
+KernelResult
+ptxfold::timing::summarizeKernel(ArrayRef<const GroupResult *> Groups) {
   KernelResult K{Groups.front()->Symbol};
   Timing Sum;
   uint64_t Untimed = 0;
@@ -41,16 +42,23 @@ static KernelResult summarizeKernel(ArrayRef<const GroupResult *> Groups) {
     addOnce(K.Notes, Found.Result == Verdict::Skipped
                          ? "skipped: " + Found.Detail
                          : Found.Detail);
+    if (!G->Chosen.empty())
+      addOnce(K.Notes, "built with the saved choice '" + G->Chosen + "'");
     Untimed += G->Launches - G->TimedLaunches;
     if (!Found.Timed)
       continue;
     K.ReplayedLaunches += G->Launches;
     K.ReplayedTime += G->Time;
-    Sum.Ours += G->Launches * Found.Ours;
+    Sum.Ours += G->Launches * (Found.Twin > 0 ? Found.Twin : Found.Ours);
+    Sum.Unmerged += G->Launches * Found.Ours;
     Sum.Theirs += G->Launches * (Found.Theirs + Found.TheirsAgain) / 2;
     Sum.Noise += G->Launches * std::abs(Found.Theirs - Found.TheirsAgain);
     Sum.OurRegisters = Found.OurRegisters;
     Sum.TheirRegisters = Found.TheirRegisters;
+    if (Found.Twin > 0) {
+      Sum.MergedLaunches += G->Launches;
+      Sum.TwinRegisters = Found.TwinRegisters;
+    }
   }
   if (Untimed != 0)
     K.Notes.push_back(formatv("its share leaves out {0} of its {1} launches",
@@ -58,6 +66,7 @@ static KernelResult summarizeKernel(ArrayRef<const GroupResult *> Groups) {
   if (K.ReplayedLaunches != 0) {
     Sum.Noise /= Sum.Theirs;
     Sum.Ours /= K.ReplayedLaunches;
+    Sum.Unmerged /= K.ReplayedLaunches;
     Sum.Theirs /= K.ReplayedLaunches;
     K.Replayed = Sum;
   }

@@ -24,14 +24,19 @@ struct GroupResult {
   /// In the program, as all other times are, in microseconds.
   double Time = 0;
   Outcome Found;
+  /// As in SavedLaunch.
+  std::string Checksum, Target, Chosen;
+  bool HasTwin = false;
 };
 
 /// The means, over a kernel's launches, of their groups' replays.
 struct Timing {
-  double Ours = 0, Theirs = 0;
+  /// Ours is as the program runs, with the twin for the launches that took it.
+  double Ours = 0, Theirs = 0, Unmerged = 0;
+  uint64_t MergedLaunches = 0;
   /// How far nvcc's build is from itself, as a part of its time.
   double Noise = 0;
-  int OurRegisters = 0, TheirRegisters = 0;
+  int OurRegisters = 0, TheirRegisters = 0, TwinRegisters = 0;
 
   double ratio() const { return Ours / Theirs; }
   /// Whether the difference is more than noise can explain.
@@ -71,6 +76,7 @@ struct Summary {
   bool hasReplays() const { return ReplayedTime > 0; }
 };
 
+KernelResult summarizeKernel(llvm::ArrayRef<const GroupResult *> Groups);
 Summary summarize(const std::vector<GroupResult> &Groups);
 
 } // namespace ptxfold::timing

@@ -51,6 +51,7 @@ Expected<Needs> Units::describe(cu::Module Module, SavedLaunch &Launch) const {
   }
   Guard.unlock();
   Launch.Relocatable = Symbols.isRelocatable();
+  Launch.NeedsDeviceRuntime = Symbols.needsDeviceRuntime();
   const SymbolTable::Symbol *Kernel = Symbols.find(Launch.Kernel);
   if (!Kernel || !Kernel->Parameters)
     return createStringError("its file kept nvcc's code");
@@ -59,6 +60,10 @@ Expected<Needs> Units::describe(cu::Module Module, SavedLaunch &Launch) const {
   if (!Reached.Obstacles.empty())
     return createStringError(Twine(Reached.Obstacles.front()));
   Launch.Floats = Reached.Floats;
+  Launch.Checksum = Kernel->Checksum;
+  Launch.Target = Kernel->Target;
+  Launch.Chosen = Kernel->Chosen;
+  Launch.HasTwin = !Kernel->Twin.empty();
 
   Needs Result{*Kernel->Parameters};
   for (const auto &[Name, Found] : Symbols.all())

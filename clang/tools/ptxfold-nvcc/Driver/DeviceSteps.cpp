@@ -13,6 +13,7 @@
 #include "Driver/Replacement.h"
 #include "Driver/Report.h"
 #include "Driver/Steps.h"
+#include "Jobs/Choosing.h"
 #include "PTX/Assembler.h"
 #include "PTX/Measure.h"
 #include "PTX/Twins.h"
@@ -83,6 +84,22 @@ static Error restorePath(const std::string &Work) {
   return Error::success();
 }
 
+/// Tells \p J of the driver's options.
+static Error configure(Job &J, const Plan &Steps, const Interface &Theirs,
+                       bool HasStub, const std::string &Work) {
+  // Only the host code of this file launches a twin.
+  J.MakesTwins = HasStub && !sys::fs::exists(Work + "/no-twins") &&
+                 J.Optimize && !J.DebugInfo && canLaunchTwins(J);
+  Expected<std::vector<Choice>> Choices =
+      parseChoices(readFileOrEmpty(Work + "/choices"), "choices");
+  if (!Choices)
+    return Choices.takeError();
+  std::string Notes = applyChoices(*Choices, Steps, Theirs, J);
+  if (HasStub && sys::fs::exists(Work + "/cudafe++"))
+    J.Marker = markerName(J, Theirs.Text);
+  return appendToFile(Work + "/notes", Notes);
+}
+
 Expected<int> nvcc::runCicc(Arguments Words, const std::string &Work) {
   Expected<Plan> Steps = readPlan(Work);
   if (!Steps)
@@ -119,12 +136,10 @@ Expected<int> nvcc::runCicc(Arguments Words, const std::string &Work) {
     return PTX.takeError();
   Interface Theirs = Interface::parse(*PTX);
   std::string Builds;
-  if (J && !Stub.empty() && sys::fs::exists(Work + "/cudafe++"))
-    J->Marker = markerName(*J, *PTX);
-  // Only the host code of this file launches a twin.
   if (J)
-    J->MakesTwins = !Stub.empty() && !sys::fs::exists(Work + "/no-twins") &&
-                    J->Optimize && !J->DebugInfo && canLaunchTwins(*J);
+    if (Error Failure = configure(*J, *Steps, Theirs, !Stub.empty(), Work))
+      return Failure;
+  bool IsMeasured = J && !J->Marker.empty();
   Expected<Replacement> Ours = J ? replace(*J, Theirs, Work) : J.takeError();
 
   Record R = {valueOf(Words, "--orig_src_file_name"), targetOf(Words),
@@ -139,13 +154,20 @@ Expected<int> nvcc::runCicc(Arguments Words, const std::string &Work) {
             joinErrors(editStub(*J, Stub, Made, Missing),
                        appendToFile(Work + "/remarks", Ours->Remarks)))
       return Failure;
+    if (Error Failure = appendToFile(Work + "/notes", Ours->Notes))
+      return Failure;
     splitByCause(R, Ours->Kept, Records, Failures);
-    if (!J->Marker.empty())
-      if (Error Failure = embedBuilds(*J, Work).moveInto(Builds))
+    if (IsMeasured)
+      if (Error Failure = embedBuilds(*J, Ours->Kept, Work).moveInto(Builds))
         return Failure;
   } else {
     R.Cause = toString(Ours.takeError());
     Records = Failures = {R};
+    if (IsMeasured && J->Relocatable) {
+      *PTX += defineMarker(*J);
+      if (Error Failure = embedTheirs(*J, Work).moveInto(Builds))
+        return Failure;
+    }
   }
   if (Error Failure = noteMissingTwins(Theirs, Made, Missing))
     return Failure;

@@ -6,6 +6,7 @@
 
 #include "Driver/Report.h"
 #include "Driver/Steps.h"
+#include "Jobs/Choosing.h"
 #include "Jobs/Plan.h"
 #include "Launcher/Launcher.h"
 #include "ToolSupport/Files.h"
@@ -14,8 +15,10 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
 #include <csignal>
 #include <cstdlib>
+#include <fcntl.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -75,6 +78,40 @@ static Error redirectSteps(Arguments &Words, const Plan &Steps,
   return Error::success();
 }
 
+/// A colon would split PATH, and a comma the arguments of fatbinary, which nvcc
+/// gives its own files too. Such a folder gets another name for as long as this
+/// process lives.
+static Expected<std::string> plainNameOf(const std::string &Folder) {
+  if (Folder.find_first_of(":,") == std::string::npos)
+    return Folder;
+  int Descriptor = open(Folder.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC);
+  if (Descriptor < 0)
+    return createFileError(Folder, errnoAsErrorCode());
+  SmallString<32> Self;
+  if (std::error_code Failure = sys::fs::real_path("/proc/self", Self))
+    return createFileError("/proc/self", Failure);
+  return (Self + "/fd/" + Twine(Descriptor)).str();
+}
+
+/// Returns the text of the choices file \p Path, if it is valid.
+static Expected<std::string> readChoices(const std::string &Path) {
+  Expected<std::string> Text = readFile(Path);
+  if (!Text)
+    return createStringError("cannot read the choices file " +
+                             toString(Text.takeError()));
+  if (Error Failure = parseChoices(*Text, Path).takeError())
+    return Failure;
+  return Text;
+}
+
+/// The jobs of one file may have the same notes.
+static void printNotes(StringRef Lines) {
+  SmallVector<StringRef> All;
+  SplitString(Lines, All, "\n");
+  for (StringRef Line : std::set(All.begin(), All.end()))
+    WithColor::note(errs(), "ptxfold-nvcc") << Line << '\n';
+}
+
 Expected<int> nvcc::runDriver(Arguments Words, Options Chosen) {
   Toolkit CUDA = findToolkit();
   if (CUDA.Nvcc.empty())
@@ -89,19 +126,30 @@ Expected<int> nvcc::runDriver(Arguments Words, Options Chosen) {
   if (hasFlag(Words, "-V", "--version") || hasFlag(Words, "-h", "--help"))
     return runToEnd(Words);
 
+  std::string Choices;
+  if (!Chosen.Choices.empty()) {
+    if (Error Failure = readChoices(Chosen.Choices).moveInto(Choices))
+      return Failure;
+    append_range(Words, choicesFlags(Chosen.Choices, Choices));
+  }
+
   // nvcc reads no other variable for this.
   SmallString<128> Folder(StringRef(std::getenv("TMPDIR")));
   if (Folder.empty())
     Folder = "/tmp";
   if (std::error_code Failure = sys::fs::make_absolute(Folder))
     return createFileError(Folder, Failure);
-  std::string Work;
-  if (Error Failure = makeFolder(Folder + "/ptxfold-nvcc").moveInto(Work))
+  std::string Plain, Work;
+  if (Error Failure = plainNameOf(Folder.c_str()).moveInto(Plain))
+    return Failure;
+  if (Plain != Folder)
+    setenv("TMPDIR", Plain.c_str(), /*overwrite=*/1);
+  if (Error Failure = makeFolder(Plain + "/ptxfold-nvcc").moveInto(Work))
     return Failure;
   scope_exit Cleanup([&] {
     if (Chosen.Keep)
-      errs() << "ptxfold-nvcc: note: the intermediate files are in " << Work
-             << '\n';
+      errs() << "ptxfold-nvcc: note: the intermediate files are in " << Folder
+             << Work.substr(Plain.size()) << '\n';
     else if (std::error_code Failure = sys::fs::remove_directories(Work))
       errs() << "ptxfold-nvcc: note: cannot remove " << Work << ": "
              << Failure.message() << '\n';
@@ -132,12 +180,16 @@ Expected<int> nvcc::runDriver(Arguments Words, Options Chosen) {
   if (!Chosen.Twins)
     if (Error Failure = writeFile(Work + "/no-twins", ""))
       return Failure;
+  if (!Choices.empty())
+    if (Error Failure = writeFile(Work + "/choices", Choices))
+      return Failure;
   setenv("PTXFOLD_NVCC_STRICT", Chosen.Strict ? "1" : "0", 1);
   Expected<int> Status = runToEnd(Words);
 
   auto ReadRecords = [&](const char *Name) {
     return findRecords(readFileOrEmpty(Work + Name));
   };
+  printNotes(readFileOrEmpty(Work + "/notes"));
   diagnose(ReadRecords("/failures"), Chosen.Strict);
   if (Chosen.Verbose && Status && *Status == 0) {
     errs() << readFileOrEmpty(Work + "/remarks");

@@ -158,16 +158,20 @@ tryCompiling(const Job &J, const Interface &Theirs, const std::string &Cache,
   return *Fits ? std::optional(Ours.Text) : std::nullopt;
 }
 
-Expected<Replacement> nvcc::replace(const Job &J, const Interface &Theirs,
-                                    const std::string &Cache) {
-  Expected<Unsupported> LeftOut = compileToBitcode(J, Theirs);
-  if (!LeftOut)
-    return LeftOut.takeError();
+static Expected<Replacement> compileToPTX(const Job &J, const Interface &Theirs,
+                                          const std::string &Cache,
+                                          Unsupported LeftOut) {
   Restraints Limits;
+  for (const auto &[Kernel, Build] : J.Chosen)
+    if (Build == Winner::Nvcc)
+      Limits.Kept[Kernel] = {"the saved choice is nvcc's code",
+                             /*IsChoice=*/true};
+    else if (Build == Winner::PTXFold)
+      Limits.Single[Kernel] = "the saved choice is the kernel alone";
   std::optional<std::string> PTX;
   while (!PTX)
     if (Error Failure =
-            tryCompiling(J, Theirs, Cache, *LeftOut, Limits).moveInto(PTX))
+            tryCompiling(J, Theirs, Cache, LeftOut, Limits).moveInto(PTX))
       return Failure;
   std::string Remarks;
   std::string Log = logOf(J.file("ours.ptx"));
@@ -177,4 +181,27 @@ Expected<Replacement> nvcc::replace(const Job &J, const Interface &Theirs,
   for (const auto &[Kernel, Why] : Limits.Single)
     Remarks += "no twin for '" + Kernel + "': " + Why + "\n";
   return Replacement{std::move(*PTX), std::move(Limits.Kept), Remarks};
+}
+
+Expected<Replacement> nvcc::replace(Job &J, const Interface &Theirs,
+                                    const std::string &Cache) {
+  Expected<Unsupported> LeftOut = compileToBitcode(J, Theirs);
+  if (!LeftOut)
+    return LeftOut.takeError();
+  Expected<Replacement> Result = compileToPTX(J, Theirs, Cache, *LeftOut);
+  if (Result || !is_contained(make_second_range(J.Chosen), Winner::Nvcc))
+    return Result;
+
+  // A choice must not cost the file's other kernels their code.
+  consumeError(Result.takeError());
+  for (auto Next = J.Chosen.begin(); Next != J.Chosen.end();)
+    Next =
+        Next->second == Winner::Nvcc ? J.Chosen.erase(Next) : std::next(Next);
+  Result = compileToPTX(J, Theirs, Cache, *LeftOut);
+  if (Result)
+    Result->Notes = J.Source +
+                    ": ignoring the choices of nvcc's code, which cannot be "
+                    "mixed with this file's other code for " +
+                    J.Target + "\n";
+  return Result;
 }

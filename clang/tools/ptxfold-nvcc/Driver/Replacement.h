@@ -26,11 +26,14 @@ struct Replacement {
   std::map<std::string, Refusal> Kept;
   /// A line for each kernel, on its twin or on why it has none.
   std::string Remarks;
+  /// Lines that the user gets without asking.
+  std::string Notes;
 };
 
 /// Makes the module that can take the place of \p Theirs, cicc's output. Fails
 /// if the whole file must keep nvcc's code. \p Cache is that of tryAssembling.
-llvm::Expected<Replacement> replace(const Job &J, const Interface &Theirs,
+/// It removes from J.Chosen what it cannot do.
+llvm::Expected<Replacement> replace(Job &J, const Interface &Theirs,
                                     const std::string &Cache);
 
 } // namespace ptxfold::nvcc

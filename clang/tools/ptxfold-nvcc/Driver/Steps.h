@@ -33,6 +33,8 @@ struct Options {
   bool Keep = false;
   bool Measure = false;
   bool Twins = true;
+  /// The file of saved choices, if any.
+  std::string Choices;
 };
 
 llvm::Expected<int> runDriver(Arguments Words, Options Chosen);

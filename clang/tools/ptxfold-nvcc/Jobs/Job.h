@@ -8,6 +8,7 @@
 #define PTXFOLD_NVCC_JOBS_JOB_H
 
 #include "Jobs/Plan.h"
+#include "Toolkit/Choices.h"
 
 namespace ptxfold::nvcc {
 
@@ -38,6 +39,8 @@ struct Job {
   std::vector<Arguments> Assemble;
   /// With --ptxfold-measure, the name of a variable to add; see Measure.h.
   std::string Marker;
+  /// With --ptxfold-choices, the build that each of these kernels is to have.
+  std::map<std::string, Winner> Chosen;
 
   /// Whether small kernels get merged twins.
   bool MakesTwins = false;

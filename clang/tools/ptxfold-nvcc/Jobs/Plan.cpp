@@ -39,6 +39,13 @@ static bool isCicc(StringRef Step) {
 
 bool Plan::compilesDeviceCode() const { return any_of(Steps, isCicc); }
 
+bool Plan::compilesFor(StringRef Target) const {
+  std::string Flag = (" -arch compute_" + Target.split('_').second + " ").str();
+  return any_of(Steps, [&](StringRef Step) {
+    return isCicc(Step) && Step.contains(Flag);
+  });
+}
+
 /// nvcc gives its commands to a shell, so only a shell finds the same words.
 static Expected<std::vector<Arguments>>
 splitCommands(ArrayRef<std::string> Commands, const std::string &Scratch) {

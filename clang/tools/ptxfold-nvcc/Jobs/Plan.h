@@ -29,6 +29,8 @@ public:
   std::string setting(const std::string &Name) const;
 
   bool compilesDeviceCode() const;
+  /// \p Target is as in sm_90.
+  bool compilesFor(llvm::StringRef Target) const;
 
   /// The ptxas commands that read the output of the cicc command \p Actual,
   /// without their files. Writes to the file \p Scratch.

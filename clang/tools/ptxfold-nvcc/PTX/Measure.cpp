@@ -11,6 +11,7 @@
 #include "PTX/Measure.h"
 #include "Launcher/Launcher.h"
 #include "PTX/Assembler.h"
+#include "PTX/Twins.h"
 #include "ToolSupport/Files.h"
 #include "Watch/Symbols.h"
 #include "llvm/ADT/StringExtras.h"
@@ -27,6 +28,9 @@ std::string nvcc::markerName(const Job &J, StringRef Theirs) {
   std::string Identity = J.Source + Theirs.str();
   for (const Arguments &Words : J.Assemble)
     Identity += join(Words, " ");
+  Identity += J.MakesTwins ? " twins" : "";
+  for (const auto &[Kernel, Build] : J.Chosen)
+    Identity += " " + Kernel + " " + nameOf(Build).str();
   return "__ptxfold_unit_" + digest(Identity);
 }
 
@@ -98,11 +102,40 @@ static json::Object describeSymbols(ArrayRef<Interface> Builds) {
                           {"floats", json::Array(D.Floats)},
                           {"obstacle", D.Obstacle},
                           {"saved", isSaved(Name, S)}};
-      if (S.Kind == Symbol::Kernel && S.Linkage != Symbol::Extern)
-        Values["parameters"] = json::Array(S.ParameterSizes);
       Symbols[Name] = std::move(Values);
     }
   return Symbols;
+}
+
+/// Adds what the tools need to launch each kernel, and to choose its build.
+static void describeKernels(const Job &J, const Interface &Ours,
+                            const Interface &Theirs,
+                            const std::map<std::string, Refusal> &Kept,
+                            json::Object &Symbols) {
+  Twins Made = findTwins(Ours, Theirs);
+  for (const std::string &Kernel : Theirs.kernels()) {
+    json::Object &Values = *Symbols.getObject(Kernel);
+    Values["parameters"] = json::Array(Theirs.find(Kernel)->ParameterSizes);
+    if (auto Own = Made.find(Kernel); Own != Made.end()) {
+      Values["twin"] = Own->second.Name;
+      Values["copies"] = Own->second.Kind->Copies;
+    }
+    auto Chosen = J.Chosen.find(Kernel);
+    if (Chosen != J.Chosen.end())
+      Values["chosen"] = nameOf(Chosen->second);
+    if (!Kept.count(Kernel) ||
+        (Chosen != J.Chosen.end() && Chosen->second == Winner::Nvcc)) {
+      Values["checksum"] = kernelChecksum(Theirs, Kernel);
+      Values["target"] = J.Target;
+    }
+  }
+}
+
+static bool callsDeviceRuntime(const Interface &Module) {
+  return any_of(Module.Symbols, [](const auto &Entry) {
+    return Entry.second.Linkage == Symbol::Extern &&
+           StringRef(Entry.first).ltrim('_').starts_with("cuda");
+  });
 }
 
 static std::string stringLiteral(StringRef Text) {
@@ -111,23 +144,36 @@ static std::string stringLiteral(StringRef Text) {
   return Literal + "\"";
 }
 
-Expected<std::string> nvcc::embedBuilds(const Job &J,
-                                        const std::string &Cache) {
-  std::vector<Interface> Builds;
-  Arguments Literals = {stringLiteral(J.Marker), ""};
-  for (const char *Name : {"ours.ptx", "theirs.ptx"}) {
-    std::string PTX, Fatbin;
-    if (Error Failure = readFile(J.file(Name)).moveInto(PTX))
-      return Failure;
-    if (Error Failure = makeFatbin(J, J.file(Name), Cache).moveInto(Fatbin))
-      return Failure;
-    Builds.push_back(Interface::parse(PTX));
-    Builds.back().Symbols.erase(J.Marker);
-    Literals.push_back(stringLiteral(encodeBase64(Fatbin)));
-  }
-  json::Value Symbols = json::Object{{"relocatable", J.Relocatable},
-                                     {"symbols", describeSymbols(Builds)}};
-  Literals[1] = stringLiteral(formatv("{0}", Symbols).str());
+namespace {
+struct Build {
+  Interface Module;
+  /// In Base64.
+  std::string Fatbin;
+};
+} // namespace
+
+static Expected<Build> readBuild(const Job &J, const char *Name,
+                                 const std::string &Cache) {
+  std::string PTX, Fatbin;
+  if (Error Failure = readFile(J.file(Name)).moveInto(PTX))
+    return Failure;
+  if (Error Failure = makeFatbin(J, J.file(Name), Cache).moveInto(Fatbin))
+    return Failure;
+  Build Result{Interface::parse(PTX), encodeBase64(Fatbin)};
+  Result.Module.Symbols.erase(J.Marker);
+  return Result;
+}
+
+static std::string embed(const Job &J, const Build &Ours, const Build &Theirs,
+                         json::Object Symbols) {
+  json::Object Unit{{"relocatable", J.Relocatable},
+                    {"symbols", std::move(Symbols)}};
+  if (callsDeviceRuntime(Ours.Module) || callsDeviceRuntime(Theirs.Module))
+    Unit["device_runtime"] = true;
+  Arguments Literals = {
+      stringLiteral(J.Marker),
+      stringLiteral(formatv("{0}", json::Value(std::move(Unit))).str()),
+      stringLiteral(Ours.Fatbin), stringLiteral(Theirs.Fatbin)};
 
   // A command may name a file twice.
   return "#ifndef " + J.Marker + "\n#define " + J.Marker +
@@ -136,6 +182,27 @@ Expected<std::string> nvcc::embedBuilds(const Job &J,
          "__attribute__((constructor)) static void add" +
          J.Marker + "() {\nif (probe()) probe()->AddUnit(" +
          join(Literals, ",\n") + ");\n}}\n#endif\n";
+}
+
+Expected<std::string>
+nvcc::embedBuilds(const Job &J, const std::map<std::string, Refusal> &Kept,
+                  const std::string &Cache) {
+  Build Ours, Theirs;
+  if (Error Failure = readBuild(J, "ours.ptx", Cache).moveInto(Ours))
+    return Failure;
+  if (Error Failure = readBuild(J, "theirs.ptx", Cache).moveInto(Theirs))
+    return Failure;
+  json::Object Symbols = describeSymbols({Ours.Module, Theirs.Module});
+  describeKernels(J, Ours.Module, Theirs.Module, Kept, Symbols);
+  return embed(J, Ours, Theirs, std::move(Symbols));
+}
+
+Expected<std::string> nvcc::embedTheirs(const Job &J,
+                                        const std::string &Cache) {
+  Expected<Build> Theirs = readBuild(J, "theirs.ptx", Cache);
+  if (!Theirs)
+    return Theirs.takeError();
+  return embed(J, *Theirs, *Theirs, describeSymbols(Theirs->Module));
 }
 
 Error nvcc::addHooks(const std::string &Path) {

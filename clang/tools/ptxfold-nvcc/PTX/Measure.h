@@ -12,7 +12,9 @@
 //
 //   {"relocatable": false,
 //    "symbols": {"scale": {"parameters": [8, 4], "uses": ["Factor"],
-//                          "floats": ["f32"]},
+//                          "floats": ["f32"], "twin": "scale__merged4",
+//                          "copies": 4, "target": "sm_90",
+//                          "checksum": "3f2a9c1b77d0"},
 //                "Factor": {"saved": true},
 //                "sample": {"obstacle": "it uses textures or surfaces"}}}
 //
@@ -21,7 +23,7 @@
 #ifndef PTXFOLD_NVCC_PTX_MEASURE_H
 #define PTXFOLD_NVCC_PTX_MEASURE_H
 
-#include "Jobs/Job.h"
+#include "Bitcode/Bitcode.h"
 
 namespace ptxfold::nvcc {
 
@@ -33,8 +35,15 @@ std::string markerName(const Job &J, llvm::StringRef Theirs);
 std::string defineMarker(const Job &J);
 
 /// Returns C++ that gives the probe the job's two builds: the files ours.ptx
-/// and theirs.ptx. \p Cache is that of tryAssembling.
-llvm::Expected<std::string> embedBuilds(const Job &J, const std::string &Cache);
+/// and theirs.ptx. The kernels in \p Kept are nvcc's in both. \p Cache is that
+/// of tryAssembling.
+llvm::Expected<std::string>
+embedBuilds(const Job &J, const std::map<std::string, Refusal> &Kept,
+            const std::string &Cache);
+
+/// The same for a file that has kept nvcc's code. Its kernels are not replayed,
+/// but those of other files may have to be linked with it.
+llvm::Expected<std::string> embedTheirs(const Job &J, const std::string &Cache);
 
 /// Makes the host code in the file \p Path call the hooks, and defines them.
 llvm::Error addHooks(const std::string &Path);

@@ -143,6 +143,41 @@ CUresult cuMemFree(CUdeviceptr Address) {
                                        : CUDA_ERROR_INVALID_VALUE;
 }
 
+/// A reservation is mapped from its start, without gaps.
+CUresult cuMemAddressReserve(CUdeviceptr *Address, size_t Size, size_t,
+                             CUdeviceptr, unsigned long long) {
+  return inContext([&] {
+    *Address = reserve((1ULL << 44) + (1ULL << 45), Size);
+    state().Memory[*Address] = {MemoryKind::Device, state().Device, {}, Size};
+    return CUDA_SUCCESS;
+  });
+}
+
+CUresult cuMemMap(CUdeviceptr Address, size_t Size, size_t,
+                  CUmemGenericAllocationHandle, unsigned long long) {
+  auto *Found = findAllocation(Address, 0);
+  if (!Found || Address != Found->first + Found->second.Bytes.size())
+    return CUDA_ERROR_INVALID_VALUE;
+  Allocation &A = Found->second;
+  A.Bytes.resize(A.Ends.emplace_back(A.Bytes.size() + Size));
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemGetAddressRange(CUdeviceptr *Start, size_t *Size,
+                              CUdeviceptr Address) {
+  auto *Found = findAllocation(Address, 1);
+  if (!Found)
+    return CUDA_ERROR_NOT_FOUND;
+  size_t Begin = 0, End = Found->second.Bytes.size();
+  for (size_t Border : Found->second.Ends)
+    if (Border <= Address - Found->first)
+      Begin = Border;
+    else
+      End = std::min(End, Border);
+  *Start = Found->first + Begin;
+  return answer(Size, End - Begin);
+}
+
 CUresult cuMemGetInfo(size_t *Free, size_t *Total) {
   const char *Given = getenv("STAND_IN_FREE_BYTES");
   *Total = 1 << 30;
@@ -155,6 +190,10 @@ CUresult cuMemGetInfo(size_t *Free, size_t *Total) {
 CUresult cuPointerGetAttributes(unsigned Count, CUpointer_attribute *Kinds,
                                 void **Values, CUdeviceptr Address) {
   auto *Found = findAllocation(Address, 1);
+  bool IsMapped = Found;
+  for (auto &Entry : state().Memory)
+    if (Address - Entry.first < Entry.second.Reserved)
+      Found = &Entry;
   const Allocation *A = Found ? &Found->second : nullptr;
   for (unsigned I = 0; I < Count; ++I) {
     auto Set = [&](auto Value) { memcpy(Values[I], &Value, sizeof(Value)); };
@@ -169,7 +208,9 @@ CUresult cuPointerGetAttributes(unsigned Count, CUpointer_attribute *Kinds,
     else if (Kinds[I] == CU_POINTER_ATTRIBUTE_RANGE_START_ADDR)
       Set(A ? Found->first : 0);
     else if (Kinds[I] == CU_POINTER_ATTRIBUTE_RANGE_SIZE)
-      Set(A ? A->Bytes.size() : 0);
+      Set(A ? std::max(A->Reserved, A->Bytes.size()) : 0);
+    else if (Kinds[I] == CU_POINTER_ATTRIBUTE_MAPPED)
+      Set(IsMapped);
     else
       return CUDA_ERROR_INVALID_VALUE;
   }

@@ -48,8 +48,10 @@ static bool definesSymbol(StringRef Cubin, StringRef Name) {
 static std::string link(ArrayRef<const void *> Fatbins, uint64_t Padding) {
   std::string Text = ".version 7.0\n.address_size 64\n.global .b8 __padding[" +
                      utostr(Padding) + "];\n";
+  // The PTX of libcudadevrt is compressed, so its functions stay undefined.
   for (const void *Fatbin : Fatbins)
-    Text += findImage(Fatbin, PTXImage);
+    if (StringRef PTX = findImage(Fatbin, PTXImage); !PTX.contains('\0'))
+      Text += PTX;
   return Text;
 }
 
@@ -96,6 +98,7 @@ CUresult stand_in::loadModule(CUmodule *Module, ArrayRef<const void *> Fatbins,
 
 struct CUlinkState_st {
   std::vector<std::string> Fatbins;
+  bool HasDeviceRuntime = false;
 };
 
 /// The result of a link is this, in place of a cubin.
@@ -109,6 +112,11 @@ CUresult cuLinkCreate(unsigned, CUjit_option *, void **, CUlinkState *Link) {
 CUresult cuLinkAddData(CUlinkState Link, CUjitInputType Kind, void *Data,
                        size_t Size, const char *, unsigned, CUjit_option *,
                        void **) {
+  if (Kind == CU_JIT_INPUT_LIBRARY &&
+      StringRef(static_cast<char *>(Data), Size).starts_with("!<arch>")) {
+    Link->HasDeviceRuntime = true;
+    return CUDA_SUCCESS;
+  }
   if (Kind != CU_JIT_INPUT_FATBINARY || read32le(Data) != FatbinMagic)
     return CUDA_ERROR_INVALID_IMAGE;
   Link->Fatbins.emplace_back(static_cast<char *>(Data), Size);
@@ -116,6 +124,16 @@ CUresult cuLinkAddData(CUlinkState Link, CUjitInputType Kind, void *Data,
 }
 
 CUresult cuLinkComplete(CUlinkState Link, void **Cubin, size_t *Size) {
+  std::map<std::string, bool> IsDefined;
+  for (const std::string &Fatbin : Link->Fatbins)
+    for (const auto &[Name, S] :
+         Interface::parse(findImage(Fatbin.data(), PTXImage)).Symbols)
+      IsDefined[Name] |=
+          S.Linkage != Symbol::Extern || S.Space == ".shared" ||
+          isDefinedByDriver(Name) ||
+          (Link->HasDeviceRuntime && StringRef(Name).starts_with("__cuda"));
+  if (is_contained(make_second_range(IsDefined), false))
+    return CUDA_ERROR_INVALID_IMAGE;
   *Cubin = Link;
   *Size = sizeof(*Link);
   return CUDA_SUCCESS;

@@ -167,6 +167,11 @@ cudaError_t cudaMemcpyAsync_ptsz(void *To, const void *From, size_t Size,
   return cudaMemcpyAsync(To, From, Size, Kind, orPerThread(Stream));
 }
 
+cudaError_t cudaStreamIsCapturing_ptsz(cudaStream_t Stream,
+                                       cudaStreamCaptureStatus *Status) {
+  return cudaStreamIsCapturing(orPerThread(Stream), Status);
+}
+
 } // extern "C"
 #pragma GCC visibility pop
 // NOLINTEND(clang-diagnostic-reserved-identifier,readability-identifier-naming)

@@ -10,7 +10,8 @@
 // CUDA's headers declare the functions, and the rules that they document are
 // enforced. Work waits in its stream until someone waits for it. Device memory
 // cannot be read by the host, and its addresses differ between processes. An
-// instruction of one thread takes 10 ns.
+// instruction of one thread takes 10 ns, and an idle stream waits 50 us for a
+// launch.
 //
 // STAND_IN_FREE_BYTES sets the memory that cuMemGetInfo reports as free.
 //
@@ -53,6 +54,8 @@ struct CUstream_st {
 
   bool WaitsForLegacy = true;
   std::deque<Task> Queue;
+  /// Whether the queue has work that takes longer than the host does to launch.
+  bool IsBusy = false;
   /// While the stream is being captured, its work goes here.
   CUgraph Graph = nullptr;
 };
@@ -70,6 +73,9 @@ struct Allocation {
   MemoryKind Kind;
   int Device;
   std::vector<uint8_t> Bytes;
+  /// If it is in a reservation, that one's size and the ends of its mappings.
+  size_t Reserved = 0;
+  std::vector<size_t> Ends;
 };
 
 struct State {

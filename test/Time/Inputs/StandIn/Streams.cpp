@@ -15,7 +15,7 @@ using namespace stand_in;
 
 /// A kernel that takes more steps is waiting for the host, and starts again.
 static constexpr uint64_t StepLimit = 1'000'000;
-static constexpr double MillisecondsPerStep = 1e-5;
+static constexpr double MillisecondsPerStep = 1e-5, LaunchLatency = 0.05;
 
 struct CUevent_st {
   CUstream Stream = nullptr;
@@ -34,6 +34,7 @@ CUstream_st &stand_in::findStream(CUstream Handle) {
 static bool advance(CUstream_st &Stream) {
   while (!Stream.Queue.empty() && (state().Fault || Stream.Queue.front()()))
     Stream.Queue.pop_front();
+  Stream.IsBusy &= !Stream.Queue.empty();
   return Stream.Queue.empty();
 }
 
@@ -185,9 +186,20 @@ CUresult cuLaunchKernel(CUfunction Kernel, unsigned GridX, unsigned GridY,
       int(SharedBytes) >
           Kernel->Attributes[CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES])
     return CUDA_ERROR_INVALID_VALUE;
-  // The timer's pause would take most of the tests' time.
-  return enqueue(Stream, [Module = Kernel->Module, L] {
+  double Delay =
+      std::exchange(findStream(Stream).IsBusy, true) ? 0 : LaunchLatency;
+  return enqueue(Stream, [Module = Kernel->Module, L, Delay] {
+    state().Milliseconds += Delay;
+    // The timer's pause would take most of the tests' time.
     return L.Kernel == "pause" || run(Module, L);
+  });
+}
+
+CUresult cuLaunchHostFunc(CUstream Stream, CUhostFn Function, void *Data) {
+  findStream(Stream).IsBusy = true;
+  return enqueue(Stream, [=] {
+    Function(Data);
+    return true;
   });
 }
 
