@@ -1,0 +1,2 @@
+add_executable(ptxfold-sweep-twins Main.cpp Tables.cpp)
+ptxfold_portable_tool(ptxfold-sweep-twins)
