@@ -98,6 +98,19 @@ define ptx_kernel void @buried_negation(ptr %p, float %a, float %b) {
   ret void
 }
 
+; CHECK: no twin for 'product_but_for_signs': ptxas chooses whether to fuse a product
+define ptx_kernel void @product_but_for_signs(ptr %p, float %a) {
+  %block = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
+  %own = getelementptr i32, ptr %p, i32 %block
+  %x = load float, ptr %own
+  %up = fmul contract float %x, 3.0
+  %down = fmul contract float %x, -3.0
+  %s = fsub contract float %a, %up
+  %t = fdiv float %s, %down
+  store float %t, ptr %own
+  ret void
+}
+
 ; CHECK: no twin for 'shuffled_product': ptxas chooses whether to fuse a product
 define ptx_kernel void @shuffled_product(ptr %p, float %a, float %b) {
   %block = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()

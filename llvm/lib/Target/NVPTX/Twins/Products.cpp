@@ -118,6 +118,27 @@ Error ptxfold::checkNothingFuses(const Function &F, const TargetMachine &TM) {
   return Error::success();
 }
 
+static const Value *withoutSign(Value *V) {
+  if (Value *Negated; match(V, m_FNeg(m_Value(Negated))))
+    return withoutSign(Negated);
+  if (const APFloat *Number; match(V, m_APFloat(Number)))
+    return ConstantFP::get(V->getType(), abs(*Number));
+  return V;
+}
+
+/// Selection moves signs, and may then merge \p Product with another.
+static bool hasLookalike(const Instruction &Product) {
+  auto FactorsOf = [](const Instruction &I) {
+    const Value *Left = withoutSign(I.getOperand(0)),
+                *Right = withoutSign(I.getOperand(1));
+    return std::pair(std::min(Left, Right), std::max(Left, Right));
+  };
+  return any_of(*Product.getParent(), [&](const Instruction &Other) {
+    return &Other != &Product && Other.getOpcode() == Instruction::FMul &&
+           FactorsOf(Other) == FactorsOf(Product);
+  });
+}
+
 /// \p Operand, if it is a product that nothing else uses, beside its sum.
 static Instruction *ownProduct(Value *Operand, const Instruction &Sum,
                                const TargetMachine &TM) {
@@ -186,7 +207,7 @@ Error ptxfold::fuseProducts(Function &F, const TargetMachine &TM) {
     // A shared product may come first.
     if (!Product && !Lowering.enableAggressiveFMAFusion(MVT::f32))
       Product = ownProduct(Sum.getOperand(1), Sum, TM);
-    if (Product)
+    if (Product && !hasLookalike(*Product))
       Fusions.emplace_back(&Sum, Product);
   }
   for (auto [Sum, Product] : Fusions)
