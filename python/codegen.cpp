@@ -129,13 +129,17 @@ static std::unique_ptr<TargetMachine> createMachine(const Module &M) {
 static void setLayout(Module &M, const DataLayout &Ours) {
   using namespace NVPTXAS;
   const DataLayout &Given = M.getDataLayout();
+  // -nvptx-short-ptr overrides a layout without short pointers, as in llc.
+  bool IsShortened = Given.getPointerSizeInBits(ADDRESS_SPACE_SHARED) == 64 &&
+                     Ours.getPointerSizeInBits() == 64 &&
+                     Ours.getPointerSizeInBits(ADDRESS_SPACE_SHARED) == 32;
   for (unsigned Space :
        {ADDRESS_SPACE_GENERIC, ADDRESS_SPACE_GLOBAL, ADDRESS_SPACE_SHARED,
         ADDRESS_SPACE_CONST, ADDRESS_SPACE_LOCAL, ADDRESS_SPACE_TENSOR,
         ADDRESS_SPACE_SHARED_CLUSTER}) {
     unsigned Bits = Given.getPointerSizeInBits(Space);
     bool IsStated = Space < ADDRESS_SPACE_TENSOR
-                        ? !Given.isDefault()
+                        ? !Given.isDefault() && !IsShortened
                         : Bits != Given.getPointerSizeInBits();
     if (IsStated && Bits != Ours.getPointerSizeInBits(Space))
       fail("the data layout has " + Twine(Bits) +

@@ -45,12 +45,17 @@ def _pack_metadata(
     return stock(backend, metadata)
 
 
-def _wrap_backend(compiler: Any) -> None:
-    wrap(compiler.CUDABackend, "hash", _hash)
-    wrap(compiler.CUDABackend, "add_stages", _add_stages)
-    wrap(compiler.CUDABackend, "pack_metadata", _pack_metadata)
-    wrap(compiler.llvm, "translate_to_asm", _stages.translate_to_asm)
-    compiler.print = _stages.print_later
+def _wrap_backend(triton: Any) -> None:
+    if "nvidia" not in triton.backends.backends:
+        return
+    backend = triton.backends.backends["nvidia"].compiler
+    # Before 3.4, the back end's module is not in sys.modules.
+    module = backend.make_ptx.__globals__
+    wrap(backend, "hash", _hash)
+    wrap(backend, "add_stages", _add_stages)
+    wrap(backend, "pack_metadata", _pack_metadata)
+    wrap(triton._C.libtriton.llvm, "translate_to_asm", _stages.translate_to_asm)
+    module["print"] = _stages.print_later
 
 
 class _DeviceCaches:
@@ -81,5 +86,5 @@ def _wrap_jit(jit: Any) -> None:
 
 
 def install() -> None:
-    when_imported("triton.backends.nvidia.compiler", _wrap_backend)
+    when_imported("triton", _wrap_backend)
     when_imported("triton.runtime.jit", _wrap_jit)

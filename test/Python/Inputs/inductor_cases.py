@@ -22,7 +22,9 @@ triton_helpers.set_driver_to_gpu = lambda: None
     num_warps=4,
     triton_meta={
         "signature": {"x": "*fp32"},
-        "device": DeviceProperties("cuda", 0, multi_processor_count=1, cc=90),
+        "device": DeviceProperties(
+            "cuda", 0, multi_processor_count=1, cc=90, warp_size=32
+        ),
         "constants": {},
         "configs": [{}],
     },

@@ -180,6 +180,12 @@ class NotMisread(unittest.TestCase):
             'target datalayout = "e-p3:32:32"',
         )
 
+    def test_layout_that_the_option_shortens(self):
+        # Triton 3.3 does this.
+        ir = 'target datalayout = "e-i64:64"\ndefine void @f(ptr addrspace(3)) { ret void }'
+        ptx = ptxfold.compile(ir, "sm_90", options=["-nvptx-short-ptr"])
+        self.assertRegex(ptx, r"\.param \..32 f_param_0")
+
     def test_bitcode(self):
         # The identification block of LLVM 23's bitcode, and nothing else.
         block = bytes.fromhex(

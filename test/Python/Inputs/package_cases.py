@@ -80,6 +80,15 @@ class BadInput(unittest.TestCase):
         self.assertFalse(ptxfold.is_enabled())
 
 
+class OtherTritons(unittest.TestCase):
+    def test_one_without_back_ends_is_not_passed_over(self):
+        code = "import sys, ptxfold; sys.modules['triton'] = sys; ptxfold.enable()"
+        done = subprocess.run(
+            [sys.executable, "-c", code], capture_output=True, check=True
+        )
+        self.assertIn(b"FallbackWarning: PTXFold does not support", done.stderr)
+
+
 class ChildProcesses(unittest.TestCase):
     def child_is_enabled(self):
         code = "import sys; print('ptxfold' in sys.modules and sys.modules['ptxfold'].is_enabled())"
