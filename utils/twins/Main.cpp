@@ -50,7 +50,7 @@ static cl::opt<unsigned>
               cl::value_desc("seconds"),
               cl::desc("Start no launch after this long (default: 240)"));
 
-static constexpr uint64_t MostElements = 1 << 26, WidestElement = 16;
+static constexpr uint64_t MostElements = 1 << 27, WidestElement = 16;
 /// What a kernel may read after its elements. None may write there.
 static constexpr uint64_t Margin = 64 << 10;
 
@@ -225,7 +225,7 @@ static std::vector<std::pair<unsigned, unsigned>> chooseShapes() {
     Threads = {64, 256, 1024};
   // One more than a power of two leaves a twin's last block ragged.
   if (Blocks.empty())
-    for (unsigned Size = 1024; Size <= (Times ? 1 << 19 : 4096); Size *= 2)
+    for (unsigned Size = 1024; Size <= (Times ? 1 << 20 : 4096); Size *= 2)
       Blocks.push_back(Size + 1);
   std::vector<std::pair<unsigned, unsigned>> Shapes;
   for (unsigned Grid : Blocks)

@@ -97,7 +97,7 @@ static Expected<std::string> plainNameOf(const std::string &Folder) {
 static Expected<std::string> readChoices(const std::string &Path) {
   Expected<std::string> Text = readFile(Path);
   if (!Text)
-    return createStringError("cannot read the choices file " +
+    return createStringError("--ptxfold-choices: " +
                              toString(Text.takeError()));
   if (Error Failure = parseChoices(*Text, Path).takeError())
     return Failure;

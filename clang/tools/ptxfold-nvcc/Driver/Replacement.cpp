@@ -179,7 +179,7 @@ static Expected<Replacement> compileToPTX(const Job &J, const Interface &Theirs,
     if (Line.starts_with("remark: "))
       Remarks += Line.drop_front(8).split(": ").second.str() + "\n";
   for (const auto &[Kernel, Why] : Limits.Single)
-    Remarks += "no twin for '" + Kernel + "': " + Why + "\n";
+    Remarks += ("no twin for '" + Twine(Kernel) + "': " + Why + "\n").str();
   return Replacement{std::move(*PTX), std::move(Limits.Kept), Remarks};
 }
 
