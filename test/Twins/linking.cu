@@ -18,7 +18,11 @@ __global__ void shared(int *A) { ++A[blockIdx.x]; }
 __global__ void never(int *A) { A[blockIdx.x] *= 3; }
 static __global__ void own(int *A) { --A[blockIdx.x]; }
 
+// Its name must not meet one of the generated code.
+template <class T> __global__ void b(T *A) { A[blockIdx.x] += 2; }
+
 void run(int *A, int N) {
   shared<<<N, 1>>>(A);
+  b<<<N, 1>>>(A);
   own<<<N, 1>>>(A);
 }

@@ -84,10 +84,10 @@ static std::vector<Invocation> findInvocations(StringRef Stub,
 static constexpr char Launch[] = R"(
 #ifndef {0}
 static unsigned long long __ptxfold_gpus[{1}];
-#define __cudaPopCallConfiguration(g, b, m, s)                                 \
-  (__cudaPopCallConfiguration(g, b, m, s) != cudaSuccess ||                    \
+#define __cudaPopCallConfiguration(...)                                        \
+  (__cudaPopCallConfiguration(__VA_ARGS__) != cudaSuccess ||                   \
            __ptxfold_launch_twin(__ptxfold_gpus, {2}, {2} + {3}, {4}, {5},     \
-                                 __args_arr, __args_idx, g, b, m, s)           \
+                                 __args_arr, __args_idx, __VA_ARGS__)          \
        ? cudaErrorUnknown : cudaSuccess)
 #endif
 {6}
