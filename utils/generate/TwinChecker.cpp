@@ -63,9 +63,7 @@ Verdict generate::compareWithTwin(const Program &P, StringRef PTX,
   if (Error Failure = run(P, L, S, Block * Kind->Copies, Kind->Copies, Wanted))
     return {Verdict::Undefined, toString(std::move(Failure))};
 
-  L.Kernel = twinName(L.Kernel, *Kind);
-  L.Arguments.push_back(ptxfold::Argument::scalar(L.Grid.X));
-  L.Grid.X = divideCeil(L.Grid.X, Kind->Copies);
+  L = L.merged(twinName(L.Kernel, *Kind), Kind->Copies);
   if (Error Failure = run(P, L, S, Block, 1, Found))
     return {Verdict::Wrong, toString(std::move(Failure))};
 

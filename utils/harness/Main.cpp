@@ -6,11 +6,13 @@
 //
 // The main program of ptxfold-benchmark and of each execution test. It checks
 // kernels against the references that were linked with it, either in
-// ptxfold-run's interpreter or on a GPU, where it also times them.
+// ptxfold-run's interpreter or on a GPU, where it also times them. A kernel's
+// twin must give the same results, and is not timed.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Interpreter/GPU.h"
+#include "PTXFold/Twins.h"
 #include "ToolSupport/OutOfMemory.h"
 #include "Toolkit/Interface.h"
 #include "Trial.h"
@@ -55,6 +57,8 @@ struct Build {
   std::string Name;
   /// The file that defines each kernel.
   std::map<std::string, std::shared_ptr<MemoryBuffer>> Modules;
+  /// The kind of each kernel's twin, if it has one.
+  std::map<std::string, const twins::TwinKind *> Twins;
   /// For each kernel that every build got right, the first build's time divided
   /// by this build's.
   std::map<std::string, double> Ratios;
@@ -67,8 +71,18 @@ static void addModule(const std::string &Path, Build &Compiled) {
   if (!File)
     OrExit(createFileError(Path, File.getError()));
   std::shared_ptr<MemoryBuffer> PTX = std::move(*File);
-  for (const std::string &Kernel :
-       Interface::parse(PTX->getBuffer()).kernels()) {
+  std::vector<std::string> Kernels =
+      Interface::parse(PTX->getBuffer()).kernels();
+  auto Exists = [&](StringRef Name) { return is_contained(Kernels, Name); };
+  StringSet<> Twins;
+  for (const std::string &Kernel : Kernels)
+    if (const twins::TwinKind *Kind = twins::findTwin(Kernel, Exists)) {
+      Compiled.Twins[Kernel] = Kind;
+      Twins.insert(twinName(Kernel, *Kind));
+    }
+  for (const std::string &Kernel : Kernels) {
+    if (Twins.contains(Kernel))
+      continue;
     if (!Trial::references().count(Kernel))
       OrExit(
           createStringError(Twine(Path) + ": " + Kernel + " has no reference"));
@@ -92,11 +106,21 @@ static Build readBuild(StringRef Path) {
   return Compiled;
 }
 
-static Error interpret(const Trial &T, const MemoryBuffer &PTX) {
-  Launch L = T.request();
+static Error interpret(const Trial &T, Launch L, const MemoryBuffer &PTX) {
   Expected<Program> Parsed =
       Program::parse(PTX.getBuffer(), PTX.getBufferIdentifier());
   if (Error Failure = Parsed ? Parsed->run(L).takeError() : Parsed.takeError())
+    return Failure;
+  return T.verify(L);
+}
+
+static Error checkTwin(const Trial &T, const twins::TwinKind &Kind,
+                       const MemoryBuffer &PTX) {
+  Launch L =
+      T.request().merged(twinName(T.request().Kernel, Kind), Kind.Copies);
+  if (!UseGPU)
+    return interpret(T, std::move(L), PTX);
+  if (Error Failure = runOnGPU(PTX.getBuffer(), L, 0).takeError())
     return Failure;
   return T.verify(L);
 }
@@ -122,8 +146,16 @@ static SmallVector<std::optional<double>> runBuilds(const Trial &T,
     auto Found = Compiled.Modules.find(Kernel);
     if (Found == Compiled.Modules.end()) {
       Record(Index, createStringError("no .ptx file has this kernel"));
-    } else if (!UseGPU) {
-      Record(Index, interpret(T, *Found->second));
+      continue;
+    }
+    if (auto Twin = Compiled.Twins.find(Kernel); Twin != Compiled.Twins.end())
+      if (Error Wrong = checkTwin(T, *Twin->second, *Found->second)) {
+        Record(Index,
+               createStringError("its twin: " + toString(std::move(Wrong))));
+        continue;
+      }
+    if (!UseGPU) {
+      Record(Index, interpret(T, T.request(), *Found->second));
     } else {
       Present.push_back(Index);
       Modules.push_back(Found->second->getBuffer());

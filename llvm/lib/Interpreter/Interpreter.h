@@ -21,6 +21,7 @@
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/MathExtras.h"
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -101,6 +102,17 @@ struct Launch {
   uint64_t StepLimit = DefaultStepLimit;
   /// Receives what the kernel prints, unless null.
   llvm::raw_ostream *Output = nullptr;
+
+  /// The same work as a launch of \p Twin, which merges \p Copies blocks.
+  Launch merged(std::string Twin, uint32_t Copies) const {
+    Launch Merged = *this;
+    Merged.Kernel = std::move(Twin);
+    Merged.Arguments.push_back(Argument::scalar(Grid.X));
+    Merged.Grid.X = llvm::divideCeil(Grid.X, Copies);
+    if (Merged.OnlyBlock)
+      Merged.OnlyBlock->X /= Copies;
+    return Merged;
+  }
 };
 
 struct Statistics {

@@ -234,12 +234,7 @@ Finding Comparison::judgeTwin(Launch L, const Trial &Theirs,
   if (Kernel.Failure)
     return {};
 
-  Launch Merged = L;
-  Merged.Kernel = Name;
-  Merged.Arguments.push_back(Argument::scalar(L.Grid.X));
-  Merged.Grid.X = divideCeil(L.Grid.X, Copies);
-  if (Merged.OnlyBlock)
-    Merged.OnlyBlock->X /= Copies;
+  Launch Merged = L.merged(Name, Copies);
   allowFor(Kernel, Merged);
   Merged.ForgivesStrays = L.ForgivesStrays;
   Trial Twin = run(Build::Ours, Merged);
