@@ -108,8 +108,8 @@ def main() -> None:
     if not functions:
         sys.exit("no function to run")
     builds = [
-        subprocess.check_output([*llc, "-mcpu=sm_90"], input=module, text=True)
-        for llc in ([stock], ["llc", *flags])
+        subprocess.check_output(llc, input=module, text=True)
+        for llc in ([stock, "-mcpu=sm_90"], ["llc", "-mcpu=sm_90", *flags])
     ]
     for name, parameters in functions.items():
         cases = list(itertools.product(*itertools.starmap(values, parameters)))

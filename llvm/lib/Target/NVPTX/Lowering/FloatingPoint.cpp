@@ -111,6 +111,15 @@ static SDValue word(uint32_t Value, const SDLoc &DL, SelectionDAG &DAG) {
 
 /// A bf16 is the upper half of an f32.
 static SDValue widenBFloat(SDValue X, const SDLoc &DL, SelectionDAG &DAG) {
+  // The second of a pair is there already. The first may be poison.
+  bool IsSecond = X.getOpcode() == ISD::EXTRACT_VECTOR_ELT
+                      ? isOneConstant(X.getOperand(1))
+                      : X.getOpcode() == PTXISD::UNPACK && X.getResNo() == 1;
+  if (IsSecond && X.getOperand(0).getValueType() == MVT::v2bf16) {
+    SDValue Pair = DAG.getBitcast(MVT::i32, DAG.getFreeze(X.getOperand(0)));
+    return DAG.getBitcast(MVT::f32, DAG.getNode(ISD::AND, DL, MVT::i32, Pair,
+                                                word(0xffff0000, DL, DAG)));
+  }
   SDValue Bits =
       DAG.getAnyExtOrTrunc(DAG.getBitcast(MVT::i16, X), DL, MVT::i32);
   return DAG.getBitcast(
