@@ -79,6 +79,12 @@ foreach K = [I16, I64] in {
 def MUL_WIDE_S : Binary<"mul.wide.s32", I32, mul_wide_s, I64>;
 def MUL_WIDE_U : Binary<"mul.wide.u32", I32, mul_wide_u, I64>;
 
+// Only Machine/SumAddresses.cpp makes these.
+foreach S = ["s", "u"] in
+def MAD_WIDE_#!toupper(S)
+    : PTXInst<(outs B64:$d), (ins Src32:$a, Src32:$b, Src64:$c),
+              "mad.wide." # S # "32 \t$d, $a, $b, $c;", []>;
+
 class PairOp<string name, SDNode op>
     : PTXInst<(outs B64:$lo, B64:$hi),
               (ins Src64:$alo, Src64:$ahi, Src64:$blo, Src64:$bhi),

@@ -11,4 +11,5 @@ ptxfold_component(Loops
   Guards.cpp
   LoopCounters.cpp
   LoopPlanner.cpp
+  TileIndices.cpp
   Unswitch.cpp)

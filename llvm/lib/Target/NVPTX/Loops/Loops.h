@@ -63,6 +63,9 @@ bool flattenBranches(const LoopAnalyses &Analyses, const MachineModel &Model);
 /// Rewrites exit tests so that ptxas can unroll loops of constant count.
 bool exposeTripCounts(const LoopAnalyses &Analyses);
 
+/// Keeps the index of a tile in the form that ptxas unrolls well.
+bool keepTileIndices(const LoopInfo &LI, const MachineModel &Model);
+
 bool simplifyLoopCounters(Function &F, const LoopInfo &LI);
 
 } // namespace ptxfold

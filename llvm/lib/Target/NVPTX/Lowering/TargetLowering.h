@@ -61,6 +61,8 @@ public:
   bool isCheapToSpeculateCtlz(Type *) const override { return true; }
   bool isCheapToSpeculateCttz(Type *) const override { return true; }
   bool isFPImmLegal(const APFloat &, EVT, bool) const override { return true; }
+  /// A lane of a vector that was just packed is still in its own register.
+  bool aggressivelyPreferBuildVectorSources(EVT) const override { return true; }
   bool shouldNormalizeToSelectSequence(LLVMContext &, EVT) const override {
     return false;
   }

@@ -9,8 +9,8 @@
 //   (shl (sext %i), 2)   =>   mul.wide.s32 %i, 4
 //
 // ptxas fuses that and a following add into one IMAD.WIDE, whereas an
-// extension, a shift and an add take three instructions. mad.wide is never
-// formed, because ptxas splits it in two. Sums with a negative factor or a
+// extension, a shift and an add take three instructions. mad.wide is not
+// formed here, because ptxas splits it in two. Sums with a negative factor or a
 // 64-bit factor are also rewritten to use a mul.wide.
 //
 //===----------------------------------------------------------------------===//

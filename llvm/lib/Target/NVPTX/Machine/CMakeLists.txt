@@ -7,4 +7,5 @@ ptxfold_component(Machine
   RegisterInfo.cpp
   ScaledAdds.cpp
   SignOperations.cpp
+  SumAddresses.cpp
   DEPENDS PTXFoldTables)

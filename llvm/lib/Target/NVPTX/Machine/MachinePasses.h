@@ -23,6 +23,7 @@ bool takesImmediate(const MachineOperand &Use);
 void foldImmediates(MachineFunction &MF);
 bool repeatScalings(MachineFunction &MF);
 bool repeatPointerStarts(MachineFunction &MF);
+bool joinSumAddresses(MachineFunction &MF);
 bool preserveNaNBits(MachineFunction &MF);
 
 } // namespace ptxfold

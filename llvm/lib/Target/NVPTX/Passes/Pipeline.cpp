@@ -357,7 +357,8 @@ void Pipeline::addOptimizations() {
   // Until here, the planner could see each quotient as a division.
   add(PTXPass::Reciprocals);
   // The blocks are final, and no analysis needs the original forms any more.
-  add(PTXPass::RestoreFusion, PTXPass::BFloats, PTXPass::BlockSizes);
+  add(PTXPass::RestoreFusion, PTXPass::BFloats, PTXPass::BlockSizes,
+      PTXPass::TileIndices);
 }
 
 // Here TargetPassConfig adds codegenprepare, and lowers invokes to calls.
@@ -391,6 +392,9 @@ void Pipeline::addMachineSSAPasses() {
       PTXPass::WideScales, PTXPass::TestedOperands, PTXPass::NegativeShifts,
       PTXPass::ShortMinMaxTests, PTXPass::SignSelectors, PTXPass::MergedTruths,
       PTXPass::ClusterOffsets);
+  // The workarounds have seen each product and its sum apart.
+  if (optimizes())
+    add(PTXPass::SumAddresses);
   // Stack coloring has merged the slots.
   add(PTXPass::FrameLayout);
   printAndVerify("After machine SSA optimization");
