@@ -31,6 +31,8 @@ struct TwinKind {
   /// nearly empty, which costs little only if blocks are short or waves many.
   unsigned Waves;
 
+  bool hasLoops() const { return Suffix.ends_with("_loop"); }
+
   /// The runtime knows a kernel by an address in the host's code. The twin's is
   /// this many bytes further on, so where several files define the kernel, the
   /// runtime takes both from the same one.

@@ -149,6 +149,21 @@ static void restrain(const Job &J, const std::string &Kernel, Build &Ours,
   Least = std::min(Least, Most);
 }
 
+/// Why \p Kernel is better off without its twin, or null.
+static const char *lossOfTwin(const Job &J, const std::string &Kernel,
+                              const Twin &Own, Build &Ours) {
+  if (Ours.spilledBytes(Own.Name))
+    return "it would spill";
+  auto Warps = [&](const std::string &Name) {
+    return GPULimits::of(J.Target).residentWarps(
+        Ours.Used.Kernels[Name].Registers);
+  };
+  // Copies that run in turn have no more loads in flight to make up for it.
+  return Own.Kind->hasLoops() && Warps(Own.Name) < Warps(Kernel)
+             ? "fewer warps would be resident"
+             : nullptr;
+}
+
 static void restrainRecursions(const Interface &Ours, const Restraints &Limits,
                                Restraints &Next) {
   Next.Recursions = true;
@@ -191,8 +206,8 @@ Expected<bool> nvcc::tryAssembling(const Job &J, const Interface &OurModule,
         return createFileError(Entry, Failure);
 
     for (const auto &[Kernel, Own] : findTwins(OurModule, TheirModule))
-      if (Ours.spilledBytes(Own.Name))
-        Next.Single[Kernel] = "it would spill";
+      if (const char *Why = lossOfTwin(J, Kernel, Own, Ours))
+        Next.Single[Kernel] = Why;
 
     std::vector<std::string> AtRisk = OurModule.kernels();
     erase_if(AtRisk, [&](const std::string &Kernel) {
