@@ -331,6 +331,12 @@ Value *Patterns::mergedTruths() {
                    ? late(Word, bit_cast<int32_t>(1.0f))
                    : B.CreateBitCast(
                          B.CreateSIToFP(late(Word, 1), B.getFloatTy()), Word);
+  // No literal need look like a float.
+  if (R.chance(15))
+    One = B.CreateAdd(late(Word, 3), late(Word, bit_cast<int32_t>(1.0f) - 3));
+  else if (R.chance(15))
+    One = B.CreateXor(B.CreateLShr(late(Word, -1), 2),
+                      B.CreateLShr(late(Word, -2), 9));
   Value *First = veiled(One), *Second = veiled(late(Word, -1));
   if (R.chance(50))
     std::swap(First, Second);

@@ -190,15 +190,3 @@ RegisterSet ptxfold::findLateConstants(const MachineFunction &MF,
            (mayBeConstant(MI, Found) || definesAnyOf(MI, Tested));
   });
 }
-
-RegisterSet ptxfold::findMadeOfLiterals(const MachineFunction &MF) {
-  return findResults(MF, [](const MachineInstr &MI, const RegisterSet &Found) {
-    auto IsFound = [&](const MachineOperand *Input) {
-      return Input->isImm() || Found.contains(Input->getReg());
-    };
-    auto Inputs = inputsOf(MI);
-    return forwardsOperand(MI) ? any_of(Inputs, IsFound)
-                               : isTransparent(MI) && !Inputs.empty() &&
-                                     all_of(Inputs, IsFound);
-  });
-}

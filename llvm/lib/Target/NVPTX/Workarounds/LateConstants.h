@@ -56,9 +56,6 @@ RegisterSet findLateCopies(const MachineFunction &MF,
 RegisterSet findLateConstants(const MachineFunction &MF,
                               bool ThroughFloats = true);
 
-/// Those late constants that are computed from literals alone, as a counter is.
-RegisterSet findMadeOfLiterals(const MachineFunction &MF);
-
 inline constexpr unsigned EqualTests[] = {PTX::SETP_eq_s16, PTX::SETP_eq_s32,
                                           PTX::SETP_eq_s64};
 inline constexpr unsigned UnequalTests[] = {PTX::SETP_ne_s16, PTX::SETP_ne_s32,

@@ -88,6 +88,46 @@ static bool makesSmall(const MachineInstr &MI) {
                       MI.getOpcode());
 }
 
+/// Whether \p MI is a product, or a sum that a loop feeds into both its terms.
+static bool scales(const MachineInstr &MI) {
+  using namespace PTX;
+  if (is_contained({ADD_I32, ADD_I64, SUB_I32, SUB_I64}, MI.getOpcode()))
+    return is_contained(commonSources(MI, isTransparent),
+                        MI.getOperand(0).getReg());
+  return is_contained({SHL_I32, SHL_I64, MUL_I32, MUL_I64, MAD_I32, MAD_I64,
+                       MUL_WIDE_S, MUL_WIDE_U},
+                      MI.getOpcode());
+}
+
+static bool mayMakeNegative(const MachineInstr &MI) {
+  using namespace PTX;
+  return is_contained({SUB_I32, SUB_I64, NEG_I32, NEG_I64, NOT_I32, NOT_I64},
+                      MI.getOpcode()) ||
+         hasLiteral(MI, [](int64_t Literal) { return Literal < 0; });
+}
+
+static bool dividesUnsigned(const MachineInstr &MI) {
+  using namespace PTX;
+  return is_contained({SRL_I32, SRL_I64, UDIV_I32, UDIV_I64}, MI.getOpcode());
+}
+
+/// Those of the late constants \p Integers that may be as large as 1.0f. Small
+/// numbers get there by repeated scaling, or as a part of a negative one.
+static RegisterSet findLarge(const MachineFunction &MF,
+                             const RegisterSet &Integers) {
+  auto Stops = [&](const MachineInstr &MI) {
+    return makesSmall(MI) ||
+           (!storesToStack(MI) && !definesAnyOf(MI, Integers));
+  };
+  RegisterSet Scaled = findDerived(MF, scales, Stops);
+  RegisterSet Negative = findDerived(MF, mayMakeNegative, Stops);
+  auto IsSeed = [&](const MachineInstr &MI) {
+    return mayMakeLarge(MI) || (usesAnyOf(MI, Scaled) && scales(MI)) ||
+           (usesAnyOf(MI, Negative) && dividesUnsigned(MI));
+  };
+  return findDerived(MF, IsSeed, Stops);
+}
+
 using Operands = SmallVector<const MachineOperand *, 4>;
 
 /// The register that \p Name, such as `$2`, stands for in the assembly \p MI.
@@ -202,6 +242,30 @@ WordFinder::WordFinder(const MachineFunction &MF, uint32_t Word,
   });
 }
 
+/// Whether \p Input is \p Other negated, or a small step from it.
+static bool isNear(const MachineOperand &Input, const MachineOperand &Other) {
+  const MachineInstr *Def =
+      Input.isReg() && Other.isReg()
+          ? Input.getParent()->getMF()->getRegInfo().getVRegDef(Input.getReg())
+          : nullptr;
+  if (!Def || !Def->readsVirtualRegister(Other.getReg()))
+    return false;
+  return is_contained({PTX::NEG_I32, PTX::NEG_I64}, Def->getOpcode()) ||
+         (is_contained({PTX::ADD_I32, PTX::ADD_I64}, Def->getOpcode()) &&
+          Def->getOperand(2).isImm() && isInt<16>(Def->getOperand(2).getImm()));
+}
+
+/// 1.0f and -1 are far apart, so they cannot meet in a counter, or where a sign
+/// or a quotient is corrected.
+static bool hasNearInputs(ArrayRef<MachineOperand *> Inputs) {
+  if (Inputs.size() != 2)
+    return false;
+  const MachineOperand &First = *Inputs[0], &Second = *Inputs[1],
+                       &Result = First.getParent()->getOperand(0);
+  return isNear(First, Second) || isNear(Second, First) ||
+         isNear(First, Result) || isNear(Second, Result);
+}
+
 /// The inputs of each phi and select of 32 or 64 bits, and the values stored to
 /// the stack. A select becomes a merge where an unrolled loop has early exits.
 static auto findMerges(MachineFunction &MF) {
@@ -221,39 +285,38 @@ static auto findMerges(MachineFunction &MF) {
       for (MachineOperand &Op : MI.uses())
         if ((MI.isPHI() ? Op.isReg() : takesImmediate(Op)) && HasWords(Op))
           Inputs.push_back(&Op);
+      if (!Stores && hasNearInputs(Inputs))
+        Merges.pop_back();
     }
   erase_if(Merges, [](const auto &Inputs) { return Inputs.size() < 2; });
   return Merges;
 }
 
-/// A literal is the cheapest to hide, since it is the same in each iteration.
-static size_t costOf(ArrayRef<MachineOperand *> Inputs) {
-  return Inputs.size() + count_if(Inputs, [](const MachineOperand *Input) {
-           const MachineRegisterInfo &MRI =
-               Input->getParent()->getMF()->getRegInfo();
-           const MachineInstr *Def =
-               Input->isReg() ? MRI.getVRegDef(Input->getReg()) : nullptr;
-           return Def && !Def->isMoveImmediate();
-         });
+static bool isLiteral(const MachineOperand *Input) {
+  const MachineRegisterInfo &MRI = Input->getParent()->getMF()->getRegInfo();
+  const MachineInstr *Def =
+      Input->isReg() ? MRI.getVRegDef(Input->getReg()) : nullptr;
+  return !Def || Def->isMoveImmediate();
 }
 
-/// Hides one kind of input, if \p Inputs may have both.
-static bool separate(ArrayRef<MachineOperand *> Inputs, const WordFinder &Ones,
-                     const WordFinder &Masks) {
+/// The inputs to hide, if \p Inputs may have both kinds.
+static auto inputsToHide(ArrayRef<MachineOperand *> Inputs,
+                         const WordFinder &Ones, const WordFinder &Masks) {
   auto Among = [&](const WordFinder &Kind) {
     return filter_to_vector(
         Inputs, [&](const MachineOperand *Op) { return Kind.contains(*Op); });
   };
+  // A literal is the cheapest to hide, since it is the same in each iteration.
+  auto CostOf = [](ArrayRef<MachineOperand *> Kind) {
+    return 2 * Kind.size() - count_if(Kind, isLiteral);
+  };
   auto Cheaper = Among(Ones), Dearer = Among(Masks);
-  // One input cannot be both at once.
-  if (Cheaper.empty() || Dearer.empty() ||
-      (Cheaper.size() == 1 && Cheaper == Dearer))
-    return false;
-  if (costOf(Cheaper) > costOf(Dearer))
+  if (CostOf(Cheaper) > CostOf(Dearer))
     std::swap(Cheaper, Dearer);
-  for (MachineOperand *Input : Cheaper)
-    makeUseOpaque(*Input);
-  return true;
+  // One input cannot be both at once. The last is usually a loop's back edge.
+  if (!Cheaper.empty() && Cheaper == Dearer)
+    Cheaper.pop_back();
+  return Cheaper;
 }
 
 bool ptxfold::guardMergedTruths(MachineFunction &MF) {
@@ -261,30 +324,23 @@ bool ptxfold::guardMergedTruths(MachineFunction &MF) {
   if (Merges.empty())
     return false;
 
-  RegisterSet Floats = findDerived(MF, mayMakeFloat, makesSmall);
-  set_intersect(Floats, findLateConstants(MF));
-  RegisterSet OfLiterals = findMadeOfLiterals(MF);
-  RegisterSet Large =
-      findDerived(MF, mayMakeLarge, [&](const MachineInstr &MI) {
-        return !definesAnyOf(MI, OfLiterals);
-      });
+  RegisterSet Ones = findDerived(MF, mayMakeFloat, makesSmall);
+  set_intersect(Ones, findLateConstants(MF));
   // Floating-point arithmetic gives another NaN than -1.
   RegisterSet Integers = findLateConstants(MF, /*ThroughFloats=*/false);
+  set_union(Ones, findLarge(MF, Integers));
   for (const MachineInstr *MI :
        instructionsWhere(MF, [&](const MachineInstr &MI) {
          return addsVariableSign(MI, Integers);
        }))
     Integers.erase(MI->getOperand(0).getReg());
 
-  // Two large integers are not kept apart, since every random number generator
-  // merges such values.
-  WordFinder FloatOnes(MF, FloatOne, Floats), Masks(MF, AllOnes, Integers),
-      LargeOnes(MF, FloatOne, Large),
-      SmallMasks(MF, AllOnes, set_difference(Integers, Large));
+  WordFinder FloatOnes(MF, FloatOne, Ones), Masks(MF, AllOnes, Integers);
   bool Changed = false;
-  for (ArrayRef<MachineOperand *> Inputs : Merges) {
-    Changed |= separate(Inputs, FloatOnes, Masks);
-    Changed |= separate(Inputs, LargeOnes, SmallMasks);
-  }
+  for (ArrayRef<MachineOperand *> Inputs : Merges)
+    for (MachineOperand *Input : inputsToHide(Inputs, FloatOnes, Masks)) {
+      makeUseOpaque(*Input);
+      Changed = true;
+    }
   return Changed;
 }
