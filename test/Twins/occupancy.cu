@@ -4,7 +4,7 @@
 // RUN: ptxfold-nvcc --ptxfold-strict --ptxfold-verbose -arch=sm_90 -c %s \
 // RUN:   -o %t.o 2>&1 | FileCheck %s
 // CHECK-DAG: the twin of '_Z3mixILi16EEvPji' merges 4 blocks with loops
-// CHECK-DAG: no twin for '_Z3mixILi27EEvPji': fewer warps would be resident
+// CHECK-DAG: no twin for '_Z3mixILi26EEvPji': fewer warps would be resident
 
 template <int N> __global__ void mix(unsigned *Out, int Trips) {
   unsigned Values[N];
@@ -22,4 +22,4 @@ template <int N> __global__ void mix(unsigned *Out, int Trips) {
 }
 
 template __global__ void mix<16>(unsigned *, int);
-template __global__ void mix<27>(unsigned *, int);
+template __global__ void mix<26>(unsigned *, int);
