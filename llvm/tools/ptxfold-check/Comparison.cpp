@@ -6,6 +6,7 @@
 
 #include "Comparison.h"
 #include "Watch/Symbols.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FormatVariadic.h"
