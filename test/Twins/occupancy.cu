@@ -1,6 +1,7 @@
 // A twin with loops is dropped if its registers leave fewer warps resident. The
 // larger kernel has 32, and its twin would need more.
 //
+// REQUIRES: cuda
 // RUN: ptxfold-nvcc --ptxfold-strict --ptxfold-verbose -arch=sm_90 -c %s \
 // RUN:   -o %t.o 2>&1 | FileCheck %s
 // CHECK-DAG: the twin of '_Z3mixILi16EEvPji' merges 4 blocks with loops
