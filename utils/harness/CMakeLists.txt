@@ -1,8 +1,6 @@
 # A program is this library, which has main(), and the references of its kernels.
 add_library(PTXFoldHarness STATIC Main.cpp Trial.cpp)
 target_include_directories(PTXFoldHarness INTERFACE .)
-target_compile_definitions(PTXFoldHarness PRIVATE
-  PTXFOLD_VERSION="${PROJECT_VERSION}")
 
 # It is linked like ptxfold-run, so that it too can be copied to a GPU machine.
 get_target_property(libraries ptxfold-run LINK_LIBRARIES)

@@ -13,6 +13,7 @@
 
 #include "Interpreter/GPU.h"
 #include "PTXFold/Twins.h"
+#include "ToolSupport/CommandLine.h"
 #include "ToolSupport/OutOfMemory.h"
 #include "Toolkit/Interface.h"
 #include "Trial.h"
@@ -241,11 +242,7 @@ int main(int Argc, char **Argv) {
   ToolName = sys::path::filename(Argv[0]);
   OrExit.setBanner(ToolName.str() + ": error: ");
   reportOutOfMemory(ToolName, "running the kernels");
-  cl::HideUnrelatedOptions(Category);
-  cl::SetVersionPrinter([](raw_ostream &OS) {
-    OS << ToolName << ": PTXFold " PTXFOLD_VERSION "\n";
-  });
-  cl::ParseCommandLineOptions(Argc, Argv, Overview);
+  parseOptions(ToolName, Category, Argc, Argv, Overview);
 
   SmallVector<Build> Builds = to_vector_of<Build>(map_range(Inputs, readBuild));
   StringSet<> Sets = findSets(Builds);

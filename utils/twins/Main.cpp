@@ -12,6 +12,7 @@
 
 #include "Interpreter/Timer.h"
 #include "Tables.h"
+#include "ToolSupport/CommandLine.h"
 #include "ToolSupport/Files.h"
 #include "ToolSupport/OutOfMemory.h"
 #include "ToolSupport/Outputs.h"
@@ -245,12 +246,8 @@ static std::vector<std::pair<unsigned, unsigned>> chooseShapes() {
 
 int main(int Argc, char **Argv) {
   reportOutOfMemory(ToolName, "running the kernels");
-  cl::HideUnrelatedOptions(Category);
-  cl::SetVersionPrinter([](raw_ostream &OS) {
-    OS << ToolName << ": PTXFold " PTXFOLD_VERSION "\n";
-  });
-  cl::ParseCommandLineOptions(
-      Argc, Argv,
+  parseOptions(
+      ToolName, Category, Argc, Argv,
       "checks and times kernels and their twins beside nvcc's, on a GPU.\n");
   if (Rounds < 1 || Rounds > 1000)
     fail("--rounds must be from 1 to 1000");

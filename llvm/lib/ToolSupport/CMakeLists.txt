@@ -11,11 +11,14 @@ endfunction()
 
 # Its user supplies LLVM's Support library, statically or within libLLVM.
 add_library(PTXFoldToolSupport STATIC
+  CommandLine.cpp
   Files.cpp
   OutOfMemory.cpp
   Outputs.cpp
   Reporting.cpp
   StagedFile.cpp)
+target_compile_definitions(PTXFoldToolSupport PRIVATE
+  PTXFOLD_VERSION="${PROJECT_VERSION}")
 target_include_directories(PTXFoldToolSupport PUBLIC ..)
 target_include_directories(PTXFoldToolSupport SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_compile_options(PTXFoldToolSupport PUBLIC -fno-exceptions)

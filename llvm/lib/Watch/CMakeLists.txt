@@ -7,8 +7,6 @@ add_library(PTXFoldWatch STATIC
   Verdict.cpp)
 target_link_libraries(PTXFoldWatch PUBLIC PTXFoldInterpreter)
 ptxfold_page_templates(PTXFoldWatch Report)
-set_property(SOURCE Command.cpp PROPERTY COMPILE_DEFINITIONS
-  PTXFOLD_VERSION="${PROJECT_VERSION}")
 
 # ptxfold_link_watching(<target>...)
 # Links like ptxfold-run, so that the targets can be copied to another machine.

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Watch/Command.h"
+#include "ToolSupport/CommandLine.h"
 #include "ToolSupport/Files.h"
 #include "ToolSupport/Outputs.h"
 #include "ToolSupport/Reporting.h"
@@ -54,12 +55,8 @@ static int countOwnArguments(int Argc, char **Argv) {
 
 std::vector<std::string> ptxfold::parseCommandLine(int Argc, char **Argv,
                                                    StringRef Overview) {
-  cl::HideUnrelatedOptions(toolOptions());
-  cl::SetVersionPrinter([](raw_ostream &OS) {
-    OS << ToolName << ": PTXFold " PTXFOLD_VERSION "\n";
-  });
   int Own = countOwnArguments(Argc, Argv);
-  cl::ParseCommandLineOptions(Own, Argv, Overview);
+  parseOptions(ToolName, toolOptions(), Own, Argv, Overview);
   std::vector<std::string> Command(Argv + Own, Argv + Argc);
   if (Command.empty() || Command[0].empty())
     fail("no program; name one that was built with 'ptxfold-nvcc "

@@ -13,6 +13,7 @@
 #include "Interpreter/Driver.h"
 #include "Interpreter/GPU.h"
 #include "Interpreter/Recording.h"
+#include "ToolSupport/CommandLine.h"
 #include "ToolSupport/Files.h"
 #include "ToolSupport/OutOfMemory.h"
 #include "Toolkit/Children.h"
@@ -132,12 +133,8 @@ static void replayUntilFailure(Progress &P) {
 
 int main(int Argc, char **Argv) {
   reportOutOfMemory(ToolName, "running a kernel");
-  cl::HideUnrelatedOptions(Category);
-  cl::SetVersionPrinter([](raw_ostream &OS) {
-    OS << ToolName << ": PTXFold " PTXFOLD_VERSION "\n";
-  });
-  cl::ParseCommandLineOptions(
-      Argc, Argv,
+  parseOptions(
+      ToolName, Category, Argc, Argv,
       "Runs the launches that FILE.yaml records for each FILE.ptx, and checks "
       "their results.\n");
 

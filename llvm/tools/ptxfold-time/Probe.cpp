@@ -153,8 +153,7 @@ private:
 void Probe::addKernel(const void *Stub, StringRef Name) {
   std::lock_guard Guard(Lock);
   Kernel &New = Kernels.emplace_back(Kernel{Stub, Name.str()});
-  // __ptxfold_twins.h registers a twin after its kernel, a few bytes further
-  // on.
+  // A twin is registered after its kernel, a few bytes further on.
   if (Name.contains(twins::TwinMarker))
     for (const twins::TwinKind &Kind : twins::TwinKinds)
       if (const Kernel *Own =
